@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/proviso-verify/proviso/engine"
-	"github.com/proviso-verify/proviso/engine/internal/casefile"
+	"github.com/proviso-verify/proviso/engine/internal/run/casefile"
 )
 
 // TestCases holds every program under testdata to its "expect" comments and

@@ -2,13 +2,13 @@ package engine
 
 import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
-	"github.com/proviso-verify/proviso/engine/internal/fuzz"
-	"github.com/proviso-verify/proviso/engine/internal/literal"
+	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
+	"github.com/proviso-verify/proviso/engine/internal/run/tape"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/source"
-	"github.com/proviso-verify/proviso/engine/internal/tape"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
-	"github.com/proviso-verify/proviso/engine/internal/vm"
 )
 
 // A reporter turns the stages' results, which point into a program, into the

@@ -1,9 +1,9 @@
 package engine
 
 import (
-	"github.com/proviso-verify/proviso/engine/internal/dialect"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
-	"github.com/proviso-verify/proviso/engine/internal/tape"
+	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
+	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
 

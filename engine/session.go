@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/memo"
-	"github.com/proviso-verify/proviso/engine/internal/vcgen"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
+	"github.com/proviso-verify/proviso/engine/internal/verify/memo"
 )
 
 // A Session verifies a program again and again as it is edited, redoing only the

@@ -2,9 +2,9 @@ package host
 
 import (
 	"github.com/proviso-verify/proviso/engine"
-	"github.com/proviso-verify/proviso/engine/internal/dialect"
+	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
-	"github.com/proviso-verify/proviso/engine/internal/literal"
+	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
 

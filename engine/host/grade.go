@@ -1,6 +1,6 @@
 package host
 
-import "github.com/proviso-verify/proviso/engine/internal/grade"
+import "github.com/proviso-verify/proviso/engine/internal/tools/grade"
 
 type (
 	// An Exercise is all that grading needs. Its JSON form is what a page is given.

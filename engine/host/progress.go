@@ -3,8 +3,8 @@ package host
 import (
 	"github.com/proviso-verify/proviso/engine"
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/dialect"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
 )
 
 // A Progress tells a page how far one verification has got. It gives each verdict

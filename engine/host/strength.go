@@ -2,9 +2,9 @@ package host
 
 import (
 	"github.com/proviso-verify/proviso/engine"
-	"github.com/proviso-verify/proviso/engine/internal/dialect"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
-	"github.com/proviso-verify/proviso/engine/internal/strength"
+	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
+	"github.com/proviso-verify/proviso/engine/internal/tools/strength"
 )
 
 // A Strength measures a program's contracts one change at a time, so that its

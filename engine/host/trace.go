@@ -2,10 +2,10 @@ package host
 
 import (
 	"github.com/proviso-verify/proviso/engine"
-	"github.com/proviso-verify/proviso/engine/internal/dialect"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
+	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/engine/internal/source"
-	"github.com/proviso-verify/proviso/engine/internal/tape"
 )
 
 // A Trace is a run that can be stepped through, forward and back. It takes

@@ -16,7 +16,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/bench"
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/bench/claude"
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/bench/provider"
-	"github.com/proviso-verify/proviso/engine/internal/terminal"
+	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/terminal"
 )
 
 func (a *app) bench(command *cobra.Command, suite bench.Suite, o *benchOptions) error {

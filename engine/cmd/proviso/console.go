@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/proviso-verify/proviso/engine/internal/terminal"
+	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/terminal"
 )
 
 // A console is standard output and standard error.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/compat"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
-	"github.com/proviso-verify/proviso/engine/internal/vm"
 )
 
 // The exit statuses of Ingle's compiler.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/proviso-verify/proviso/engine/internal/dialect"
-	"github.com/proviso-verify/proviso/engine/internal/fuzz"
+	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
+	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 )
 
 // A dialectFlag is the value of --dialect.

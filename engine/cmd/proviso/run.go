@@ -12,9 +12,9 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/compat"
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/system"
-	"github.com/proviso-verify/proviso/engine/internal/dialect"
+	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/terminal"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
-	"github.com/proviso-verify/proviso/engine/internal/terminal"
+	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
 )
 
 // A launch is what the command line says about one run.

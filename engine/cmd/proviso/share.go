@@ -11,8 +11,8 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/system"
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
-	"github.com/proviso-verify/proviso/engine/internal/literal"
 	"github.com/proviso-verify/proviso/site"
 	"github.com/proviso-verify/proviso/site/permalink"
 )

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/proviso-verify/proviso/engine/internal/terminal"
+	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/terminal"
 	"github.com/proviso-verify/proviso/site"
 	"github.com/proviso-verify/proviso/site/shares"
 )

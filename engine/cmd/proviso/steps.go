@@ -5,8 +5,8 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/compat"
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/system"
+	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/terminal"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
-	"github.com/proviso-verify/proviso/engine/internal/terminal"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/terminal"
 	"github.com/proviso-verify/proviso/engine/host"
-	"github.com/proviso-verify/proviso/engine/internal/strength"
-	"github.com/proviso-verify/proviso/engine/internal/terminal"
+	"github.com/proviso-verify/proviso/engine/internal/tools/strength"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
 

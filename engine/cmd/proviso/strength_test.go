@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/terminal"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
-	"github.com/proviso-verify/proviso/engine/internal/strength"
-	"github.com/proviso-verify/proviso/engine/internal/terminal"
+	"github.com/proviso-verify/proviso/engine/internal/tools/strength"
 )
 
 func TestACancelledStudyKeepsItsFindings(t *testing.T) {

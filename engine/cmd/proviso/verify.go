@@ -8,10 +8,10 @@ import (
 
 	"github.com/proviso-verify/proviso/engine"
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/system"
+	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/terminal"
 	"github.com/proviso-verify/proviso/engine/host"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
 	"github.com/proviso-verify/proviso/engine/internal/source"
-	"github.com/proviso-verify/proviso/engine/internal/terminal"
 )
 
 func (a *app) verifyCommand() *cobra.Command {

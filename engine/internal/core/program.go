@@ -10,8 +10,8 @@
 package core
 
 import (
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/source"
-	"github.com/proviso-verify/proviso/engine/internal/value"
 )
 
 // A Program is one file, lowered.

@@ -1,8 +1,8 @@
 package core
 
 import (
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/source"
-	"github.com/proviso-verify/proviso/engine/internal/value"
 )
 
 // A Stmt is one step of a function. Each reads all its operands before it writes.

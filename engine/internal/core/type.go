@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/proviso-verify/proviso/engine/internal/value"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
 )
 
 // A Kind is the shape of a type.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/proviso-verify/proviso/engine/internal/stack"
+	"github.com/proviso-verify/proviso/engine/internal/core/stack"
 )
 
 // Validate reports the first broken invariant of p, such as an ill-typed

@@ -7,10 +7,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/literal"
+	"github.com/proviso-verify/proviso/engine/internal/core/literal"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/source"
-	"github.com/proviso-verify/proviso/engine/internal/value"
-	"github.com/proviso-verify/proviso/engine/internal/vm"
 )
 
 // A Range is a span as lines and columns.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/engine/internal/source"
-	"github.com/proviso-verify/proviso/engine/internal/tape"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
 

@@ -2,10 +2,10 @@ package driver
 
 import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/literal"
-	"github.com/proviso-verify/proviso/engine/internal/tape"
-	"github.com/proviso-verify/proviso/engine/internal/value"
-	"github.com/proviso-verify/proviso/engine/internal/vm"
+	"github.com/proviso-verify/proviso/engine/internal/core/literal"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
+	"github.com/proviso-verify/proviso/engine/internal/run/tape"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 )
 
 // A Job says what to run, and where.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/run/tape"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/source"
-	"github.com/proviso-verify/proviso/engine/internal/tape"
-	"github.com/proviso-verify/proviso/engine/internal/vm"
 )
 
 // A Scene is a run as it stands after one step.

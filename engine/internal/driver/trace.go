@@ -3,8 +3,8 @@ package driver
 import (
 	"math"
 
-	"github.com/proviso-verify/proviso/engine/internal/tape"
-	"github.com/proviso-verify/proviso/engine/internal/vm"
+	"github.com/proviso-verify/proviso/engine/internal/run/tape"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 )
 
 // stretch is how many steps in a row a Trace holds: at each end of the run, and in one place between.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/proviso-verify/proviso/engine/internal/tape"
+	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 )
 
 func traceOf(t *testing.T, path, text, call string) *Trace {

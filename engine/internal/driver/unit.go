@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/proviso-verify/proviso/engine/internal/ailang"
-	"github.com/proviso-verify/proviso/engine/internal/calor"
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/dialect"
-	"github.com/proviso-verify/proviso/engine/internal/ingle"
+	"github.com/proviso-verify/proviso/engine/internal/front/ailang"
+	"github.com/proviso-verify/proviso/engine/internal/front/calor"
+	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
+	"github.com/proviso-verify/proviso/engine/internal/front/ingle"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/source"
-	"github.com/proviso-verify/proviso/engine/internal/vm"
 )
 
 // The codes of trouble that is not in a program's text.

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
-	"github.com/proviso-verify/proviso/engine/internal/vm"
 )
 
 // Verify gives the verdicts on the unit's functions, in source order.

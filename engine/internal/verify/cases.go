@@ -3,8 +3,8 @@ package verify
 import (
 	"slices"
 
-	"github.com/proviso-verify/proviso/engine/internal/prove"
-	"github.com/proviso-verify/proviso/engine/internal/vcgen"
+	"github.com/proviso-verify/proviso/engine/internal/search/prove"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
 // proveByCases takes a parameter that has few values, and tries each in turn. With it

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/fuzz"
-	"github.com/proviso-verify/proviso/engine/internal/vm"
+	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 )
 
 // FirstFailure does the work of Program until a function is refuted, and gives

@@ -3,10 +3,10 @@ package verify
 import (
 	"slices"
 
-	"github.com/proviso-verify/proviso/engine/internal/explain"
-	"github.com/proviso-verify/proviso/engine/internal/logic"
-	"github.com/proviso-verify/proviso/engine/internal/prove"
-	"github.com/proviso-verify/proviso/engine/internal/vcgen"
+	"github.com/proviso-verify/proviso/engine/internal/search/prove"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
+	"github.com/proviso-verify/proviso/engine/internal/verify/explain"
 )
 
 // An inferred is one inferred invariant of a loop in vc.

@@ -5,11 +5,11 @@ import (
 	"testing"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/flow"
-	"github.com/proviso-verify/proviso/engine/internal/literal"
+	"github.com/proviso-verify/proviso/engine/internal/core/flow"
+	"github.com/proviso-verify/proviso/engine/internal/core/literal"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/source"
-	"github.com/proviso-verify/proviso/engine/internal/value"
-	"github.com/proviso-verify/proviso/engine/internal/vm"
 )
 
 type compiler func(*source.File, *source.Diagnostics) *core.Program

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/proviso-verify/proviso/engine/internal/fuzz"
+	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/source"
-	"github.com/proviso-verify/proviso/engine/internal/vcgen"
-	"github.com/proviso-verify/proviso/engine/internal/vm"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
 // overflow is what is known of a function's arithmetic. It gets one warning at most.

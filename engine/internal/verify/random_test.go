@@ -9,13 +9,13 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/proviso-verify/proviso/engine/internal/ailang"
-	"github.com/proviso-verify/proviso/engine/internal/calor"
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/ingle"
-	"github.com/proviso-verify/proviso/engine/internal/literal"
+	"github.com/proviso-verify/proviso/engine/internal/core/literal"
+	"github.com/proviso-verify/proviso/engine/internal/front/ailang"
+	"github.com/proviso-verify/proviso/engine/internal/front/calor"
+	"github.com/proviso-verify/proviso/engine/internal/front/ingle"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
-	"github.com/proviso-verify/proviso/engine/internal/vm"
 )
 
 var dialects = []struct {

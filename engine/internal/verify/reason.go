@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/proviso-verify/proviso/engine/internal/logic"
-	"github.com/proviso-verify/proviso/engine/internal/prove"
+	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/source"
-	"github.com/proviso-verify/proviso/engine/internal/symbolic"
-	"github.com/proviso-verify/proviso/engine/internal/vcgen"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
 // noteObstacle records what stood between goal and a proof.

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/infer"
-	"github.com/proviso-verify/proviso/engine/internal/logic"
-	"github.com/proviso-verify/proviso/engine/internal/prove"
-	"github.com/proviso-verify/proviso/engine/internal/symbolic"
-	"github.com/proviso-verify/proviso/engine/internal/vcgen"
+	"github.com/proviso-verify/proviso/engine/internal/search/infer"
+	"github.com/proviso-verify/proviso/engine/internal/search/prove"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
 // relations holds what is inferred of the results of recursive functions. A nil entry says that the attempt failed.

@@ -5,15 +5,15 @@ import (
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/flow"
-	"github.com/proviso-verify/proviso/engine/internal/fuzz"
-	"github.com/proviso-verify/proviso/engine/internal/literal"
-	"github.com/proviso-verify/proviso/engine/internal/logic"
-	"github.com/proviso-verify/proviso/engine/internal/prove"
-	"github.com/proviso-verify/proviso/engine/internal/tape"
-	"github.com/proviso-verify/proviso/engine/internal/value"
-	"github.com/proviso-verify/proviso/engine/internal/vcgen"
-	"github.com/proviso-verify/proviso/engine/internal/vm"
+	"github.com/proviso-verify/proviso/engine/internal/core/flow"
+	"github.com/proviso-verify/proviso/engine/internal/core/literal"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
+	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
+	"github.com/proviso-verify/proviso/engine/internal/run/tape"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
+	"github.com/proviso-verify/proviso/engine/internal/search/prove"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
 // InputOf is the input that model describes. It fails if that is too large to build.

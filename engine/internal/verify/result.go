@@ -2,9 +2,9 @@ package verify
 
 import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/explain"
-	"github.com/proviso-verify/proviso/engine/internal/fuzz"
+	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/source"
+	"github.com/proviso-verify/proviso/engine/internal/verify/explain"
 )
 
 // A Status is a verdict, spelled as reports spell it.

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/vcgen"
-	"github.com/proviso-verify/proviso/engine/internal/vm"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
 // A Group is some functions that can call each other, and so are verified together.

@@ -3,12 +3,12 @@ package verify
 import (
 	"math/rand/v2"
 
-	"github.com/proviso-verify/proviso/engine/internal/fuzz"
-	"github.com/proviso-verify/proviso/engine/internal/logic"
-	"github.com/proviso-verify/proviso/engine/internal/prove"
-	"github.com/proviso-verify/proviso/engine/internal/symbolic"
-	"github.com/proviso-verify/proviso/engine/internal/vcgen"
-	"github.com/proviso-verify/proviso/engine/internal/vm"
+	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
+	"github.com/proviso-verify/proviso/engine/internal/search/prove"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
 // validity is what is known of a function's valid inputs.

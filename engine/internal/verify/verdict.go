@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/flow"
+	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 )
 
 // worstFirst is the order in which a function takes its obligations' statuses.

@@ -7,9 +7,9 @@ import (
 	"unicode"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/explain"
-	"github.com/proviso-verify/proviso/engine/internal/prove"
-	"github.com/proviso-verify/proviso/engine/internal/vcgen"
+	"github.com/proviso-verify/proviso/engine/internal/search/prove"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
+	"github.com/proviso-verify/proviso/engine/internal/verify/explain"
 )
 
 // explain words the proofs of an obligation: one for each way to reach it that took any reasoning.

@@ -19,7 +19,7 @@ const enginePackage = "./wasm/playground"
 // hotPackages are the only ones of ours compiled with inlining, which makes wasm a good
 // deal larger. They hold the loops in which a check spends its time.
 var hotPackages = []string{
-	"./engine/internal/value", "./engine/internal/vm", "./engine/internal/num", "./engine/internal/solver/...",
+	"./engine/internal/core/value", "./engine/internal/run/vm", "./engine/internal/trusted/num", "./engine/internal/search/solver/...",
 }
 
 // goForWasm runs the go command in a module, with the browser as its target.

@@ -8,8 +8,8 @@ import (
 	"fmt"
 
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/bench/provider"
-	"github.com/proviso-verify/proviso/engine/internal/dialect"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
 )
 
 // A Suite is some tasks, and the results of those judged so far.

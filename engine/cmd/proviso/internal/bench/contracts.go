@@ -9,7 +9,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/bench/provider"
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
-	"github.com/proviso-verify/proviso/engine/internal/tape"
+	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/examples/suites"
 )
 

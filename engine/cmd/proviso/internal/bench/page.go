@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/bench/stats"
-	"github.com/proviso-verify/proviso/engine/internal/terminal"
+	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/terminal"
 )
 
 // A page is text for a terminal.

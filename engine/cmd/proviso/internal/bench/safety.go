@@ -8,9 +8,9 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/bench/provider"
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
-	"github.com/proviso-verify/proviso/engine/internal/literal"
-	"github.com/proviso-verify/proviso/engine/internal/tape"
+	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/examples/suites"
 	"github.com/proviso-verify/proviso/examples/suites/baseline"
 )

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
-	"github.com/proviso-verify/proviso/engine/internal/value"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
 

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/terminal"
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
-	"github.com/proviso-verify/proviso/engine/internal/terminal"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
 

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/dialect"
+	"github.com/proviso-verify/proviso/engine/internal/core/literal"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
-	"github.com/proviso-verify/proviso/engine/internal/ingle"
-	"github.com/proviso-verify/proviso/engine/internal/literal"
-	"github.com/proviso-verify/proviso/engine/internal/value"
+	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
+	"github.com/proviso-verify/proviso/engine/internal/front/ingle"
 )
 
 func isMethod(f *core.Func) bool { return strings.Contains(f.Name, ".") }

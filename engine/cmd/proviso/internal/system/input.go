@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/proviso-verify/proviso/engine/internal/dialect"
+	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 

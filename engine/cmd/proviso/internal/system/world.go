@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/tape"
-	"github.com/proviso-verify/proviso/engine/internal/value"
-	"github.com/proviso-verify/proviso/engine/internal/vm"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
+	"github.com/proviso-verify/proviso/engine/internal/run/tape"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 )
 
 // A World is the tape.Host with real standard input, files and clock behind it.

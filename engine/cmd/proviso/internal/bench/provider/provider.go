@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/system"
-	"github.com/proviso-verify/proviso/engine/internal/dialect"
+	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
 )
 
 // A Condition says whether a solver is told of the verifier, and may use it.

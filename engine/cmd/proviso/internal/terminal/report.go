@@ -1,0 +1,336 @@
+package terminal
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/proviso-verify/proviso/engine"
+	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/verify/explain"
+)
+
+// detailIndent is the column of the lines under a function's verdict.
+const detailIndent = 6
+
+// Verdicts renders the verdicts on a file's functions, then a blank line. It
+// renders nothing for a file that has none. To explain is to add the inferred
+// invariants, and the bounds that would rule out an overflow.
+func (p *Printer) Verdicts(file engine.File, explain bool) {
+	if len(file.Functions) == 0 {
+		return
+	}
+	const widestName = 28
+	r := fileReport{Printer: p, file: file, explain: explain}
+	var shown []engine.Function
+	var silent []string
+	for _, f := range file.Functions {
+		if f.Status == engine.Uncontracted && len(f.Warnings)+len(f.Tests) == 0 {
+			silent = append(silent, f.Name)
+		} else {
+			shown = append(shown, f)
+			r.nameWidth = max(r.nameWidth, min(widestName, width(f.Name)))
+		}
+	}
+	p.say(bold, "%s", file.Path).end()
+	for _, f := range shown {
+		r.function(f)
+	}
+	if len(silent) > 0 {
+		p.say(dim, "  - no contract: %s", someOf(silent)).end()
+	}
+	p.end()
+}
+
+func someOf(names []string) string {
+	const most = 12
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}
+
+type fileReport struct {
+	*Printer
+	file      engine.File
+	explain   bool
+	nameWidth int
+}
+
+func (r fileReport) function(f engine.Function) {
+	mark, s, words := verdict(f)
+	r.say(plain, "  ").say(s, "%s", mark).say(plain, " %s%*s  ", f.Name, max(0, r.nameWidth-width(f.Name)), "")
+	r.say(s, "%s", words).end()
+
+	r.obligations(f)
+	if reason := reasonLeft(f); reason == f.Reason {
+		r.note("because", reason)
+	} else {
+		r.note("and", reason)
+	}
+	r.note("assuming", f.Assumes)
+	if f.Status == engine.Tested || f.Status == engine.Unknown {
+		r.note("runs", runs(f.Runs))
+	}
+	r.explanation(f.Why)
+	if r.explain {
+		for _, invariant := range f.Invariants {
+			r.note("inferred", fmt.Sprintf("%s, for the loop on line %d", invariant.Condition, invariant.Line))
+		}
+		if slices.ContainsFunc(f.Invariants, func(i engine.Invariant) bool { return explain.Primed(i.Condition) }) {
+			r.note("note", explain.Legend)
+		}
+	}
+	for _, w := range f.Warnings {
+		r.warning(w)
+	}
+	r.tests(f.Tests)
+}
+
+func verdict(f engine.Function) (mark string, s style, words string) {
+	warns := func(kind string) bool {
+		return slices.ContainsFunc(f.Warnings, func(w engine.Warning) bool { return w.Kind == kind })
+	}
+	switch f.Status {
+	case engine.Proved:
+		if warns("noreturn") {
+			return "!", yellow, "PROVED if it returns, but it was never seen to"
+		}
+		if warns("termination") {
+			return "✓", green, "PROVED if it returns"
+		}
+		return "✓", green, "PROVED"
+	case engine.Refuted:
+		return "✗", red, "COUNTEREXAMPLE"
+	case engine.Tested:
+		return "~", yellow, "TESTED (" + count(f.Cases, "case") + ")"
+	case engine.Unknown:
+		return "?", yellow, "UNKNOWN"
+	case engine.Vacuous:
+		return "!", red, "VACUOUS"
+	}
+	return "-", dim, "no contract"
+}
+
+func (r fileReport) note(label, text string) { r.detail(detailIndent, label, text) }
+
+// located writes a detail that ends with its place.
+func (r fileReport) located(s style, label, text string, at engine.Range) {
+	body := plain
+	if s == dim {
+		body = dim
+	}
+	r.label(detailIndent, s, label).say(body, "%s", text).say(dim, "  (%s:%d:%d)", r.file.Path, at.Line, at.Column).end()
+}
+
+// obligations shows what fails, what is unproved and, on request, why the rest holds. Nothing is said twice running.
+func (r fileReport) obligations(f engine.Function) {
+	var lastProof *engine.Explanation
+	routine := 0
+	for i, o := range f.Obligations {
+		switch {
+		case o.Counterexample != nil:
+			r.counterexample(o)
+			lastProof = nil
+		case o.Why != nil:
+			r.located(green, "proved", claim(o), o.Range)
+			if sameProof(lastProof, o.Why) {
+				r.label(detailIndent, cyan, "Why?").say(plain, "In the same way").end()
+			} else {
+				r.explanation(o.Why)
+			}
+			lastProof = o.Why
+		case o.Status == engine.Proved:
+			routine++
+		case f.Status != engine.Vacuous && o.Status != engine.Vacuous:
+			r.located(yellow, "unproved", claim(o), o.Range)
+			later := f.Obligations[i+1:]
+			if next := slices.IndexFunc(later, isShown); next < 0 || later[next].Reason != o.Reason {
+				r.note("because", o.Reason)
+			}
+			lastProof = nil
+		}
+		r.suggestion(o.Suggestion)
+	}
+	if r.explain && routine > 0 {
+		r.label(detailIndent, green, "proved").say(plain, "%s (calls, divisors, indexes)", count(routine, "routine check")).end()
+	}
+}
+
+func isShown(o engine.Obligation) bool { return o.Status != engine.Proved || o.Why != nil }
+
+func sameProof(x, y *engine.Explanation) bool {
+	return x != nil && len(x.Assumptions)+len(x.Steps) > 1 && slices.Equal(x.Assumptions, y.Assumptions) && slices.Equal(x.Steps, y.Steps)
+}
+
+// reasonLeft is the part of a function's reason that none of its obligations has given.
+func reasonLeft(f engine.Function) string {
+	for _, o := range f.Obligations {
+		if rest, found := strings.CutPrefix(f.Reason, o.Reason); found && o.Reason != "" && (rest == "" || rest[0] == ';') {
+			return strings.TrimPrefix(rest, "; and ")
+		}
+	}
+	return f.Reason
+}
+
+// claim says what an obligation asks.
+func claim(o engine.Obligation) string {
+	switch o.Kind {
+	case "requires":
+		return o.Callee + "'s requires " + o.Condition
+	case "division":
+		return "no zero divisor in " + o.Condition
+	case "index":
+		return "no bad index in " + o.Condition
+	case "fault", "call":
+		return "no failure in " + o.Condition
+	}
+	return o.Kind + " " + o.Condition
+}
+
+// failure says what goes wrong when an obligation isn't met.
+func failure(o engine.Obligation) string {
+	switch o.Kind {
+	case "division":
+		return "on a zero divisor in " + o.Condition
+	case "index":
+		return "on a bad index in " + o.Condition
+	case "fault":
+		return "at " + o.Condition
+	case "call":
+		return "inside " + o.Condition
+	}
+	return claim(o)
+}
+
+func (r fileReport) counterexample(o engine.Obligation) {
+	c, v := o.Counterexample, o.Counterexample.Violation
+	r.label(detailIndent, red, "call").say(bold, "%s", c.Call).end()
+	r.note("reading", events(c.Events))
+	r.note("returns", c.Result)
+	r.located(red, "fails", failure(o), o.Range)
+	if o.Kind == "call" {
+		r.located(plain, "because", v.Message+": "+v.Condition, v.Range)
+	} else if o.Kind == "fault" || strings.Contains(v.Message, ": ") {
+		r.note("message", v.Message)
+	}
+	if len(v.Route) > 1 {
+		r.innerCall(v)
+	}
+}
+
+// innerCall shows the callee in which a run stopped, and the way there.
+func (r fileReport) innerCall(v engine.Violation) {
+	var args driver.Arguments
+	for _, arg := range v.Args {
+		args = append(args, driver.Argument(arg))
+	}
+	var route driver.Route
+	for _, frame := range v.Route {
+		route = append(route, driver.Frame(frame))
+	}
+	call := fmt.Sprintf("%s(%s)", v.Function, args)
+	if v.Result != "" {
+		call += ", which returns " + v.Result
+	}
+	r.note("in", call)
+	r.note("route", route.String())
+}
+
+func events(read []engine.Event) string {
+	texts := make([]string, len(read))
+	for i, event := range read {
+		texts[i] = fmt.Sprintf("%s = %s (line %d)", event.Kind, event.Value, event.Line)
+	}
+	return someOf(texts)
+}
+
+func (r fileReport) suggestion(condition string) {
+	if condition == "" {
+		return
+	}
+	clause := "requires " + condition
+	switch r.file.Dialect {
+	case engine.AILANG:
+		clause = "requires { " + condition + " }"
+	case engine.Calor:
+		clause = "§Q " + condition
+	}
+	r.label(detailIndent, cyan, "try adding").say(plain, "%s", clause).end()
+}
+
+// runs says what the number of clean cases leaves out, if anything.
+func runs(r *engine.Runs) string {
+	if r == nil {
+		return ""
+	}
+	parts := nonZero([]tally{
+		{r.Overflowed, "overflowed"}, {r.Exited, "exited"}, {r.Limited, "hit a limit"}, {r.Invalid, "turned away by requires"},
+	})
+	if len(parts) == 0 && !r.Exhaustive {
+		return ""
+	}
+	text := strings.Join(append([]string{fmt.Sprintf("%d clean", r.Clean)}, parts...), ", ")
+	if r.Exhaustive {
+		text += "; that is every valid input"
+	}
+	return text
+}
+
+func (r fileReport) explanation(why *engine.Explanation) {
+	if why == nil {
+		return
+	}
+	label := "Why?"
+	line := func(depth int, text string) {
+		r.label(detailIndent, cyan, label).say(plain, "%*s%s", 2*depth, "", text).end()
+		label = ""
+	}
+	for _, assumption := range why.Assumptions {
+		line(0, "given "+assumption)
+	}
+	for _, step := range why.Steps {
+		line(step.Depth, step.Text)
+	}
+	if why.Omitted > 0 {
+		line(0, "("+count(why.Omitted, "step")+" left out; --explain-all shows more)")
+	}
+}
+
+func (r fileReport) warning(w engine.Warning) {
+	s, label := yellow, w.Kind
+	switch w.Kind {
+	case "overflow", "termination":
+		s = dim // most programs have these
+	case "noreturn":
+		s, label = red, "NORETURN"
+	}
+	evidence := "; no witness"
+	if w.Witness != "" {
+		evidence = "; witness: " + w.Witness
+	} else if w.Kind == "noreturn" {
+		evidence = ""
+	}
+	r.located(s, label, w.Message+evidence, w.Range)
+	if s != dim || r.explain {
+		r.suggestion(w.Suggestion)
+	}
+}
+
+func (r fileReport) tests(rows []engine.Test) {
+	passed := 0
+	for _, row := range rows {
+		if row.Passed {
+			passed++
+			continue
+		}
+		text := row.Row + ": got " + row.Got
+		if row.Expected != "" {
+			text += ", expected " + row.Expected
+		}
+		r.label(detailIndent, red, "test fails").say(plain, "%s", text).say(dim, "  (%s:%d)", r.file.Path, row.Line).end()
+	}
+	if len(rows) > 0 {
+		r.note("tests", fmt.Sprintf("%d of %s passed", passed, count(len(rows), "row")))
+	}
+}

@@ -1,0 +1,132 @@
+package ailang
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/run/casefile"
+	"github.com/proviso-verify/proviso/engine/internal/run/tape"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
+	"github.com/proviso-verify/proviso/engine/internal/source"
+)
+
+const conformance = "../../../testdata/conformance/ailang"
+
+func TestConformance(t *testing.T) { casefile.Run(t, Compile, conformance) }
+func TestCases(t *testing.T)       { casefile.Run(t, Compile, "testdata") }
+
+// compile returns a valid program, or fails the test.
+func compile(t testing.TB, text string) (*core.Program, []source.Diagnostic) {
+	t.Helper()
+	var diags source.Diagnostics
+	program := Compile(source.NewFile("test.ail", text), &diags)
+	if err := core.Validate(program); err != nil {
+		t.Fatal(err)
+	}
+	return program, diags.Sorted()
+}
+
+func TestFunctionsKeepWhatWasWritten(t *testing.T) {
+	program, _ := compile(t, `
+let limit = -5
+@verify(depth: 3)
+export func f[a](x: a, n: int) -> int requires { n > limit && n < 9, (n != 0) } = f(x, n)
+func cut(n: int) -> int ensures { result > } { n }
+func main() = f("s", 1)`)
+	f, cut := program.Funcs[0], program.Funcs[1]
+	if !f.Exported || !f.Generic || !f.HasContract || f.UnrollHint != 3 || f.Params[0].Type.Kind != core.KindOpaque {
+		t.Errorf("f is %+v", f)
+	}
+	var clauses []string
+	for _, clause := range f.Requires {
+		clauses = append(clauses, program.File.Excerpt(clause.Site.Span))
+	}
+	if want := []string{"n > limit && n < 9", "(n != 0)"}; !slices.Equal(clauses, want) {
+		t.Errorf("the clauses are %q, want %q", clauses, want)
+	}
+	if used := f.References(); !slices.Equal(used, []*core.Func{f}) {
+		t.Errorf("f refers to %d functions; it should call itself, and read the constant as a literal", len(used))
+	}
+	if callee := program.Main.References()[0]; callee.Role != core.RoleInstance || callee.Params[0].Type != core.Text {
+		t.Errorf("main calls %+v, want an instance at string", callee)
+	}
+	if !cut.HasContract || !strings.Contains(cut.Broken, "line 5") {
+		t.Errorf("cut is %+v", cut)
+	}
+}
+
+func TestRowsOfTests(t *testing.T) {
+	program, _ := compile(t, `
+func add(a: int, b: int) -> int tests [((1, 2), 3), ((1, 1), 3)] = a + b
+func first(p: (int, int)) -> int tests [((4, 5), 4)] = match p { (a, _) => a }
+func seven() -> int ! {IO} tests [((), 7)] = 7`)
+	machine := vm.New(vm.Compile(program))
+	var got []string
+	for _, test := range program.Tests {
+		row := machine.Call(test.Run, nil, vm.Options{Host: &tape.Sandbox{}, Limits: vm.CaseLimits}).Value.Items()
+		got = append(got, fmt.Sprintf("%s %t %d %d", test.Of.Name, row[0].Bool(), row[1].N, row[2].N))
+	}
+	if want := []string{"add true 3 3", "add false 2 3", "first true 4 4", "seven true 7 7"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestQuotedTextReadsBack(t *testing.T) {
+	for _, text := range []string{"", "plain é😀", "\"\\\n\t\r", "${x} \\${y} $", "\x00\x1b\u00a0\u2028"} {
+		quoted := notation.Quote(text)
+		if tokens := lex(quoted); len(tokens) != 2 || tokens[0].kind != tokenString || tokens[0].text != text {
+			t.Errorf("%q is quoted as %s, which reads as %+v", text, quoted, tokens)
+		}
+	}
+}
+
+func FuzzCompile(f *testing.F) {
+	for _, dir := range []string{"testdata", conformance} {
+		chunks, err := casefile.Load(dir)
+		if err != nil {
+			f.Fatal(err)
+		}
+		for _, chunk := range chunks {
+			f.Add(strings.TrimSpace(chunk.Text))
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		text = strings.ToValidUTF8(text, "?")
+		program, diags := compile(t, text)
+		for _, d := range diags {
+			if d.Span.Start > d.Span.End || d.Span.End > len(text) {
+				t.Errorf("%q has the span %v", d.Message, d.Span)
+			}
+		}
+		for _, fn := range program.Funcs {
+			if fn.Broken != "" && len(diags) == 0 {
+				t.Errorf("%s is broken with no diagnostic: %s", fn.Name, fn.Broken)
+			}
+		}
+	})
+}
+
+func BenchmarkCompile(b *testing.B) {
+	for _, functions := range []int{100, 1000} {
+		text := "import std/list (map, length)\ntype Line = {qty: int, price: int}\n" + numbered(functions, `
+export func total#(lines: [Line], fee: Option[int]) -> int
+  requires { length(lines) < 100 }
+  ensures { result >= 0 }
+{
+  let costs = map(\l. l.qty * l.price, lines)
+  match fee { Some(n) if n > 0 => n + length(costs), _ => total@([], Some(1)) }
+}`) + fmt.Sprintf("\nfunc total%d(lines: [Line], fee: Option[int]) -> int = 0", functions)
+		if _, diags := compile(b, text); len(diags) > 0 {
+			b.Fatal(diags[0].Message)
+		}
+		b.Run(fmt.Sprint(functions), func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				Compile(source.NewFile("bench.ail", text), &source.Diagnostics{})
+			}
+		})
+	}
+}

@@ -1,0 +1,294 @@
+package calor
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/front/library"
+	"github.com/proviso-verify/proviso/engine/internal/source"
+)
+
+// An operator says how many operands an operation takes, and how it is lowered.
+type operator struct {
+	least, most int
+	lower       func(f *function, o *operation) core.Operand
+	modal       bool // whether it takes a mode such as :ignore-case
+}
+
+const many = math.MaxInt
+
+// operations is filled in by init, since lowering an operation refers to it.
+var operations map[string]operator
+
+func init() {
+	arithmetic := operator{least: 2, most: many, lower: (*function).fold}
+	comparison := operator{least: 2, most: 2, lower: (*function).comparison}
+	logical := operator{least: 2, most: many, lower: (*function).logical}
+	length := operator{least: 1, most: 1, lower: func(f *function, o *operation) core.Operand { return f.length(f.value(o.operands[0], nil), o.span) }}
+	operations = map[string]operator{
+		"+": arithmetic, "*": arithmetic, "/": arithmetic, "%": arithmetic, "**": arithmetic,
+		"&": arithmetic, "|": arithmetic, "^": arithmetic, "<<": arithmetic, ">>": arithmetic,
+		"==": comparison, "!=": comparison, "<": comparison, "<=": comparison, ">": comparison, ">=": comparison,
+		"&&": logical, "||": logical, "len": length, opLength: length,
+		"-":     {least: 1, most: many, lower: (*function).minus},
+		"~":     {least: 1, most: 1, lower: (*function).complement},
+		"!":     {least: 1, most: 1, lower: (*function).not},
+		"->":    {least: 2, most: 2, lower: (*function).implication},
+		opIndex: {least: 2, most: 2, lower: (*function).index},
+	}
+	maps.Copy(operations, textOperations())
+}
+
+func (f *function) operation(o *operation) core.Operand {
+	op, known := operations[o.op.text]
+	switch n := len(o.operands); {
+	case !known:
+		return f.fail(f.unknownOperator(o.op))
+	case n < op.least || n > op.most:
+		return f.fail(wrongCount(o, op))
+	case o.mode.text != "" && !op.modal:
+		return f.failf(source.CodeSyntax, o.mode.span, "`%s` takes no `:%s`", o.op.text, o.mode.text)
+	}
+	return op.lower(f, o)
+}
+
+func (f *function) unknownOperator(op name) *source.Diagnostic {
+	written := f.file.Excerpt(op.span)
+	problem := problemf(source.CodeUndefined, op.span, "there is no operator `%s`", written)
+	switch {
+	case f.functions[written] != nil:
+		return withHint(problem, "to call the function, write `§C{"+written+"} §A argument §/C`")
+	case written == "=":
+		return withHint(problem, "compare with `==`, and assign with `§ASSIGN`")
+	case written == "old":
+		return withHint(problem, "`§S` sees the parameters as they are on return; copy one to a local and leave it unchanged")
+	case slices.Contains([]string{"abs", "min", "max", "clamp"}, op.text):
+		return withHint(problem, "call `Math.Abs`, `Math.Min`, `Math.Max` or `Math.Clamp` with `§C`")
+	}
+	return withHint(problem, suggest(f.compiler, op.text, operations, slices.Collect(maps.Keys(operatorWords))...))
+}
+
+func wrongCount(o *operation, op operator) *source.Diagnostic {
+	n, takes := len(o.operands), plural(op.most, "operand")
+	if n < op.least && op.least < op.most {
+		takes = "at least " + plural(op.least, "operand")
+	} else if op.least < op.most {
+		takes = "at most " + takes
+	}
+	problem := problemf(source.CodeArity, o.span, "`%s` takes %s, but has %d", o.op.text, takes, n)
+	if n > 2 && (isOrdering(o.op.text) || o.op.text == "==") {
+		problem.Hint = "comparisons don't chain; join two with `&&`"
+	}
+	return problem
+}
+
+func (f *function) not(o *operation) core.Operand {
+	return f.b.Op(core.OpNot, core.Bool, o.span, f.condition(o.operands[0]))
+}
+
+func (f *function) implication(o *operation) core.Operand {
+	return f.b.Choose(core.Bool, f.condition(o.operands[0]), nowhere,
+		func() core.Operand { return f.condition(o.operands[1]) }, func() core.Operand { return core.True })
+}
+
+func (f *function) logical(o *operation) core.Operand {
+	join := f.b.AndThen
+	if o.op.text == "||" {
+		join = f.b.OrElse
+	}
+	x := f.condition(o.operands[0])
+	for _, operand := range o.operands[1:] {
+		x = join(x, func() core.Operand { return f.condition(operand) })
+	}
+	return x
+}
+
+func (f *function) fold(o *operation) core.Operand {
+	x := f.value(o.operands[0], nil)
+	for _, operand := range o.operands[1:] {
+		x = f.binary(o.op.text, x, f.value(operand, nil), o.span)
+	}
+	return x
+}
+
+var (
+	wrappingOps = map[string]core.Op{"+": core.OpWrapAdd, "-": core.OpWrapSub, "*": core.OpWrapMul, "&": core.OpBitAnd, "|": core.OpBitOr, "^": core.OpBitXor}
+	floatOps    = map[string]core.Op{"+": core.OpFloatAdd, "-": core.OpFloatSub, "*": core.OpFloatMul, "/": core.OpFloatDiv}
+	eagerOps    = map[string]core.Op{"&": core.OpAnd, "|": core.OpOr, "^": core.OpNe}
+)
+
+func (f *function) binary(op string, x, y core.Operand, at source.Span) core.Operand {
+	eager, takesBools := eagerOps[op]
+	switch {
+	case poisoned(x, y):
+		return poison
+	case op == "+" && (x.TypeOf() == str || y.TypeOf() == str):
+		return f.b.Op(core.OpConcat, str, at, f.show(x, at), f.show(y, at))
+	case takesBools && x.TypeOf() == core.Bool && y.TypeOf() == core.Bool:
+		return f.b.Op(eager, core.Bool, at, x, y)
+	case op == "**" && isNumber(x.TypeOf()) && isNumber(y.TypeOf()):
+		return f.b.Apply(library.Pow, core.F64, at, f.convert(x, core.F64, at), f.convert(y, core.F64, at))
+	case (takesBools || op == "<<" || op == ">>") && (!isInteger(x.TypeOf()) || !isInteger(y.TypeOf())):
+		return f.fail(mismatch(op, x, y, at))
+	case op == "<<":
+		return f.shift(core.OpShiftLeft, x, y, at)
+	case op == ">>":
+		return f.shift(core.OpShiftRight, x, y, at)
+	}
+	single := func(x core.Operand) bool { return x.TypeOf() == core.F32 || f.widened[x] }
+	widened := single(x) && (single(y) || assignable(y, core.F32)) || single(y) && assignable(x, core.F32)
+	x, y = f.promote(op, x, y, at)
+	result := f.arithmetic(op, x, y, at)
+	if widened && result.TypeOf() == core.F64 {
+		f.widened[result] = true
+	}
+	return result
+}
+
+// arithmetic applies op to two numbers of one type.
+func (f *function) arithmetic(op string, x, y core.Operand, at source.Span) core.Operand {
+	switch t := x.TypeOf(); {
+	case t == invalid:
+		return poison
+	case isFloat(t) && op == "%":
+		return f.b.Apply(library.Fmod, t, at, x, y)
+	case isFloat(t):
+		return f.b.Op(floatOps[op], t, at, x, y)
+	case op == "/":
+		return f.b.Divide(core.OpDiv, x, y, faultDivision, at)
+	case op == "%":
+		return f.remainder(x, y, at)
+	default:
+		if folded, exact := foldConstants(op, x, y); exact {
+			return folded
+		}
+		return f.b.Op(wrappingOps[op], t, at, x, y)
+	}
+}
+
+// foldConstants computes with two i32 constants, so that `(- 0 1)` serves as a
+// literal does. A result that wraps is left to the run, which warns of it.
+func foldConstants(op string, x, y core.Operand) (folded core.Const, exact bool) {
+	a, known := x.(core.Const)
+	b, alsoKnown := y.(core.Const)
+	if !known || !alsoKnown || a.Type != core.I32 {
+		return folded, false
+	}
+	var n int64
+	switch op {
+	case "+":
+		n = a.Value.N + b.Value.N
+	case "-":
+		n = a.Value.N - b.Value.N
+	case "*":
+		n = a.Value.N * b.Value.N
+	default:
+		return folded, false
+	}
+	return core.IntConst(core.I32, n), n == int64(int32(n))
+}
+
+// remainder is x % y, which in .NET overflows wherever x / y does.
+func (f *function) remainder(x, y core.Operand, at source.Span) core.Operand {
+	canBe := func(x core.Operand, n int64) bool {
+		c, constant := x.(core.Const)
+		return !constant || c.Value.N == n
+	}
+	if t := x.TypeOf(); t.Signed && canBe(x, t.Min()) && canBe(y, -1) {
+		least, minusOne := f.b.Op(core.OpEq, core.Bool, at, x, core.IntConst(t, t.Min())), f.b.Op(core.OpEq, core.Bool, at, y, core.IntConst(t, -1))
+		f.b.Emit(&core.Overflow{Cond: f.b.Op(core.OpAnd, core.Bool, at, least, minusOne), Span: at})
+	}
+	return f.b.Divide(core.OpRem, x, y, faultDivision, at)
+}
+
+func (f *function) shift(op core.Op, x, count core.Operand, at source.Span) core.Operand {
+	t := promoted(x.TypeOf())
+	mask := int64(t.Bits - 1)
+	if c, constant := count.(core.Const); constant {
+		count = core.IntConst(core.I32, c.Value.N&mask)
+	} else {
+		count = f.b.Op(core.OpBitAnd, count.TypeOf(), at, count, core.IntConst(count.TypeOf(), mask))
+	}
+	return f.b.Op(op, t, at, f.convert(x, t, at), count)
+}
+
+func (f *function) complement(o *operation) core.Operand {
+	x := f.integer(o.operands[0])
+	t := promoted(x.TypeOf())
+	return f.b.Op(core.OpBitNot, t, o.span, f.convert(x, t, o.span))
+}
+
+func (f *function) minus(o *operation) core.Operand {
+	if len(o.operands) > 1 {
+		return f.fold(o)
+	}
+	x := f.value(o.operands[0], nil)
+	t := promoted(x.TypeOf())
+	switch {
+	case t == invalid:
+		return poison
+	case !isNumber(t) || t == core.U64:
+		return f.failf(source.CodeType, o.span, "%s can't be negated", typeName(t))
+	case t == core.U32:
+		t = core.I64
+	}
+	x = f.convert(x, t, o.span)
+	switch c, constant := x.(core.Const); {
+	case constant && isFloat(t):
+		return core.FloatConst(t, -c.Value.Float())
+	case isFloat(t):
+		return f.b.Op(core.OpFloatNeg, t, o.span, x)
+	case constant && c.Value.N != t.Min():
+		return core.IntConst(t, -c.Value.N)
+	}
+	return f.b.Op(core.OpWrapNeg, t, o.span, x)
+}
+
+func (f *function) comparison(o *operation) core.Operand {
+	left, right, op := o.operands[0], o.operands[1], o.op.text
+	if none, isNone := left.(*construction); !isOrdering(op) && (f.isNull(left) || isNone && none.payload == nil) {
+		left, right = right, left // the other side has the type, and this one runs no code
+	}
+	x := f.value(left, nil)
+	if !isOrdering(op) && f.isNull(right) {
+		return f.compareWithNull(op, x, o.span)
+	}
+	return f.compare(op, x, f.value(right, asHint(x.TypeOf())), o.span)
+}
+
+func (f *function) isNull(e expr) bool {
+	_, declared := f.scopes.Lookup("null")
+	n, isName := e.(*name)
+	return isName && n.text == "null" && !declared
+}
+
+func (f *function) compareWithNull(op string, x core.Operand, at source.Span) core.Operand {
+	switch t := x.TypeOf(); {
+	case isOption(t):
+		return f.fail(withHint(problemf(source.CodeType, at, "an Option is never `null`"), "test it with `.IsNone` or `.IsSome`"))
+	case op == "==":
+		return core.False
+	}
+	return core.True
+}
+
+func (f *function) compare(op string, x, y core.Operand, at source.Span) core.Operand {
+	switch t := x.TypeOf(); {
+	case t == y.TypeOf() && !isOrdering(op):
+	case t == y.TypeOf() && isEnum(t):
+		x, y = f.enumNumber(x, at), f.enumNumber(y, at)
+	default:
+		x, y = f.promote(op, x, y, at)
+	}
+	if poisoned(x, y) {
+		return poison
+	}
+	if op[0] == '>' {
+		x, y = y, x
+	}
+	return f.b.Op(comparisonOps[op], core.Bool, at, x, y)
+}
+
+var comparisonOps = map[string]core.Op{"==": core.OpEq, "!=": core.OpNe, "<": core.OpLt, "<=": core.OpLe, ">": core.OpLt, ">=": core.OpLe}

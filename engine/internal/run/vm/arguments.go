@@ -1,0 +1,87 @@
+package vm
+
+import (
+	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/stack"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
+)
+
+// Arrays and channels are references, so a run would change those it is given.
+// It gets copies, which share with one another just as the originals did.
+
+func isReference(t *core.Type) bool { return t.Kind == core.KindArray || t.Kind == core.KindChannel }
+
+func takesReferences(f *core.Func) bool {
+	return slices.ContainsFunc(f.Params, func(param *core.Var) bool {
+		return classOf(param.Type) > classScalar && param.Type.Contains(isReference)
+	})
+}
+
+// isolate is args with each array and channel in them copied.
+func (fn *function) isolate(args []value.Value) []value.Value {
+	if !fn.takesReferences {
+		return args
+	}
+	c := copier{copies: map[*value.Object]*value.Object{}}
+	isolated := make([]value.Value, len(args))
+	for i, arg := range args {
+		isolated[i] = c.copy(fn.source.Params[i].Type, arg)
+	}
+	return isolated
+}
+
+type copier struct {
+	copies map[*value.Object]*value.Object
+	guard  stack.Guard
+}
+
+func (c *copier) copy(t *core.Type, v value.Value) value.Value {
+	if known := c.copies[v.Ref]; known != nil {
+		return value.Value{N: v.N, Ref: known}
+	}
+	made := v
+	switch {
+	case t.Kind == core.KindChannel:
+		made = copyChannel(v)
+	case t.Kind == core.KindArray && v.Ref == nil:
+		return value.Of()
+	case v.Ref == nil || t.Kind == core.KindString || t.Kind == core.KindFunc && v.N != value.ConstantFunc:
+		return v
+	default:
+		made.Ref = &value.Object{Items: make([]value.Value, len(v.Items()))}
+	}
+	if v.Ref != nil {
+		c.copies[v.Ref] = made.Ref
+	}
+	c.guard.Enter()
+	for i := range made.Items() {
+		made.Ref.Items[i] = c.copy(itemType(t, v, i), v.Ref.Items[i])
+	}
+	c.guard.Leave()
+	return made
+}
+
+// copyChannel takes any value that isn't a channel for an empty one.
+func copyChannel(v value.Value) value.Value {
+	if v.Ref != nil {
+		if c, ok := v.Ref.State.(*channel); ok {
+			return value.Value{Ref: &value.Object{State: &channel{slices.Clone(c.queue), c.capacity, c.closed}}}
+		}
+	}
+	return newChannel(1)
+}
+
+// itemType is the type of item i of v. A function must be a constant one.
+func itemType(t *core.Type, v value.Value, i int) *core.Type {
+	switch t.Kind {
+	case core.KindRecord:
+		return t.Fields[i].Type
+	case core.KindSum:
+		return t.Variants[v.N].Fields[i].Type
+	case core.KindFunc:
+		return t.Result
+	}
+	return t.Elem
+}

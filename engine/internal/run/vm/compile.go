@@ -1,0 +1,395 @@
+package vm
+
+import (
+	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/stack"
+	"github.com/proviso-verify/proviso/engine/internal/source"
+)
+
+// A compiler makes the bytecode of one function. This file has its control flow.
+type compiler struct {
+	*function
+	*ownership
+	mode     mode
+	scratch  int32
+	outgoing int32
+
+	at        origin
+	labels    []int32 // the instruction that each stands before
+	exits     map[*core.Block]exit
+	nurseries int32
+	// fused holds the tests that are compiled as part of the branch that follows them.
+	fused map[*core.Var]*core.Assign
+	// bare is whether a return has nothing to do but hand over the result.
+	bare    bool
+	watched watch
+	guard   stack.Guard
+}
+
+type label int32
+
+// An exit is the end of an open block.
+type exit struct {
+	label     label
+	nurseries int32
+}
+
+func compile(f *core.Func, mode mode) *function {
+	if f.Broken != "" {
+		panic("vm: " + f.Name + " is broken: " + f.Broken)
+	}
+	if f.Role == core.RoleLibrary {
+		mode &^= tracing
+	}
+	s := surveyOf(f)
+	l := layOut(s)
+	c := &compiler{
+		function:  &function{source: f, slots: l.slots, size: int(l.outgoing) + s.widestCall, takesReferences: takesReferences(f)},
+		ownership: analyseOwnership(s),
+		mode:      mode, scratch: l.scratch, outgoing: l.outgoing,
+		exits: map[*core.Block]exit{}, fused: map[*core.Var]*core.Assign{},
+	}
+	c.bare = len(f.Ensures) == 0 && !c.tracing() && !slices.ContainsFunc(f.Params, c.copiedBack)
+	c.prologue()
+	c.clauses(f.Requires)
+	c.bodyAt = c.here()
+	c.stmt(f.Body)
+	c.returnAt = c.here()
+	c.clauses(f.Ensures)
+	c.epilogue()
+	for i := range c.code {
+		if in := &c.code[i]; in.op.jumps() {
+			in.c = c.labels[in.c]
+		}
+	}
+	return c.function
+}
+
+func (c *compiler) copiedBack(param *core.Var) bool { return param.InOut && c.shadowed(param) }
+
+func (c *compiler) prologue() {
+	c.at.span = c.source.NameSpan
+	if c.at.span.IsZero() {
+		c.at.span = c.source.Span
+	}
+	c.watchConditions()
+	c.probe(probe{kind: StepCall})
+	for i, param := range c.source.Params {
+		if c.shadowed(param) {
+			c.copy(c.reg(param), int32(i), c.class(param))
+			c.share(param)
+		}
+	}
+}
+
+func (c *compiler) epilogue() {
+	c.probe(probe{kind: StepReturn})
+	for i, param := range c.source.Params {
+		if c.copiedBack(param) {
+			c.copy(int32(i), c.reg(param), c.class(param))
+		}
+	}
+	c.leave(c.source.Result)
+}
+
+// leave returns x.
+func (c *compiler) leave(x core.Operand) {
+	switch c.class(x) {
+	case classUnit:
+		c.emit(opReturn, 0, 0, 0)
+	case classScalar:
+		c.emit(opReturn, c.operand(x, 0), 0, 0)
+	default:
+		c.emit(opReturnValue, c.operand(x, 0), 0, 0)
+	}
+}
+
+func (c *compiler) emit(op opcode, x, y, z int32) {
+	c.code = append(c.code, instr{op, x, y, z})
+	c.origins = append(c.origins, c.at)
+}
+
+// from notes what the next instructions come from.
+func (c *compiler) from(s core.Stmt, span source.Span) {
+	c.at.stmt = s
+	if !span.IsZero() {
+		c.at.span = span
+	}
+}
+
+func (c *compiler) here() int32 { return int32(len(c.code)) }
+
+func (c *compiler) newLabel() label {
+	c.labels = append(c.labels, 0)
+	return label(len(c.labels) - 1)
+}
+
+func (c *compiler) place(l label) { c.labels[l] = c.here() }
+
+func (c *compiler) jump(op opcode, to label) { c.emit(op, 0, 0, int32(to)) }
+
+// list compiles code. If next isn't nil, it is a condition that a branch tests straight after.
+func (c *compiler) list(code []core.Stmt, next core.Operand) {
+	c.guard.Enter()
+	c.fuse(code, next)
+	for i := 0; i < len(code); i++ {
+		if move, ok := c.returnOf(code[i:]); ok {
+			c.from(move, move.Span)
+			c.shareKept(move)
+			c.leave(move.Args[0])
+			i++
+		} else if test, ok := code[i].(*core.Assign); !ok || c.fused[test.Dst] != test {
+			c.stmt(code[i])
+		}
+	}
+	c.guard.Leave()
+}
+
+// returnOf matches `result = x; exit`, when that can be a return of x.
+func (c *compiler) returnOf(code []core.Stmt) (*core.Assign, bool) {
+	move, ok := code[0].(*core.Assign)
+	if !ok || move.Op != core.OpMove || move.Dst != c.source.Result || len(code) < 2 {
+		return nil, false
+	}
+	exit, ok := code[1].(*core.Exit)
+	return move, ok && c.returnsAtOnce(exit)
+}
+
+func (c *compiler) returnsAtOnce(s *core.Exit) bool {
+	return c.bare && s.From == c.source.Body && c.nurseries == 0
+}
+
+func (c *compiler) stmt(s core.Stmt) {
+	switch s := s.(type) {
+	case *core.If:
+		c.branch(s)
+	case *core.Block:
+		end := c.newLabel()
+		c.exits[s] = exit{end, c.nurseries}
+		c.list(s.Body, nil)
+		c.place(end)
+	case *core.Exit:
+		c.exit(s)
+	case *core.Loop:
+		c.loop(s)
+	case *core.Quantify:
+		c.quantify(s)
+	case *core.Check:
+		c.check(s)
+	case *core.Overflow:
+		c.from(s, s.Span)
+		c.stopUnless(s.Cond, false, opOverflow)
+	case *core.Fact:
+		if c.mode&checkingFacts != 0 {
+			c.list(s.Code, s.Value)
+			c.stopUnless(s.Value, true, opFalseFact)
+		}
+	case *core.Nursery:
+		c.nursery(s)
+	default:
+		c.simple(s)
+	}
+}
+
+func (c *compiler) clauses(clauses []*core.Clause) {
+	for _, clause := range clauses {
+		c.from(nil, clause.Site.Span)
+		c.list(clause.Code, clause.Value)
+		c.check(&core.Check{Cond: clause.Value, Site: clause.Site})
+	}
+}
+
+func (c *compiler) check(s *core.Check) {
+	before := c.at.span
+	c.from(s, s.Site.Span)
+	c.probe(probe{kind: StepClause})
+	c.stopUnless(s.Cond, true, opFail)
+	c.at.span = before
+}
+
+func (c *compiler) stopUnless(cond core.Operand, want bool, stop opcode) {
+	fine := c.newLabel()
+	c.jumpIf(cond, want, fine)
+	c.emit(stop, 0, 0, 0)
+	c.place(fine)
+}
+
+func (c *compiler) branch(s *core.If) {
+	c.from(s, s.Span)
+	if !s.Span.IsZero() {
+		c.probeBranch(s)
+	}
+	first, second, when := s.Then, s.Else, true
+	if _, jumps := c.onlyJumps(second); jumps || len(first) == 0 {
+		first, second, when = second, first, false
+	}
+	if to, jumps := c.onlyJumps(first); jumps {
+		c.jumpIf(s.Cond, when, to)
+		c.list(second, nil)
+		return
+	}
+	other, end := c.newLabel(), c.newLabel()
+	c.jumpIf(s.Cond, !when, other)
+	c.list(first, nil)
+	if len(second) > 0 {
+		c.jump(opJump, end)
+	}
+	c.place(other)
+	c.list(second, nil)
+	c.place(end)
+}
+
+// onlyJumps matches code that does nothing but leave a block.
+func (c *compiler) onlyJumps(code []core.Stmt) (label, bool) {
+	if len(code) == 1 && !c.tracing() {
+		if s, ok := code[0].(*core.Exit); ok {
+			return c.exits[s.From].label, c.exits[s.From].nurseries == c.nurseries
+		}
+	}
+	return 0, false
+}
+
+func (c *compiler) exit(s *core.Exit) {
+	if c.returnsAtOnce(s) {
+		c.leave(c.source.Result)
+		return
+	}
+	to := c.exits[s.From]
+	if left := c.nurseries - to.nurseries; left > 0 {
+		c.emit(opDrop, left, 0, 0)
+	}
+	c.jump(opJump, to.label)
+}
+
+func (c *compiler) loop(s *core.Loop) {
+	top := c.newLabel()
+	c.place(top)
+	c.clauses(s.Invariants)
+	c.from(s, s.Span)
+	if !s.Span.IsZero() {
+		c.probe(probe{kind: StepTurn})
+	}
+	c.list(s.Body, nil)
+	c.from(s, s.Span)
+	c.jump(opLoop, top)
+}
+
+func (c *compiler) quantify(s *core.Quantify) {
+	top, decided, exhausted, end := c.newLabel(), c.newLabel(), c.newLabel(), c.newLabel()
+	counter := c.reg(s.Var)
+	c.from(s, s.Span)
+	c.move(counter, s.Lo)
+	c.place(top)
+	c.emit(opJumpLe, c.operand(s.Hi, 0), counter, int32(exhausted))
+	c.probeAssigned(s.Var)
+	c.list(s.Body.Code, s.Body.Value)
+	c.from(s, s.Span)
+	c.jumpIf(s.Body.Value, s.Exists, decided)
+	c.emit(opAddK, counter, counter, 1)
+	c.jump(opLoop, top)
+	c.place(decided)
+	c.emit(opConst, c.reg(s.Dst), int32(truth(s.Exists)), 0)
+	c.jump(opJump, end)
+	c.place(exhausted)
+	c.emit(opConst, c.reg(s.Dst), int32(truth(!s.Exists)), 0)
+	c.place(end)
+	c.probeAssigned(s.Dst)
+}
+
+func (c *compiler) nursery(s *core.Nursery) {
+	c.from(s, s.Site.Span)
+	c.emit(opOpen, 0, 0, 0)
+	c.nurseries++
+	c.list(s.Body, nil)
+	c.nurseries--
+	c.from(s, s.Site.Span)
+	c.emit(opJoin, 0, 0, 0)
+}
+
+// fuse finds the tests in code that only decide the branch straight after them.
+func (c *compiler) fuse(code []core.Stmt, next core.Operand) {
+	if c.tracing() {
+		return
+	}
+	for _, s := range slices.Backward(code) {
+		tested := next
+		next = nil
+		switch s := s.(type) {
+		case *core.If:
+			next = s.Cond
+		case *core.Check:
+			next = s.Cond
+		case *core.Overflow:
+			next = s.Cond
+		case *core.Assign:
+			if tested == s.Dst && c.fleeting(s.Dst) && (s.Op == core.OpNot || s.Op == core.OpIs || comparesWords(s)) {
+				c.fused[s.Dst] = s
+				if s.Op == core.OpNot {
+					next = s.Args[0]
+				}
+			}
+		}
+	}
+}
+
+// comparesWords reports whether s is a comparison that signed 64-bit integers can make.
+func comparesWords(s *core.Assign) bool {
+	switch s.Op {
+	case core.OpEq, core.OpNe:
+		t := s.Args[0].TypeOf()
+		return classOf(t) == classScalar && t.Kind != core.KindFloat
+	case core.OpLt, core.OpLe:
+		return fitsWord(s.Args[0].TypeOf())
+	}
+	return false
+}
+
+// jumpIf goes to the label if cond is equal to when.
+func (c *compiler) jumpIf(cond core.Operand, when bool, to label) {
+	v, _ := cond.(*core.Var)
+	test := c.fused[v]
+	for test != nil && test.Op == core.OpNot {
+		cond, when = test.Args[0], !when
+		v, _ = cond.(*core.Var)
+		test = c.fused[v]
+	}
+	switch {
+	case test == nil:
+		c.jumpIfEqual(cond, core.False, !when, to)
+	case test.Op == core.OpIs:
+		c.emit(pick(when, opJumpEqK, opJumpNeK), c.operand(test.Args[0], 0), int32(test.N), int32(to))
+	case test.Op == core.OpEq || test.Op == core.OpNe:
+		c.jumpIfEqual(test.Args[0], test.Args[1], when == (test.Op == core.OpEq), to)
+	case when:
+		c.jumpIfBelow(test.Args[0], test.Args[1], test.Op == core.OpLe, to)
+	default:
+		c.jumpIfBelow(test.Args[1], test.Args[0], test.Op == core.OpLt, to)
+	}
+}
+
+func (c *compiler) jumpIfEqual(x, y core.Operand, equal bool, to label) {
+	if k, ok := immediate(y); ok {
+		c.emit(pick(equal, opJumpEqK, opJumpNeK), c.operand(x, 0), k, int32(to))
+	} else {
+		c.emit(pick(equal, opJumpEq, opJumpNe), c.operand(x, 0), c.operand(y, 1), int32(to))
+	}
+}
+
+func (c *compiler) jumpIfBelow(x, y core.Operand, orEqual bool, to label) {
+	if k, ok := immediate(y); ok {
+		c.emit(opJumpLtK, c.operand(x, 0), k+int32(truth(orEqual)), int32(to))
+	} else if k, ok := immediate(x); ok {
+		c.emit(opJumpGeK, c.operand(y, 0), k+int32(truth(!orEqual)), int32(to))
+	} else {
+		c.emit(pick(orEqual, opJumpLe, opJumpLt), c.operand(x, 0), c.operand(y, 1), int32(to))
+	}
+}
+
+func pick(first bool, x, y opcode) opcode {
+	if first {
+		return x
+	}
+	return y
+}

@@ -1,0 +1,213 @@
+package vm
+
+import (
+	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
+)
+
+// This file has the general routines that build, change and compare data. By the
+// time one runs, each operand that its variable still needs has been shared.
+
+func (m *Machine) assign(fn *function, regs []value.Value, s *core.Assign) value.Value {
+	switch s.Op {
+	case core.OpMakeSeq, core.OpMakeRecord:
+		return m.gather(fn, regs, s.Args, s.Dst.Type.Kind != core.KindArray)
+	case core.OpMakeVariant:
+		if len(s.Args) == 0 {
+			return value.Variant(s.N)
+		}
+		return value.Value{N: int64(s.N), Ref: m.gather(fn, regs, s.Args, false).Ref}
+	}
+	x, y := fn.read(regs, s.Args[0]), value.Value{}
+	if len(s.Args) > 1 {
+		y = fn.read(regs, s.Args[1])
+	}
+	switch s.Op {
+	case core.OpEq, core.OpNe:
+		return value.Bool(m.equal(s.Args[0].TypeOf(), x, y) == (s.Op == core.OpEq))
+	case core.OpByteLen:
+		return value.Int(int64(len(x.Text())))
+	case core.OpCharLen:
+		m.fuel -= int64(len(x.Text()) / bytesPerScanStep)
+		return value.Int(int64(value.CharLen(x.Text())))
+	case core.OpConcat:
+		if s.Dst.Type.Kind == core.KindString {
+			return m.joinText(x, y)
+		}
+		return m.concat(x, y)
+	case core.OpFill:
+		return m.fill(s, x.N, y)
+	case core.OpAppend:
+		return m.extend(x, []value.Value{y}, atBack)
+	case core.OpPrepend:
+		return m.extend(y, []value.Value{x}, atFront)
+	case core.OpIndex: // spin has found it out of range
+		m.fail(s.Site, "")
+		return value.Value{}
+	case core.OpPayload:
+		if x.N != int64(s.N) {
+			impossible("the payload of another variant")
+		}
+		return x.Items()[y.N]
+	}
+	return value.Int(m.arithmetic(s, x.N, y.N))
+}
+
+// newObject makes an object with room for count items: no more than the program's
+// text or another object holds. A few share the object's own allocation.
+func (m *Machine) newObject(count int, owned bool) *value.Object {
+	m.allocate(objectBytes + int64(count)*valueBytes)
+	switch {
+	case count <= 2:
+		both := new(struct {
+			object value.Object
+			items  [2]value.Value
+		})
+		both.object.Items, both.object.Owned = both.items[:count:count], owned
+		return &both.object
+	case count <= 4:
+		both := new(struct {
+			object value.Object
+			items  [4]value.Value
+		})
+		both.object.Items, both.object.Owned = both.items[:count:count], owned
+		return &both.object
+	}
+	return &value.Object{Items: make([]value.Value, count), Owned: owned}
+}
+
+// gather makes an object of the values of xs.
+func (m *Machine) gather(fn *function, regs []value.Value, xs []core.Operand, owned bool) value.Value {
+	o := m.newObject(len(xs), owned)
+	fn.readAll(o.Items[:0], regs, xs)
+	return value.Value{Ref: o}
+}
+
+// copyOf makes an object of items that another holds too.
+func (m *Machine) copyOf(items []value.Value, owned bool) value.Value {
+	o := m.newObject(len(items), owned)
+	copy(o.Items, shareAll(items))
+	return value.Value{Ref: o}
+}
+
+func (m *Machine) fill(s *core.Assign, count int64, x value.Value) value.Value {
+	if count < 0 && s.Args[0].TypeOf().Signed {
+		impossible("a negative length")
+	}
+	size := bytesFor(count, valueBytes)
+	if !m.reserve(size) || !m.spend(size/bytesPerStep) {
+		return value.Value{}
+	}
+	items := slices.Repeat([]value.Value{shared(x)}, int(count))
+	return value.Value{Ref: &value.Object{Items: items, Owned: s.Dst.Type.Kind != core.KindArray}}
+}
+
+// shareAll is for items that are about to have a second holder.
+func shareAll(items []value.Value) []value.Value {
+	for _, item := range items {
+		shared(item)
+	}
+	return items
+}
+
+// position is the item that a step selects. It isn't checked.
+func (fn *function) position(regs []value.Value, step core.Step) uint64 {
+	if step.Index == nil {
+		return uint64(step.Field)
+	}
+	return uint64(fn.read(regs, step.Index).N)
+}
+
+func (m *Machine) store(fn *function, regs []value.Value, s *core.Store) {
+	lastArray, t := -1, s.Var.Type
+	for i, step := range s.Path {
+		if t.Kind == core.KindArray {
+			lastArray = i
+		}
+		t = step.Into(t)
+	}
+	place, x := &regs[fn.slots[s.Var.Index].reg], fn.read(regs, s.Value)
+	for i, step := range s.Path {
+		items, at := place.Items(), fn.position(regs, step)
+		if at >= uint64(len(items)) {
+			m.fail(step.Site, "")
+			return
+		}
+		// No analysis follows what an array holds, so it never owns its items.
+		if inArray := lastArray >= 0; i > lastArray && (inArray || !place.Ref.Owned) {
+			*place = m.copyOf(items, !inArray)
+		}
+		place = &place.Ref.Items[at]
+	}
+	*place = x
+}
+
+// reclaim lets a view keep the mark on its object only if the path that is
+// about to be overwritten leads to it, through owned objects alone.
+func reclaim(fn *function, regs []value.Value, w *writeBack) {
+	view, holder := fn.read(regs, w.view), fn.read(regs, w.home)
+	for _, step := range w.path {
+		at := fn.position(regs, step)
+		if at >= uint64(len(holder.Items())) || !holder.Ref.Owned {
+			shared(view)
+			return
+		}
+		holder = holder.Ref.Items[at]
+	}
+	if holder.Ref != view.Ref {
+		shared(view)
+	}
+}
+
+// A pairing is the parts of two values that remain to be compared.
+type pairing struct {
+	xs, ys []value.Value
+	elem   *core.Type   // of a sequence
+	fields []core.Field // otherwise
+}
+
+// equal compares structurally, with a list of its own in place of recursion.
+// Parts that are shared can make the work exponential, so it spends as it goes.
+func (m *Machine) equal(t *core.Type, x, y value.Value) bool {
+	pending := make([]pairing, 0, 8)
+	for m.spend(comparisonSteps) {
+		parts, same := m.compareHeads(t, x, y)
+		if !same {
+			return false
+		}
+		if len(parts.xs) > 0 {
+			pending = append(pending, parts)
+		}
+		if len(pending) == 0 {
+			return true
+		}
+		next := &pending[len(pending)-1]
+		t, x, y = next.elem, next.xs[0], next.ys[0]
+		if t == nil {
+			t, next.fields = next.fields[0].Type, next.fields[1:]
+		}
+		if next.xs, next.ys = next.xs[1:], next.ys[1:]; len(next.xs) == 0 {
+			pending = pending[:len(pending)-1]
+		}
+	}
+	return false
+}
+
+func (m *Machine) compareHeads(t *core.Type, x, y value.Value) (parts pairing, same bool) {
+	switch t.Kind {
+	case core.KindFloat:
+		return parts, x.Float() == y.Float()
+	case core.KindString:
+		m.fuel -= int64(min(len(x.Text()), len(y.Text())) / bytesPerStep)
+		return parts, x.Text() == y.Text()
+	case core.KindArray, core.KindChannel:
+		return parts, x.Ref == y.Ref
+	case core.KindSeq, core.KindRecord:
+		return pairing{x.Items(), y.Items(), t.Elem, t.Fields}, len(x.Items()) == len(y.Items())
+	case core.KindSum:
+		return pairing{x.Items(), y.Items(), nil, t.Variants[x.N].Fields}, x.N == y.N
+	}
+	return parts, x.N == y.N
+}

@@ -1,0 +1,96 @@
+package vm
+
+import (
+	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
+	"github.com/proviso-verify/proviso/engine/internal/run/tape"
+	"github.com/proviso-verify/proviso/engine/internal/source"
+)
+
+// Options set up one run.
+type Options struct {
+	Host   tape.Host // nil is an empty tape.Sandbox
+	Limits Limits    // a zero field takes its value from RunLimits
+	// CheckFacts runs each core.Fact, and panics if one is false. It is for tests.
+	CheckFacts bool
+}
+
+// Limits are the budgets of one run.
+type Limits struct {
+	// Steps counts instructions, and bulk operations by their size.
+	Steps int64
+	// Memory is in bytes that the run can still reach. Garbage doesn't count.
+	Memory int64
+	// Output is in bytes printed or written to files.
+	Output int64
+}
+
+// The usual budgets.
+var (
+	// RunLimits is for running a program.
+	RunLimits = Limits{Steps: 1_000_000_000, Memory: 256 << 20, Output: 16 << 20}
+	// CaseLimits is for one fuzz case.
+	CaseLimits = Limits{Steps: 200_000, Memory: 8 << 20, Output: 256 << 10}
+)
+
+// Limits that are the same for every run.
+const (
+	MaxCallDepth = 10_000
+	MaxTasks     = 256 // in one nursery
+	MaxNurseries = 16  // open inside one another
+)
+
+// An End says how a run finished.
+type End uint8
+
+// The ends.
+const (
+	Returned   End = iota
+	Invalid        // the called function's own requires is false, or overflows
+	Failed         // a false clause or a fault
+	Overflowed     // cut short by an overflow
+	Exited         // cut short by exit
+	Limited        // cut short by a budget, or by an error from the host
+)
+
+// String is the end's name in lower case.
+func (e End) String() string {
+	return [...]string{"returned", "invalid", "failed", "overflowed", "exited", "limited"}[e]
+}
+
+// An Outcome is the result of one run.
+type Outcome struct {
+	End      End
+	Value    value.Value // the result, once the function has returned
+	ExitCode int
+	Steps    int64
+	Stop     *Stop // nil just when End is Returned
+	// Wrapped is the first wrap that lost bits and wasn't asked for, outside the
+	// called function's own requires.
+	Wrapped *Stop
+}
+
+// A Stop says where and why a run stopped.
+type Stop struct {
+	// Place is seen from the function that was called. Unless the run failed or
+	// is invalid, it holds just the call under way there, if any.
+	Place core.Place
+	Site  *core.Site  // the innermost; nil unless a clause is false or there is a fault
+	Span  source.Span // the innermost; in library code, that of the call into it
+	// Message names a limit and its value, a deadlock and the like. It is empty
+	// where Site says it all.
+	Message     string
+	IO          bool         // the host couldn't read or write
+	Frames      []Frame      // innermost first, without library code
+	Result      *value.Value // the innermost function's, when stopped in its ensures
+	EntryResult *value.Value // the called function's, if its body returned
+}
+
+// A Frame is one call under way.
+type Frame struct {
+	Func *core.Func
+	Span source.Span // how far it had got
+	// Args are the arguments as passed. Below the outermost frame, an array or an
+	// InOut parameter that isn't a scalar shows its present contents.
+	Args []value.Value
+}

@@ -1,0 +1,336 @@
+package vm
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
+)
+
+// spin runs t until an instruction needs more than it can do here, and leaves
+// t standing at that instruction. A case that succeeds continues the loop; one
+// that falls out of the switch has changed nothing.
+//
+// It is one long function whose helpers are all inlined, so that its state stays in the
+// processor's registers. Scalars touch only N, which needs no write barrier.
+func (m *Machine) spin(t *task) {
+	current := &t.frames[t.top]
+	code, pc, regs, fuel := current.fn.code, int(current.pc), t.stack[current.base:], m.fuel
+	for {
+		in := &code[pc]
+		pc++
+		fuel--
+		switch in.op {
+		case opConst:
+			regs[in.a].N = int64(in.c)<<32 | int64(uint32(in.b))
+			continue
+		case opLoad:
+			regs[in.a] = t.frames[t.top].fn.constants[in.b]
+			continue
+		case opMove:
+			regs[in.a].N = regs[in.b].N
+			continue
+		case opCopy:
+			regs[in.a] = regs[in.b]
+			continue
+		case opShare:
+			shared(regs[in.a])
+			continue
+
+		case opAdd:
+			if sum, fits := add(regs[in.b].N, regs[in.c].N); fits {
+				regs[in.a].N = sum
+				continue
+			}
+		case opAddK:
+			if sum, fits := add(regs[in.b].N, int64(in.c)); fits {
+				regs[in.a].N = sum
+				continue
+			}
+		case opSub:
+			if difference, fits := subtract(regs[in.b].N, regs[in.c].N); fits {
+				regs[in.a].N = difference
+				continue
+			}
+		case opMul:
+			if x, y := regs[in.b].N, regs[in.c].N; small(x) && small(y) || productFits(x, y) {
+				regs[in.a].N = x * y
+				continue
+			}
+		case opMulK:
+			if x, y := regs[in.b].N, int64(in.c); small(x) || productFits(x, y) {
+				regs[in.a].N = x * y
+				continue
+			}
+		case opDiv:
+			if y := regs[in.c].N; y > 0 {
+				regs[in.a].N = quotient(regs[in.b].N, y)
+				continue
+			}
+		case opDivK:
+			regs[in.a].N = quotient(regs[in.b].N, int64(in.c))
+			continue
+		case opRem:
+			if y := regs[in.c].N; y > 0 {
+				regs[in.a].N = remainder(regs[in.b].N, y)
+				continue
+			}
+		case opRemK:
+			regs[in.a].N = remainder(regs[in.b].N, int64(in.c))
+			continue
+		case opFit:
+			if uint64(regs[in.a].N-int64(in.b)) <= uint64(uint32(in.c)) {
+				continue
+			}
+
+		case opRawAdd:
+			regs[in.a].N = regs[in.b].N + regs[in.c].N
+			continue
+		case opRawSub:
+			regs[in.a].N = regs[in.b].N - regs[in.c].N
+			continue
+		case opRawMul:
+			regs[in.a].N = regs[in.b].N * regs[in.c].N
+			continue
+		case opAnd:
+			regs[in.a].N = regs[in.b].N & regs[in.c].N
+			continue
+		case opOr:
+			regs[in.a].N = regs[in.b].N | regs[in.c].N
+			continue
+		case opXor:
+			regs[in.a].N = regs[in.b].N ^ regs[in.c].N
+			continue
+		case opShiftLeft:
+			if count := uint64(regs[in.c].N); count < 64 {
+				regs[in.a].N = regs[in.b].N << count
+				continue
+			}
+		case opShiftRight:
+			if count := uint64(regs[in.c].N); count < 64 {
+				regs[in.a].N = regs[in.b].N >> count
+				continue
+			}
+		case opShiftRightUnsigned:
+			if count := uint64(regs[in.c].N); count < 64 {
+				regs[in.a].N = int64(uint64(regs[in.b].N) >> count)
+				continue
+			}
+
+		case opFloatAdd:
+			regs[in.a].N = floatBits(regs[in.b].Float() + regs[in.c].Float())
+			continue
+		case opFloatSub:
+			regs[in.a].N = floatBits(regs[in.b].Float() - regs[in.c].Float())
+			continue
+		case opFloatMul:
+			regs[in.a].N = floatBits(regs[in.b].Float() * regs[in.c].Float())
+			continue
+		case opFloatDiv:
+			regs[in.a].N = floatBits(regs[in.b].Float() / regs[in.c].Float())
+			continue
+		case opRound32:
+			// A float64 is wide enough that rounding twice gives what rounding once would.
+			regs[in.a].N = floatBits(float64(float32(regs[in.a].Float())))
+			continue
+
+		case opEq:
+			regs[in.a].N = truth(regs[in.b].N == regs[in.c].N)
+			continue
+		case opEqK:
+			regs[in.a].N = truth(regs[in.b].N == int64(in.c))
+			continue
+		case opNe:
+			regs[in.a].N = truth(regs[in.b].N != regs[in.c].N)
+			continue
+		case opLt:
+			regs[in.a].N = truth(regs[in.b].N < regs[in.c].N)
+			continue
+		case opLe:
+			regs[in.a].N = truth(regs[in.b].N <= regs[in.c].N)
+			continue
+		case opFloatLt:
+			regs[in.a].N = truth(regs[in.b].Float() < regs[in.c].Float())
+			continue
+		case opFloatLe:
+			regs[in.a].N = truth(regs[in.b].Float() <= regs[in.c].Float())
+			continue
+
+		case opLen:
+			regs[in.a].N = int64(len(regs[in.b].Items()))
+			continue
+		case opItem:
+			if items, i := regs[in.b].Items(), uint64(regs[in.c].N); i < uint64(len(items)) {
+				regs[in.a].N = items[i].N
+				continue
+			}
+		case opItemK:
+			regs[in.a].N = regs[in.b].Ref.Items[in.c].N
+			continue
+		case opPart:
+			if items, i := regs[in.b].Items(), uint64(regs[in.c].N); i < uint64(len(items)) {
+				regs[in.a] = items[i]
+				continue
+			}
+		case opPartK:
+			regs[in.a] = regs[in.b].Ref.Items[in.c]
+			continue
+		case opSetItem:
+			if o, i := regs[in.a].Ref, uint64(regs[in.b].N); o != nil && o.Owned && i < uint64(len(o.Items)) {
+				o.Items[i].N = regs[in.c].N
+				continue
+			}
+		case opSetItemK:
+			if o := regs[in.a].Ref; o.Owned {
+				o.Items[in.b].N = regs[in.c].N
+				continue
+			}
+		case opSetArray:
+			if items, i := regs[in.a].Items(), uint64(regs[in.b].N); i < uint64(len(items)) {
+				items[i].N = regs[in.c].N
+				continue
+			}
+
+		case opJump:
+			pc = int(in.c)
+			continue
+		case opLoop:
+			if fuel >= 0 {
+				pc = int(in.c)
+				continue
+			}
+		case opJumpEq:
+			if regs[in.a].N == regs[in.b].N {
+				pc = int(in.c)
+			}
+			continue
+		case opJumpNe:
+			if regs[in.a].N != regs[in.b].N {
+				pc = int(in.c)
+			}
+			continue
+		case opJumpLt:
+			if regs[in.a].N < regs[in.b].N {
+				pc = int(in.c)
+			}
+			continue
+		case opJumpLe:
+			if regs[in.a].N <= regs[in.b].N {
+				pc = int(in.c)
+			}
+			continue
+		case opJumpEqK:
+			if regs[in.a].N == int64(in.b) {
+				pc = int(in.c)
+			}
+			continue
+		case opJumpNeK:
+			if regs[in.a].N != int64(in.b) {
+				pc = int(in.c)
+			}
+			continue
+		case opJumpLtK:
+			if regs[in.a].N < int64(in.b) {
+				pc = int(in.c)
+			}
+			continue
+		case opJumpGeK:
+			if regs[in.a].N >= int64(in.b) {
+				pc = int(in.c)
+			}
+			continue
+
+		case opCall:
+			fn, top := m.functions[in.b].Load(), t.top
+			if fn != nil && fuel >= 0 && top+1 < len(t.frames) && int(in.c)+fn.size <= len(regs) {
+				caller := &t.frames[top]
+				caller.pc = int32(pc - 1)
+				t.frames[top+1] = frame{fn: fn, base: caller.base + in.c}
+				t.top = top + 1
+				code, pc, regs = fn.code, 0, regs[in.c:]
+				continue
+			}
+		case opReturn:
+			if t.top > 0 {
+				result := regs[in.a].N
+				t.top--
+				caller := &t.frames[t.top]
+				code, pc, regs = caller.fn.code, int(caller.pc), t.stack[caller.base:]
+				regs[code[pc].a].N = result
+				pc++
+				continue
+			}
+		case opReturnValue:
+			if t.top > 0 {
+				result := regs[in.a]
+				t.top--
+				caller := &t.frames[t.top]
+				code, pc, regs = caller.fn.code, int(caller.pc), t.stack[caller.base:]
+				regs[code[pc].a] = result
+				pc++
+				continue
+			}
+		}
+		t.frames[t.top].pc, m.fuel = int32(pc-1), fuel
+		return
+	}
+}
+
+// shared gives up sole ownership of v's object. It doesn't write to one that is
+// already shared, which another goroutine may be reading.
+func shared(v value.Value) value.Value {
+	if v.Ref != nil && v.Ref.Owned {
+		v.Ref.Owned = false
+	}
+	return v
+}
+
+func truth(b bool) int64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func add(x, y int64) (sum int64, fits bool) {
+	sum = x + y
+	return sum, (x^sum)&(y^sum) >= 0
+}
+
+func subtract(x, y int64) (difference int64, fits bool) {
+	difference = x - y
+	return difference, (x^y)&(x^difference) >= 0
+}
+
+// quotient and remainder divide in 32 bits where they can, which many processors do much faster.
+func quotient(x, y int64) int64 {
+	if (x|y)>>32 == 0 {
+		return int64(uint32(x) / uint32(y))
+	}
+	return x / y
+}
+
+func remainder(x, y int64) int64 {
+	if (x|y)>>32 == 0 {
+		return int64(uint32(x) % uint32(y))
+	}
+	return x % y
+}
+
+// small reports whether x is an int32. The product of two of those is an int64.
+func small(x int64) bool { return x == int64(int32(x)) }
+
+func productFits(x, y int64) bool {
+	high, low := bits.Mul64(uint64(x), uint64(y))
+	return int64(high)-(x>>63&y)-(y>>63&x) == int64(low)>>63
+}
+
+// quietNaN stands for every NaN that arithmetic makes, whose bits differ between processors.
+const quietNaN = 0x7FF8 << 48
+
+func floatBits(f float64) int64 {
+	if math.IsNaN(f) {
+		return quietNaN
+	}
+	return int64(math.Float64bits(f))
+}

@@ -1,0 +1,134 @@
+package prove
+
+import (
+	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
+)
+
+// maxMinimised is how many parts of an input are minimised. The shrinker does the rest.
+const maxMinimised = 48
+
+// Simplest finds the model of q with the simplest arguments, starting from a
+// given one: smaller magnitudes, n before -n, false first, earlier variants,
+// shorter lists, arguments from the left. It uses q up. least reports that no
+// model has simpler arguments.
+func Simplest(q *Question, vc *vcgen.VC, model *logic.Model) (simplest *logic.Model, least bool) {
+	m := &minimiser{q: q, b: q.prover.b, vc: vc, model: model, least: true}
+	for i, param := range vc.Func.Params {
+		m.value(param.Type, vc.Params[i])
+	}
+	return m.model, m.least
+}
+
+type minimiser struct {
+	q     *Question
+	b     *logic.Builder
+	vc    *vcgen.VC
+	model *logic.Model
+	least bool
+	parts int
+}
+
+func (m *minimiser) value(t *core.Type, v symbolic.Value) {
+	if m.parts++; m.parts > maxMinimised {
+		m.least = false
+		return
+	}
+	space := m.vc.Space
+	switch v := v.(type) {
+	case *logic.Term:
+		if v.IsBool() {
+			m.prefer(m.b.Not(v))
+		} else {
+			m.integer(v)
+		}
+	case symbolic.Record:
+		m.fields(t.Fields, v)
+	case *symbolic.Sum:
+		if variant, _ := m.integer(v.Tag).Int64(); int(variant) < len(t.Variants) {
+			m.fields(t.Variants[variant].Fields, space.Payload(v, int(variant)))
+		}
+	case *symbolic.Seq:
+		m.elements(t, v.Len, func(i *logic.Term) symbolic.Value { return space.At(v, i) })
+	case symbolic.Array:
+		m.elements(t, v.Len, func(i *logic.Term) symbolic.Value { return space.Load(m.vc.Heap, t.Elem, v, i) })
+	case symbolic.String:
+		m.integer(v.Bytes)
+		m.least = false
+	default:
+		m.least = false
+	}
+}
+
+func (m *minimiser) fields(fields []core.Field, record symbolic.Record) {
+	for i, field := range fields {
+		m.value(field.Type, record[i])
+	}
+}
+
+func (m *minimiser) elements(t *core.Type, length *logic.Term, at func(*logic.Term) symbolic.Value) {
+	n, _ := m.integer(length).Int64()
+	for i := int64(0); i < n && m.parts <= maxMinimised; i++ {
+		m.value(t.Elem, at(m.b.Int(i)))
+	}
+}
+
+// try moves to a model in which cond holds, if there is one.
+func (m *minimiser) try(cond *logic.Term) bool {
+	if m.model.Holds(cond) {
+		return true
+	}
+	answer := m.q.Ask(cond)
+	if answer.Model == nil {
+		m.least = m.least && answer.Refuted()
+		return false
+	}
+	m.model = answer.Model
+	return true
+}
+
+func (m *minimiser) prefer(cond *logic.Term) {
+	if !m.try(cond) {
+		cond = m.b.Not(cond)
+	}
+	m.q.Assume(cond)
+}
+
+// integer fixes v at its simplest value, and returns that.
+//
+// The solver's models tend to sit on a boundary, so after each one it is worth
+// asking whether anything smaller exists before bisecting further.
+func (m *minimiser) integer(v *logic.Term) num.Int {
+	one := num.Of(1)
+	within := func(size num.Int) bool {
+		return m.try(m.b.And(m.b.Le(v, m.b.Const(size)), m.b.Ge(v, m.b.Const(size.Neg()))))
+	}
+	size := func() num.Int { return m.model.Int(v).Abs() }
+	// No model has a magnitude below floor.
+	if floor := one; !within(num.Int{}) {
+		for floor.Cmp(size()) < 0 && within(size().Sub(one)) {
+			for floor.Cmp(size()) < 0 {
+				probe := midpoint(floor, size())
+				if within(probe) {
+					break
+				}
+				floor = probe.Add(one)
+			}
+		}
+		m.try(m.b.Eq(v, m.b.Const(size())))
+	}
+	m.q.Assume(m.b.Eq(v, m.b.Const(m.model.Int(v))))
+	return m.model.Int(v)
+}
+
+// midpoint lies in lo up to hi. Far apart, it is their geometric mean, which
+// finds the number of digits first.
+func midpoint(lo, hi num.Int) num.Int {
+	if hi.BitLen()-lo.BitLen() > 2 {
+		return num.Pow2((hi.BitLen() + lo.BitLen()) / 2)
+	}
+	return lo.Add(hi).Sub(num.Of(1)).FloorDiv(num.Of(2))
+}

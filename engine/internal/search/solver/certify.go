@@ -1,0 +1,307 @@
+package solver
+
+import (
+	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/search/solver/arith"
+	"github.com/proviso-verify/proviso/engine/internal/search/solver/linear"
+	"github.com/proviso-verify/proviso/engine/internal/search/solver/sat"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
+)
+
+// A certifier writes out those clauses and facts of a search that a refutation depends on.
+// Its methods that return an int return the index of a step.
+type certifier struct {
+	*search
+	out       proof.Proof
+	hypIndex  map[*logic.Term]int
+	clauses   map[*sat.Clause]int
+	units     map[sat.Lit]int
+	facts     map[*linear.Fact]*inference
+	lits      map[int]proof.Lit // by Boolean variable
+	forms     linear.Index
+	atoms     map[atomKey]proof.Lit
+	monomials map[linear.Var]int
+	stamp     int
+}
+
+type atomKey struct {
+	form  int
+	small int64
+	large string
+}
+
+// An inference is a fact with its conclusion worked out.
+type inference struct {
+	linear.Expr
+	lit   proof.Lit // the conclusion, unless that is a contradiction
+	step  int       // that the premises imply it
+	unit  int       // that it holds, if it is settled; or unwritten
+	stamp int
+}
+
+const unwritten = -1
+
+func certify(s *search, hyps []*logic.Term, refutation *sat.Clause) *proof.Proof {
+	c := &certifier{
+		search: s, hypIndex: make(map[*logic.Term]int, len(hyps)),
+		clauses: map[*sat.Clause]int{}, units: map[sat.Lit]int{}, facts: make(map[*linear.Fact]*inference, 32),
+		lits: map[int]proof.Lit{}, atoms: map[atomKey]proof.Lit{}, monomials: map[linear.Var]int{},
+	}
+	for i, h := range hyps {
+		c.hypIndex[h] = i
+	}
+	c.out.Whole = slices.Clone(s.whole)
+	c.clause(refutation)
+	return &c.out
+}
+
+func (c *certifier) write(step proof.Step) int {
+	c.out.Steps = append(c.out.Steps, step)
+	return len(c.out.Steps) - 1
+}
+
+func (c *certifier) resolve(lits []proof.Lit, from []int) int {
+	return c.write(proof.Step{Rule: proof.Resolution, Lits: lits, From: from})
+}
+
+func (c *certifier) clause(clause *sat.Clause) int {
+	step, written := c.clauses[clause]
+	if written {
+		return step
+	}
+	c.guard.Enter()
+	switch why := clause.Origin.(type) {
+	case *origin:
+		step = c.write(proof.Step{Rule: why.rule, Lits: c.literals(clause.Lits), Index: c.hypIndex[why.term], Term: why.term, Other: why.other})
+	case *linear.Fact:
+		step = c.refute(why)
+	default:
+		step = c.resolve(c.literals(clause.Lits), c.antecedents(clause.From, clause.Settled))
+	}
+	c.guard.Leave()
+	c.clauses[clause] = step
+	return step
+}
+
+// antecedents returns the steps for from, each preceded by those that deny its literals among the first settled on the trail.
+func (c *certifier) antecedents(from []*sat.Clause, settled int) []int {
+	steps := make([]int, 0, 2*len(from))
+	for _, clause := range from {
+		for _, l := range clause.Lits {
+			if l != sat.False && c.sat.IsTrue(l.Not()) && c.sat.Position(l) < settled {
+				steps = append(steps, c.unit(l.Not()))
+			}
+		}
+		steps = append(steps, c.clause(clause))
+	}
+	return steps
+}
+
+// unit proves a literal of level 0.
+func (c *certifier) unit(l sat.Lit) int {
+	step, written := c.units[l]
+	if !written {
+		c.guard.Enter()
+		from := c.antecedents([]*sat.Clause{c.sat.Reason(l)}, c.sat.Position(l))
+		if step = from[0]; len(from) > 1 {
+			step = c.resolve([]proof.Lit{c.literal(l)}, from)
+		}
+		c.guard.Leave()
+		c.units[l] = step
+	}
+	return step
+}
+
+// refute proves that the unsettled leaves of a contradiction don't all hold.
+func (c *certifier) refute(f *linear.Fact) int {
+	c.guard.Enter()
+	defer c.guard.Leave()
+	if f.Kind == linear.Split {
+		supposed := c.inequality(*f.Expr)
+		from := []int{c.refute(f.Premises[0]), c.refute(f.Premises[1])}
+		lits := slices.Concat(without(c.out.Steps[from[0]].Lits, supposed.Not()), without(c.out.Steps[from[1]].Lits, supposed))
+		slices.Sort(lits)
+		return c.resolve(slices.Compact(lits), from)
+	}
+	c.infer(f)
+	c.stamp++
+	var lemma proof.Step
+	if c.gather(f, &lemma); len(lemma.From) == 1 {
+		return lemma.From[0]
+	}
+	return c.resolve(lemma.Lits, lemma.From)
+}
+
+func without(lits []proof.Lit, unwanted proof.Lit) []proof.Lit {
+	return slices.DeleteFunc(slices.Clone(lits), func(l proof.Lit) bool { return l == unwanted })
+}
+
+// gather adds to lemma the denials of the leaves under f, and the steps that lead from those to f.
+func (c *certifier) gather(f *linear.Fact, lemma *proof.Step) {
+	known := c.facts[f]
+	if f == nil || known.stamp == c.stamp {
+		return
+	}
+	known.stamp = c.stamp
+	switch {
+	case f.Settled:
+		lemma.From = append(lemma.From, known.unit)
+	case known.step == unwritten:
+		lemma.Lits = append(lemma.Lits, known.lit.Not())
+	default:
+		c.guard.Enter()
+		for _, premise := range f.Premises {
+			c.gather(premise, lemma)
+		}
+		c.guard.Leave()
+		lemma.From = append(lemma.From, known.step)
+	}
+}
+
+// infer writes the steps for f and all that it follows from.
+func (c *certifier) infer(f *linear.Fact) *inference {
+	if known := c.facts[f]; known != nil {
+		return known
+	}
+	c.guard.Enter()
+	defer c.guard.Leave()
+	known := &inference{step: unwritten, unit: unwritten}
+	switch f.Kind {
+	case linear.Asserted:
+		known.Expr, known.lit = c.arith.Inequality(sat.Lit(f.Lit)), c.literal(sat.Lit(f.Lit))
+	case linear.Supposed:
+		known.Expr, known.lit = *f.Expr, c.inequality(*f.Expr)
+	case linear.Either:
+		c.inferEither(f, known)
+	default:
+		c.inferSum(f, known)
+	}
+	if c.facts[f] = known; f.Settled {
+		known.unit = c.settle(f, known)
+	}
+	return known
+}
+
+func (c *certifier) settle(f *linear.Fact, known *inference) int {
+	if f.Kind == linear.Asserted {
+		return c.unit(sat.Lit(f.Lit))
+	}
+	from := make([]int, 0, len(f.Premises)+1)
+	for _, premise := range f.Premises {
+		if premise != nil {
+			from = append(from, c.facts[premise].unit)
+		}
+	}
+	return c.resolve([]proof.Lit{known.lit}, append(from, known.step))
+}
+
+func (c *certifier) inferSum(f *linear.Fact, known *inference) {
+	step := proof.Step{Rule: proof.Sum, Lits: make([]proof.Lit, 0, len(f.Premises)+1), Factors: slices.Clip(f.Factors)}
+	var (
+		entries []linear.Entry
+		k       num.Int
+	)
+	for i, premise := range f.Premises {
+		p := c.infer(premise)
+		for _, e := range p.Form {
+			entries = append(entries, linear.Entry{Var: e.Var, Coef: e.Coef.Mul(f.Factors[i])})
+		}
+		k, step.Lits = k.Add(p.K.Mul(f.Factors[i])), append(step.Lits, p.lit.Not())
+	}
+	if total := (linear.Expr{Form: linear.Collect(entries), K: k}); len(total.Form) > 0 {
+		known.Expr = total.Tightened()
+		known.lit = c.inequality(known.Expr)
+		step.Lits, step.Factors = append(step.Lits, known.lit), append(step.Factors, total.Form.GCD(num.Int{}))
+	}
+	known.step = c.write(step)
+}
+
+// inferEither shows that if an ite broke the bound it would equal neither branch.
+func (c *certifier) inferEither(f *linear.Fact, known *inference) {
+	known.Expr, known.lit = *f.Expr, c.inequality(*f.Expr)
+	coef := f.Expr.Form.Coef(f.Ite)
+	lits, from := []proof.Lit{known.lit}, make([]int, 0, 4)
+	for branch, premise := range f.Premises {
+		definition := c.quantities[f.Ite].clauses[2*branch+max(0, -coef.Sign())]
+		step := proof.Step{Rule: proof.Sum, Lits: []proof.Lit{c.literal(definition.Lits[1]).Not(), known.lit}, Factors: []num.Int{coef.Abs(), linear.One}}
+		if premise != nil {
+			denial := c.infer(premise).lit.Not()
+			step.Lits, step.Factors, lits = append(step.Lits, denial), append(step.Factors, f.Factors[branch]), append(lits, denial)
+		}
+		from = append(from, c.write(step), c.clause(definition))
+	}
+	known.step = c.resolve(lits, from)
+}
+
+func (c *certifier) literals(lits []sat.Lit) []proof.Lit {
+	out := make([]proof.Lit, 0, len(lits))
+	for _, l := range lits {
+		if l != sat.False {
+			out = append(out, c.literal(l))
+		}
+	}
+	return out
+}
+
+func (c *certifier) literal(l sat.Lit) proof.Lit {
+	if l.Negated() {
+		return c.literal(l.Not()).Not()
+	}
+	out, known := c.lits[l.Var()]
+	switch {
+	case known:
+		return out
+	case c.arith.VarOf(l) == arith.NoVar:
+		out = c.newAtom(proof.Atom{Term: c.gates[l.Var()].term})
+	default:
+		out = c.inequality(c.arith.Inequality(l))
+	}
+	c.lits[l.Var()] = out
+	return out
+}
+
+func (c *certifier) newAtom(atom proof.Atom) proof.Lit {
+	c.out.Atoms = append(c.out.Atoms, atom)
+	return proof.LitOf(len(c.out.Atoms) - 1)
+}
+
+// inequality returns the literal for e >= 0, whose coefficients are coprime.
+func (c *certifier) inequality(e linear.Expr) proof.Lit {
+	if e.Form[len(e.Form)-1].Coef.Sign() < 0 {
+		return c.inequality(e.Opposite()).Not()
+	}
+	var key atomKey
+	key.form, _ = c.forms.Number(e.Form)
+	if small, fits := e.K.Int64(); fits {
+		key.small = small
+	} else {
+		key.large = e.K.String()
+	}
+	l, known := c.atoms[key]
+	if !known {
+		atom := proof.Atom{Summands: make([]proof.Summand, len(e.Form)), K: e.K}
+		for i, entry := range e.Form {
+			atom.Summands[i] = proof.Summand{Coef: entry.Coef, Monomial: c.monomial(entry.Var)}
+		}
+		l = c.newAtom(atom)
+		c.atoms[key] = l
+	}
+	return l
+}
+
+// monomial returns the index in the certificate of the plain variable v.
+func (c *certifier) monomial(v linear.Var) int {
+	n, known := c.monomials[v]
+	if !known {
+		var factors []*logic.Term
+		for _, power := range c.powersOf(v) {
+			factors = append(factors, slices.Repeat([]*logic.Term{c.quantities[power.Var].term}, int(power.Coef.Low64()))...)
+		}
+		n = len(c.out.Monomials)
+		c.out.Monomials, c.monomials[v] = append(c.out.Monomials, factors), n
+	}
+	return n
+}

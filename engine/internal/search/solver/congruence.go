@@ -1,0 +1,78 @@
+package solver
+
+import (
+	"github.com/proviso-verify/proviso/engine/internal/search/solver/sat"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
+)
+
+// makeCongruent adds a lemma wherever the point gives a function two results for the same arguments.
+func (s *search) makeCongruent() bool {
+	var calls []*logic.Term
+	for _, v := range s.scan.relevant {
+		if t := s.quantities[v].term; t != nil && t.Op == logic.OpApp && len(t.Args) > 0 {
+			calls = append(calls, t)
+		}
+	}
+	return s.addCongruences(calls)
+}
+
+func (s *search) addCongruences(calls []*logic.Term) bool {
+	type call struct {
+		op     logic.Op
+		symbol *logic.Symbol
+		args   uint64 // a hash; a collision only costs a needless lemma
+	}
+	latest := map[call]*logic.Term{}
+	for _, t := range calls {
+		s.meter.Spend(8)
+		key := call{op: t.Op, symbol: t.Symbol}
+		for _, value := range s.argumentValues(t) {
+			key.args = key.args*0x9e3779b97f4a7c15 + value.Hash()
+		}
+		if other := latest[key]; other != nil {
+			switch s.valueOf(s.number(t)).Cmp(s.valueOf(s.number(other))) {
+			case -1:
+				s.addCongruence(t, other)
+			case 1:
+				s.addCongruence(other, t)
+			}
+		}
+		latest[key] = t
+	}
+	return len(s.pending) > 0
+}
+
+// addCongruence adds the lemma that t >= u if their arguments are equal.
+func (s *search) addCongruence(t, u *logic.Term) {
+	var lits []sat.Lit
+	for i := range t.Args {
+		x, y := s.number(t.Args[i]), s.number(u.Args[i])
+		lits = append(lits, s.less(x, y), s.less(y, x))
+	}
+	s.addLemma(origin{proof.Congruence, t, u}, append(lits, s.less(s.number(t), s.number(u)).Not())...)
+}
+
+// addLemma adds a clause that defines no term, unless it is there already.
+func (s *search) addLemma(why origin, lits ...sat.Lit) {
+	key := lemmaKey{why: why}
+	if why.term == nil {
+		key.lits = [2]sat.Lit{min(lits[0], lits[1]), max(lits[0], lits[1])}
+	}
+	if s.stated[key] {
+		return
+	}
+	if s.stated == nil {
+		s.stated = map[lemmaKey]bool{}
+	}
+	s.stated[key] = true
+	if c := s.add(why, lits...); c != nil {
+		s.lemmas = append(s.lemmas, c)
+	}
+}
+
+// A lemmaKey identifies a congruence by its terms, and a product by its premises.
+type lemmaKey struct {
+	why  origin
+	lits [2]sat.Lit
+}

@@ -1,0 +1,230 @@
+package grade
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/flow"
+	"github.com/proviso-verify/proviso/engine/internal/core/literal"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
+	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
+	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
+	"github.com/proviso-verify/proviso/engine/internal/run/tape"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
+	"github.com/proviso-verify/proviso/engine/internal/source"
+	"github.com/proviso-verify/proviso/engine/internal/verify"
+)
+
+// A program is one text, compiled. Its functions are often linked with those of
+// another, which renumbers them, so whatever runs or verifies them links them first.
+type program struct {
+	*driver.Unit
+	declared []*core.Func
+	pinned   bool // pinParameters changed something
+	verdicts map[string]verify.Result
+}
+
+func compile(text, dialectName string) *program {
+	p := &program{Unit: driver.Load("", text, dialect.Name(dialectName))}
+	if p.Program == nil {
+		return p
+	}
+	for _, f := range p.Program.Funcs {
+		if f.Role == core.RoleDeclared {
+			p.declared = append(p.declared, f)
+		}
+	}
+	return p
+}
+
+// load compiles a program whose contracts are to be graded.
+func load(text, dialectName string) *program {
+	p := compile(text, dialectName)
+	for _, f := range p.declared {
+		if f.Broken == "" && pinParameters(f) {
+			p.pinned = true
+		}
+	}
+	return p
+}
+
+// authored insists that one of the exercise's own programs compiled.
+func (p *program) authored(what string) *program {
+	if problem := p.firstError(); problem != nil {
+		panic(flawf("%s doesn't compile, at its line %d: %s", what, problem.Line, problem.Message))
+	}
+	return p
+}
+
+func (p *program) firstError() *Finding {
+	for _, d := range p.Diagnostics() {
+		if !d.Warning {
+			return p.at(d.Span, "%s.", strings.TrimSuffix(d.Message+"; "+d.Hint, "; "))
+		}
+	}
+	for _, f := range p.declared {
+		if f.Broken != "" {
+			return p.at(f.NameSpan, "`%s` can't be run: %s.", f.Name, f.Broken)
+		}
+	}
+	return nil
+}
+
+// named is the declared function of that name, or nil.
+func (p *program) named(name string) *core.Func {
+	if i := slices.IndexFunc(p.declared, func(f *core.Func) bool { return f.Name == name }); i >= 0 {
+		return p.declared[i]
+	}
+	return nil
+}
+
+func (p *program) verdict(name string) verify.Result {
+	if p.verdicts == nil {
+		p.verdicts = map[string]verify.Result{}
+		p.Program.Link()
+		for _, r := range verify.Program(p.Program, verify.Options{}) {
+			p.verdicts[r.Func.Name] = r
+		}
+	}
+	return p.verdicts[name]
+}
+
+func (p *program) spell(f *core.Func, in fuzz.Input) string {
+	return literal.Call(p.Program.Notation, f, in.Args)
+}
+
+// pinParameters makes f's ensures see its by-value parameters as they were
+// passed, and reports whether that could matter. A body that may assign them
+// could otherwise meet `result == x` by setting both to zero.
+func pinParameters(f *core.Func) (changed bool) {
+	move := func(dst, src *core.Var) core.Stmt {
+		return &core.Assign{Dst: dst, Op: core.OpMove, Args: []core.Operand{src}}
+	}
+	assigned := flow.Assigned(f.Body)
+	for _, param := range f.Params {
+		if !param.InOut && slices.Contains(assigned, param) {
+			passed := f.NewVar("", param.Type)
+			f.Body, changed = &core.Block{Body: []core.Stmt{move(passed, param), f.Body, move(param, passed)}}, true
+		}
+	}
+	// A front end may instead give the body a local that stands for the parameter.
+	for _, clause := range f.Ensures {
+		for _, v := range flow.Read(&core.Fact{Expr: clause.Expr}) {
+			i := slices.IndexFunc(f.Params, func(param *core.Var) bool { return param.Name == v.Name })
+			if i >= 0 && v != f.Params[i] && v != f.Result && slices.Contains(assigned, v) {
+				clause.Code, changed = slices.Insert(clause.Code, 0, move(v, f.Params[i])), true
+			}
+		}
+	}
+	return changed
+}
+
+// link makes a program of f and all that it reaches, which may come from p and
+// other. Its text is blank, since a span may belong to either.
+func link(f *core.Func, p, other *program) *core.Program {
+	blank := strings.Repeat(" ", max(len(p.File.Text), len(other.File.Text)))
+	linked := &core.Program{File: source.NewFile("", blank), Notation: p.Program.Notation, Funcs: []*core.Func{f}}
+	linked.Link()
+	return linked
+}
+
+// verifyAlone is the verdict on f, which is linked with functions of p and other.
+func verifyAlone(f *core.Func, p, other *program) verify.Result {
+	return verify.Program(link(f, p, other), verify.Options{Function: f.Name})[0]
+}
+
+// runAlone runs one of p's functions.
+func (p *program) runAlone(f *core.Func, in fuzz.Input) fuzz.Case {
+	linked := link(f, p, p)
+	return fuzz.New(vm.New(vm.Compile(linked)), f).Run(in)
+}
+
+// runSeeded runs one of p's functions in a sandbox.
+func (p *program) runSeeded(f *core.Func, args []value.Value, seed uint64) vm.Outcome {
+	return vm.New(vm.Compile(link(f, p, p))).Call(f, args, vm.Options{Host: &tape.Sandbox{Dice: tape.Dice(seed)}, Limits: patientLimits})
+}
+
+// failure says how a run of f failed, as the rest of a sentence that starts with the call.
+func (p *program) failure(f *core.Func, out vm.Outcome) string {
+	stop := out.Stop
+	text, inner := p.Excerpt(stop.Span), ""
+	if len(stop.Frames) > 1 {
+		inner = stop.Frames[0].Func.Name
+	}
+	switch {
+	case stop.Site != nil && stop.Site.Kind == core.SiteRequires:
+		return fmt.Sprintf("calls `%s` without meeting its requires `%s`", inner, text)
+	case stop.Site != nil && stop.Site.Kind == core.SiteEnsures && inner != "":
+		return fmt.Sprintf("makes a call of `%s` that breaks `%s`", inner, text)
+	case stop.Site != nil && stop.Site.Kind == core.SiteEnsures && stop.Result != nil:
+		return fmt.Sprintf("%s, which breaks `%s`", p.returns(f, vm.Outcome{Value: *stop.Result}), text)
+	}
+	return fmt.Sprintf("stops at `%s`: %s", text, p.Violation(out).Message)
+}
+
+// returns is "returns `3`", or just "returns" if f has no result.
+func (p *program) returns(f *core.Func, out vm.Outcome) string {
+	if f.Result.Type.Kind == core.KindUnit {
+		return "returns"
+	}
+	return "returns `" + p.Show(f.Result.Type, out.Value) + "`"
+}
+
+// clauseCode is the code of the given clauses, in order.
+func clauseCode(clauses ...[]*core.Clause) []core.Stmt {
+	var code []core.Stmt
+	for _, clause := range slices.Concat(clauses...) {
+		code = append(code, clause.Code...)
+	}
+	return code
+}
+
+// referent points at the function that s calls or makes a value of. It is nil if there is none.
+func referent(s core.Stmt) **core.Func {
+	switch s := s.(type) {
+	case *core.Call:
+		if s.Func != nil {
+			return &s.Func
+		}
+	case *core.MakeClosure:
+		return &s.Func
+	}
+	return nil
+}
+
+// reach lists the functions that code can lead to, without looking inside those that stop picks.
+func reach(code []core.Stmt, stop func(*core.Func) bool) []*core.Func {
+	var found []*core.Func
+	seen := map[*core.Func]bool{}
+	visit := func(s core.Stmt) {
+		if f := referent(s); f != nil && !seen[*f] {
+			seen[*f], found = true, append(found, *f)
+		}
+	}
+	core.Walk(code, visit)
+	for i := 0; i < len(found); i++ {
+		if stop == nil || !stop(found[i]) {
+			found[i].Walk(visit)
+		}
+	}
+	return found
+}
+
+// redirect makes every reference in p lead to the function that to gives, where it gives one.
+func (p *program) redirect(to func(*core.Func) *core.Func) {
+	for _, f := range p.Program.Funcs {
+		if f.Broken != "" {
+			continue
+		}
+		f.Walk(func(s core.Stmt) {
+			if g := referent(s); g != nil && (*g).Role == core.RoleDeclared {
+				if target := to(*g); target != nil && sameSignature(*g, target) {
+					*g = target
+				}
+			}
+		})
+	}
+}

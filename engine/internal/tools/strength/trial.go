@@ -1,0 +1,165 @@
+package strength
+
+import (
+	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
+	"github.com/proviso-verify/proviso/engine/internal/verify"
+)
+
+// A trial is the work on one changed program.
+type trial struct {
+	*Study
+	changed  *core.Program
+	funcs    []*core.Func // its declared ones, by subject.order
+	affected []*subject
+}
+
+// try makes a change to sub. It is caught, or survives, or neither.
+func (s *Study) try(sub *subject, c change) (caught bool, survivor *Survivor) {
+	t := s.compile(c)
+	if t == nil {
+		return false, nil
+	}
+	if t.affected = s.outline.affected(sub); t.failsAsOthersDid() {
+		return true, nil
+	}
+	witness, caught := t.tellApart(s.outline.entries(sub))
+	if witness == nil {
+		return caught, nil
+	}
+	status := t.verify()
+	if !holds(status) {
+		return status == verify.Refuted, nil
+	}
+	before, after := diff(s.Unit.File, c)
+	return false, &Survivor{c.kind, s.Unit.Range(c.Span), c.text, before, after, status, *witness}
+}
+
+// compile is nil if the change breaks something that compiled.
+func (s *Study) compile(c change) *trial {
+	unit := driver.Load(s.Unit.File.Path, c.applyTo(s.Unit.File.Text), s.Unit.Dialect)
+	if unit.Program == nil || unit.HasErrors() && !s.fragment {
+		return nil
+	}
+	t := &trial{Study: s, changed: unit.Program, funcs: declared(unit.Program)}
+	intact := func(sub *subject, f *core.Func) bool {
+		return f.Name == sub.Func.Name && (f.Broken == "") == (sub.Func.Broken == "")
+	}
+	if !slices.EqualFunc(s.subjects, t.funcs, intact) {
+		return nil
+	}
+	return t
+}
+
+// failsAsOthersDid tries the inputs that caught earlier changes, which is far cheaper than a search.
+func (t *trial) failsAsOthersDid() bool {
+	machine := vm.New(vm.Compile(t.changed))
+	return slices.ContainsFunc(t.affected, func(sub *subject) bool {
+		fuzzer := fuzz.New(machine, t.funcs[sub.order])
+		return slices.ContainsFunc(sub.telling, func(in fuzz.Input) bool { return fuzzer.Run(in).Outcome.End == vm.Failed })
+	})
+}
+
+// remember keeps an input on which the original returns, and a change failed.
+func (sub *subject) remember(in fuzz.Input) {
+	const most = 16
+	sub.telling = append(sub.telling[max(0, len(sub.telling)+1-most):], in)
+}
+
+// tellApart looks for an input of one of entries on which the versions differ.
+// It gives up on that if it finds that the change breaks a contract.
+func (t *trial) tellApart(entries []*subject) (witness *Witness, caught bool) {
+	original := t.Unit.Program
+	for _, entry := range entries {
+		s := &search{comparison: compare(original, t.graph, entry.Func, t.funcs[entry.order]), options: t.options, originals: len(original.Funcs)}
+		s.run()
+		if s.failure != nil {
+			entry.remember(*s.failure)
+			return nil, true
+		}
+		if s.difference != nil {
+			return t.spellWitness(s.comparison, s.difference), false
+		}
+	}
+	return nil, false
+}
+
+// verify is the worst status, in the changed program, of the contracts that the original met.
+func (t *trial) verify() verify.Status {
+	// Only declared functions are reported on. The rest are verified just as far as those need.
+	subjects := map[*core.Func]*subject{}
+	for _, f := range t.funcs {
+		f.Role = core.RoleInstance
+	}
+	for _, sub := range t.affected {
+		f := t.funcs[sub.order]
+		f.Role, subjects[f] = core.RoleDeclared, sub
+	}
+	t.changed.Link() // to take back the numbers that a comparison gave its functions
+
+	worstFirst := []verify.Status{verify.Refuted, verify.Unknown, verify.Tested, verify.Proved}
+	worst := len(worstFirst) - 1
+	for _, verdict := range verify.Program(t.changed, t.verifyOptions()) {
+		worst = min(worst, slices.Index(worstFirst, t.judge(subjects[verdict.Func], verdict)))
+	}
+	return worstFirst[worst]
+}
+
+// judge is how a changed function fares on what the original met. It is Unknown
+// if it neither holds nor is shown to be broken by the change.
+func (t *trial) judge(sub *subject, verdict verify.Result) verify.Status {
+	if sub.Status == verify.Refuted {
+		return t.judgeClauses(sub, verdict)
+	}
+	switch {
+	case !sub.met():
+		return verify.Proved
+	case meets(verdict):
+		return verdict.Status
+	}
+	for _, o := range verdict.Obligations {
+		if !isRefuted(o) {
+			continue
+		}
+		// An original that was only tested may fail here too.
+		end := t.run(sub.Func, o.Counterexample.Input).End
+		if end == vm.Returned {
+			sub.remember(o.Counterexample.Input)
+		}
+		if end != vm.Failed {
+			return verify.Refuted
+		}
+	}
+	return verify.Unknown
+}
+
+// judgeClauses is judge for an original that met only some of its clauses. They
+// are matched by their text, which no change touches.
+func (t *trial) judgeClauses(sub *subject, verdict verify.Result) verify.Status {
+	isClause := func(o verify.Obligation) bool {
+		return o.Place.Call == nil && slices.Contains([]core.SiteKind{core.SiteEnsures, core.SiteAssert, core.SiteInvariant}, o.Place.Site.Kind)
+	}
+	broken := map[string]bool{}
+	for _, o := range sub.Obligations {
+		if isClause(o) && !holds(o.Status) {
+			broken[t.Unit.File.Excerpt(o.Place.Site.Span)] = true
+		}
+	}
+	status := verify.Proved
+	for _, o := range verdict.Obligations {
+		switch {
+		case !isClause(o) || broken[t.changed.File.Excerpt(o.Place.Site.Span)] || o.Status == verify.Proved:
+		case isRefuted(o):
+			return verify.Refuted
+		case o.Status == verify.Tested && status == verify.Proved:
+			status = verify.Tested
+		case o.Status != verify.Tested:
+			status = verify.Unknown
+		}
+	}
+	return status
+}

@@ -1,0 +1,209 @@
+// Package kernel checks certificates. It is the part of the prover that has to be right.
+//
+// It reads the hypotheses as plain syntax, works out for itself what each term means, and computes
+// with math/big. It shares no code with the search, and uses neither the builder nor Term.Range.
+// A certificate has no fresh variables: every variable is a term, and has that term's value.
+package kernel
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/core/stack"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
+)
+
+// A literal is twice the number of a statement, plus one if it denies it.
+// Statements are numbered by meaning, so two ways to write an inequality give one literal.
+type literal int
+
+const (
+	always literal = 0
+	never  literal = 1
+)
+
+func (l literal) not() literal { return l ^ 1 }
+
+type clause []literal
+
+type checker struct {
+	hyps  []*logic.Term
+	terms map[*logic.Term]*term
+	guard stack.Guard
+
+	monomials  [][]int // the sorted variables of each monomial; the first is empty
+	monomialOf map[string]int
+
+	inequalities []polynomial // by literal: p for p >= 0; nil for a condition, and for a denial not yet needed
+	inequalityOf map[string]literal
+	key          []byte
+
+	atoms   []literal // the certificate's atoms
+	clauses []clause  // the steps accepted so far
+	assumed []int     // by literal: the number, from 1, of the last step in which it was taken as true
+	totals  []big.Int // by monomial: scratch space for sums
+}
+
+// A rejection unwinds to Check.
+type rejection string
+
+func require(ok bool, otherwise rejection) {
+	if !ok {
+		panic(otherwise)
+	}
+}
+
+func at[T any](list []T, i int) T {
+	require(0 <= i && i < len(list), "an index is out of range")
+	return list[i]
+}
+
+// Check returns nil only if p shows that no values make all of hyps true.
+func Check(hyps []*logic.Term, p *proof.Proof) (err error) {
+	if p == nil {
+		return errors.New("there is no certificate")
+	}
+	c := &checker{
+		hyps: hyps, terms: map[*logic.Term]*term{},
+		monomials: [][]int{nil}, monomialOf: map[string]int{"": 0},
+		inequalities: make([]polynomial, 2, 4*len(p.Atoms)+2), inequalityOf: make(map[string]literal, 2*len(p.Atoms)),
+	}
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case rejection:
+			err = fmt.Errorf("certificate rejected after %d steps: %s", len(c.clauses), cause)
+		default:
+			panic(cause)
+		}
+	}()
+	for _, t := range p.Whole {
+		c.term(t).whole = true
+	}
+	c.readAtoms(p)
+	for i := range p.Steps {
+		c.clauses = append(c.clauses, c.check(&p.Steps[i]))
+	}
+	require(len(at(c.clauses, len(c.clauses)-1)) == 0, "the last clause is not empty")
+	return nil
+}
+
+func (c *checker) readAtoms(p *proof.Proof) {
+	monomials := make([]int, len(p.Monomials))
+	for i, factors := range p.Monomials {
+		variables := make([]int, len(factors))
+		for j, t := range factors {
+			variables[j] = c.term(t).number
+			require(!t.IsBool(), "a condition is used as a number")
+		}
+		monomials[i] = c.monomial(variables)
+	}
+	for _, atom := range p.Atoms {
+		if atom.Term != nil {
+			c.atoms = append(c.atoms, c.condition(atom.Term))
+			continue
+		}
+		sum := append(make(polynomial, 0, len(atom.Summands)+1), summand{0, atom.K.Big()})
+		for _, s := range atom.Summands {
+			sum = append(sum, summand{at(monomials, s.Monomial), s.Coef.Big()})
+		}
+		c.atoms = append(c.atoms, c.nonNegative(sum.collected()))
+	}
+}
+
+// check returns the clause of step, if its rule justifies it.
+func (c *checker) check(step *proof.Step) clause {
+	claim := make(clause, len(step.Lits))
+	for i, l := range step.Lits {
+		if claim[i] = at(c.atoms, l.Atom()); l.Negated() {
+			claim[i] = claim[i].not()
+		}
+	}
+	// Every rule shows that the claim can't be false.
+	c.assume(always)
+	for _, l := range claim {
+		c.assume(l.not())
+	}
+	switch step.Rule {
+	case proof.Hypothesis:
+		require(c.isFalse(c.condition(at(c.hyps, step.Index))), "that is not the hypothesis")
+	case proof.Definition:
+		require(slices.ContainsFunc(c.definition(step.Term), c.allFalse), "that is not in the term's definition")
+	case proof.Congruence:
+		require(c.allFalse(c.congruence(step.Term, step.Other)), "that is not an instance of congruence")
+	case proof.Sum:
+		c.checkSum(claim, step)
+	case proof.Product:
+		p, q := c.inequality(at(claim, 0).not()), c.inequality(at(claim, 1).not())
+		require(c.isFalse(c.nonNegative(c.times(p, q))), "that is not the product")
+	case proof.Resolution:
+		require(slices.ContainsFunc(claim, c.isTrue) || c.resolves(step.From), "resolution reaches no conflict")
+	default:
+		panic(rejection("there is no such rule"))
+	}
+	return claim
+}
+
+// assume takes l as true for the rest of this step.
+func (c *checker) assume(l literal) {
+	for len(c.assumed) <= int(l) {
+		c.assumed = append(c.assumed, 0)
+	}
+	c.assumed[l] = len(c.clauses) + 1
+}
+
+func (c *checker) isTrue(l literal) bool {
+	return int(l) < len(c.assumed) && c.assumed[l] == len(c.clauses)+1
+}
+
+func (c *checker) isFalse(l literal) bool { return c.isTrue(l.not()) }
+
+func (c *checker) allFalse(lits clause) bool {
+	return !slices.ContainsFunc(lits, func(l literal) bool { return !c.isFalse(l) })
+}
+
+// resolves reports whether the earlier steps, in order, force literals until one of them is false.
+func (c *checker) resolves(from []int) bool {
+	for _, i := range from {
+		earlier := at(c.clauses, i)
+		if slices.ContainsFunc(earlier, c.isTrue) {
+			continue
+		}
+		open := never
+		for _, l := range earlier {
+			if !c.isFalse(l) {
+				require(open == never || open == l, "resolution leaves two literals open")
+				open = l
+			}
+		}
+		if open == never {
+			return true
+		}
+		c.assume(open)
+	}
+	return false
+}
+
+func (c *checker) checkSum(claim clause, step *proof.Step) {
+	for len(c.totals) < len(c.monomials) {
+		c.totals = append(c.totals, big.Int{})
+	}
+	var scaled big.Int
+	for i, l := range claim {
+		factor := at(step.Factors, i).Big()
+		require(factor.Sign() >= 0, "a factor is negative")
+		for _, s := range c.inequality(l.not()) {
+			c.totals[s.monomial].Add(&c.totals[s.monomial], scaled.Mul(factor, s.coef))
+		}
+	}
+	require(c.totals[0].Sign() < 0, "the sum's constant is not negative")
+	c.totals[0].SetInt64(0)
+	for _, l := range claim {
+		for _, s := range c.inequality(l.not()) {
+			require(c.totals[s.monomial].Sign() == 0, "a variable is left in the sum")
+		}
+	}
+}

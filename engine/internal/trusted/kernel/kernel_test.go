@@ -1,0 +1,228 @@
+package kernel_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/proviso-verify/proviso/engine/internal/search/solver"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/kernel"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic/logictest"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
+)
+
+// Between them these use every rule and every kind of definition. Each has a model without its last hypothesis.
+var refutable = []string{
+	"a >= b; b >= c; a < c",
+	"a == 2*b; a > 0; a < 4; b != 1",
+	"a > 0 || b > 0; a <= 0 || c > 0; !(b > 0 || c > 0)",
+	"ite(a < 0, -a, a) < 0",
+	"a >= 0; a <= 2; b == 1; ite(c > 0, a, b) > 2",
+	"a%3 == 1; b == a + 3; b%3 == 2",
+	"wrap32(a) == b; b > 2147483647",
+	"a == b; f(a) > f(b)",
+	"a >= 1; b >= 0; a*b < b",
+	"b != 0; a == 2; a%b > 2 || a%b < 0 || (b < 0 && a%b >= -b)",
+	"b == 0; a/b != 0",
+	"a < 0; b > 0; a%b <= -b || a%b > 0",
+	bounded,
+}
+
+// Only the bounds of its symbols refute this one.
+const bounded = "a + b == c + 10; c > d; d == 8"
+
+var digit = logic.Symbol{Bounded: true, Lo: num.Of(-9), Hi: num.Of(9)}
+
+func certificate(t *testing.T, text string) ([]*logic.Term, solver.Result) {
+	b := logic.NewBuilder()
+	var like logic.Symbol
+	if text == bounded {
+		like = digit
+	}
+	hyps := logictest.ParseAs(b, like, text)
+	r := solver.New(b).Solve(hyps, 1e6)
+	if err := kernel.Check(hyps, r.Proof()); err != nil {
+		t.Fatalf("%s: %v", text, err)
+	}
+	return hyps, r
+}
+
+func pick[T any](r *rand.Rand, list []T) *T {
+	if len(list) == 0 {
+		return new(T)
+	}
+	return &list[r.IntN(len(list))]
+}
+
+func drop[T any](r *rand.Rand, list []T) []T {
+	if len(list) == 0 {
+		return list
+	}
+	i := r.IntN(len(list))
+	return slices.Delete(slices.Clone(list), i, i+1)
+}
+
+// corrupt makes one random change to step, or to the atoms that it speaks of.
+func corrupt(r *rand.Rand, p *proof.Proof, step *proof.Step, terms []*logic.Term) {
+	nudge := num.Of(r.Int64N(2)*2 - 1)
+	lit, atom := pick(r, step.Lits), pick(r, p.Atoms)
+	if lit.Atom() >= 0 && lit.Atom() < len(p.Atoms) {
+		atom = &p.Atoms[lit.Atom()]
+	}
+	step.Factors = slices.Clone(step.Factors)
+	factor, summand := pick(r, step.Factors), pick(r, atom.Summands)
+	changes := []func(){
+		func() { *lit = lit.Not() },
+		func() { *lit = proof.Lit(r.IntN(2*len(p.Atoms)+4) - 2) },
+		func() { step.Lits = drop(r, step.Lits) },
+		func() { step.Rule = proof.Rule(r.IntN(8)) },
+		func() { step.Index += r.IntN(5) - 2 },
+		func() { step.Term = *pick(r, terms) },
+		func() { step.Term, step.Other = step.Other, step.Term },
+		func() { step.Other = *pick(r, terms) },
+		func() { *factor = factor.Add(nudge) },
+		func() { *factor, *lit = factor.Neg(), lit.Not() },
+		func() { step.Factors = drop(r, step.Factors) },
+		func() { step.From = drop(r, step.From) },
+		func() { *pick(r, step.From) = r.IntN(len(p.Steps)+2) - 1 },
+		func() { atom.K = atom.K.Add(nudge) },
+		func() { atom.Term = *pick(r, terms) },
+		func() { summand.Coef = summand.Coef.Add(nudge) },
+		func() { summand.Monomial = r.IntN(len(p.Monomials)+2) - 1 },
+		func() { monomial := pick(r, p.Monomials); *monomial = append(*monomial, *pick(r, terms)) },
+		func() { p.Whole = append(p.Whole, *pick(r, terms)) },
+	}
+	(*pick(r, changes))()
+}
+
+func termsOf(hyps []*logic.Term) []*logic.Term {
+	terms := []*logic.Term{nil}
+	logic.Walk(hyps, func(t *logic.Term) { terms = append(terms, t) })
+	return terms
+}
+
+func holds(p *proof.Proof, l proof.Lit, m *logic.Model) bool {
+	atom := p.Atoms[l.Atom()]
+	if atom.Term != nil {
+		return m.Holds(atom.Term) != l.Negated()
+	}
+	total := atom.K
+	for _, s := range atom.Summands {
+		for _, factor := range p.Monomials[s.Monomial] {
+			s.Coef = s.Coef.Mul(m.Int(factor))
+		}
+		total = total.Add(s.Coef)
+	}
+	return total.Sign() >= 0 != l.Negated()
+}
+
+// lemmas returns the steps of p that rest on no hypothesis, and so must hold everywhere.
+func lemmas(p *proof.Proof) (steps []proof.Step) {
+	assumes := make([]bool, len(p.Steps))
+	for i, step := range p.Steps {
+		assumes[i] = step.Rule == proof.Hypothesis || slices.ContainsFunc(step.From, func(j int) bool { return j >= 0 && j < i && assumes[j] })
+		if !assumes[i] {
+			steps = append(steps, step)
+		}
+	}
+	return steps
+}
+
+// A corrupted step may happen to be true. So the test is that whatever the kernel lets through is.
+func TestAcceptedStepsAreTrue(t *testing.T) {
+	rejected, accepted := 0, 0
+	for i, text := range refutable {
+		hyps, result := certificate(t, text)
+		r, terms := rand.New(rand.NewPCG(uint64(i), 4)), termsOf(hyps)
+		var models []*logic.Model
+		for seed := range uint64(300) {
+			models = append(models, logic.NewModel(logictest.Scatter(seed, 2+int64(seed%9))))
+		}
+		for range logictest.Seeds(500) {
+			p := result.Proof()
+			p.Steps = p.Steps[:1+r.IntN(len(p.Steps))]
+			corrupt(r, p, &p.Steps[len(p.Steps)-1], terms)
+			if err := kernel.Check(hyps, p); err != nil && !strings.HasSuffix(err.Error(), "the last clause is not empty") {
+				rejected++
+				continue
+			}
+			accepted++
+			for _, step := range lemmas(p) {
+				for _, m := range models {
+					if !slices.ContainsFunc(step.Lits, func(l proof.Lit) bool { return holds(p, l, m) }) {
+						t.Fatalf("%s: accepted the false step %+v", text, step)
+					}
+				}
+			}
+		}
+	}
+	if t.Logf("%d rejected, %d still valid", rejected, accepted); rejected < accepted/2 {
+		t.Error("the corruptions are too mild to show anything")
+	}
+}
+
+func TestSatisfiableHypothesesAreNeverRefuted(t *testing.T) {
+	for i, text := range refutable {
+		hyps, result := certificate(t, text)
+		r, terms := rand.New(rand.NewPCG(uint64(i), 5)), termsOf(hyps)
+		weaker := hyps[:len(hyps)-1]
+		if solver.New(nil).Solve(weaker, 1e6).Answer != solver.Sat {
+			t.Fatalf("%s: no model without the last hypothesis", text)
+		}
+		for attempt := range logictest.Seeds(500) {
+			p := result.Proof()
+			for range attempt % 4 {
+				corrupt(r, p, pick(r, p.Steps), terms)
+			}
+			// Dropping the missing hypothesis's step must leave a hole further on.
+			if last := slices.IndexFunc(p.Steps, func(s proof.Step) bool { return s.Rule == proof.Hypothesis && s.Index == len(weaker) }); attempt%2 == 1 && last > 0 {
+				p.Steps[last] = p.Steps[0]
+			}
+			if kernel.Check(weaker, p) == nil {
+				t.Fatalf("%s: attempt %d refuted what has a model", text, attempt)
+			}
+		}
+	}
+}
+
+func TestForgeries(t *testing.T) {
+	hyps := logictest.Parse(logic.NewBuilder(), "x >= 0")
+	x := hyps[0].Args[0]
+	empty := &logic.Term{ID: 90, Op: logic.OpApp, Symbol: &logic.Symbol{Bounded: true, Lo: num.Of(1)}}
+	loop := &logic.Term{ID: 91, Op: logic.OpSum, Coefs: []num.Int{num.Of(1)}, K: num.Of(1)}
+	loop.Args = []*logic.Term{loop}
+	one, atLeast0 := num.Of(1), proof.LitOf(0)
+	define := func(t *logic.Term) []proof.Step { return []proof.Step{{Rule: proof.Definition, Term: t}} }
+	for want, steps := range map[string][]proof.Step{
+		"an index is out of range":             nil,
+		"the last clause is not empty":         {{Rule: proof.Hypothesis, Lits: []proof.Lit{atLeast0}}},
+		"there is no such rule":                {{}},
+		"that is not the hypothesis":           {{Rule: proof.Hypothesis, Lits: []proof.Lit{atLeast0.Not()}}},
+		"resolution reaches no conflict":       {{Rule: proof.Resolution}},
+		"the sum's constant is not negative":   {{Rule: proof.Sum}},
+		"a variable is left in the sum":        {{Rule: proof.Sum, Lits: []proof.Lit{atLeast0}, Factors: []num.Int{one}}},
+		"a factor is negative":                 {{Rule: proof.Sum, Lits: []proof.Lit{atLeast0}, Factors: []num.Int{one.Neg()}}},
+		"that is not the product":              {{Rule: proof.Product, Lits: []proof.Lit{atLeast0, atLeast0}}},
+		"that is not in the term's definition": define(x),
+		"a term is missing":                    define(nil),
+		"a symbol has no values":               define(empty),
+		"not older than its term":              define(loop),
+		"wrong number of arguments":            define(&logic.Term{ID: 92, Op: logic.OpIte}),
+		"a floor's divisor is not positive":    define(&logic.Term{ID: 93, Op: logic.OpFloor, Args: []*logic.Term{x}}),
+		"the functions differ":                 {{Rule: proof.Congruence, Term: x, Other: &logic.Term{Op: logic.OpApp, Symbol: &logic.Symbol{Name: "x"}}}},
+		"resolution leaves two literals open": {
+			{Rule: proof.Resolution, Lits: []proof.Lit{atLeast0, atLeast0.Not()}}, {Rule: proof.Resolution, From: []int{0}},
+		},
+	} {
+		err := kernel.Check(hyps, &proof.Proof{Atoms: []proof.Atom{{Term: hyps[0]}}, Steps: steps})
+		if err == nil || !strings.HasSuffix(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	if kernel.Check(hyps, nil) == nil {
+		t.Error("accepted no certificate at all")
+	}
+}

@@ -1,0 +1,142 @@
+package logic
+
+import (
+	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
+)
+
+// maxJoined is the widest conjunction or disjunction that dissolves into a larger one.
+const maxJoined = 8
+
+// Ge returns x >= y.
+func (b *Builder) Ge(x, y *Term) *Term { return b.atLeast(x, y, num.Int{}) }
+
+// Gt returns x > y.
+func (b *Builder) Gt(x, y *Term) *Term { return b.atLeast(x, y, one) }
+
+// Le returns x <= y.
+func (b *Builder) Le(x, y *Term) *Term { return b.Ge(y, x) }
+
+// Lt returns x < y.
+func (b *Builder) Lt(x, y *Term) *Term { return b.Gt(y, x) }
+
+// atLeast returns x >= y + gap. An atom's coefficients are coprime and its first is positive,
+// so that a comparison and its opposite share one atom.
+func (b *Builder) atLeast(x, y *Term, gap num.Int) *Term {
+	if holds, known := x.span.atLeast(y.span, gap); known {
+		return b.Bool(holds)
+	}
+	l := difference(x, y)
+	l.k = l.k.Sub(gap)
+	if len(l.args) == 0 {
+		return b.Bool(l.k.Sign() >= 0)
+	}
+	g := l.content()
+	k := l.k.FloorDiv(g.Abs())
+	if g.Sign() < 0 {
+		return b.Not(b.nonNegative(b.sum(l.divided(g, minusOne.Sub(k)))))
+	}
+	return b.nonNegative(b.sum(l.divided(g, k)))
+}
+
+func (b *Builder) nonNegative(t *Term) *Term {
+	if holds, known := t.span.atLeast(point(num.Int{}), num.Int{}); known {
+		return b.Bool(holds)
+	}
+	if t.choices > 0 {
+		return b.eachChoice(t, func(c *Term) *Term { return b.Bool(c.K.Sign() >= 0) })
+	}
+	return b.node(OpNonNeg, t)
+}
+
+// Eq returns x == y, for two integers or two conditions.
+func (b *Builder) Eq(x, y *Term) *Term {
+	if x.IsBool() {
+		if x.ID > y.ID {
+			x, y = y, x
+		}
+		return b.Ite(x, y, b.Not(y))
+	}
+	if x.span.apart(y.span) {
+		return b.no
+	}
+	l := difference(x, y)
+	if len(l.args) == 0 {
+		return b.Bool(l.k.IsZero())
+	}
+	g := l.content()
+	if !l.k.Rem(g).IsZero() {
+		return b.no
+	}
+	t := b.sum(l.divided(g, l.k.Quo(g)))
+	switch {
+	case t.span.apart(point(num.Int{})):
+		return b.no
+	case t.choices > 0:
+		return b.eachChoice(t, func(c *Term) *Term { return b.Bool(c.K.IsZero()) })
+	}
+	return b.node(OpZero, t)
+}
+
+// Not returns !x.
+func (b *Builder) Not(x *Term) *Term {
+	if x.negation == nil {
+		x.negation = b.node(OpNot, x)
+		x.negation.negation = x
+	}
+	return x.negation
+}
+
+// And returns whether all of terms hold.
+func (b *Builder) And(terms ...*Term) *Term { return b.junction(OpAnd, terms) }
+
+// Or returns whether any of terms holds.
+func (b *Builder) Or(terms ...*Term) *Term { return b.junction(OpOr, terms) }
+
+// Implies returns !x || y.
+func (b *Builder) Implies(x, y *Term) *Term { return b.Or(b.Not(x), y) }
+
+func (b *Builder) chooseCondition(c, x, y *Term) *Term {
+	switch {
+	case x.IsTrue() || x == c:
+		return b.Or(c, y)
+	case y.IsTrue():
+		return b.Implies(c, x)
+	}
+	return b.Or(b.And(c, x), b.And(b.Not(c), y))
+}
+
+func (b *Builder) junction(op Op, terms []*Term) *Term {
+	neutral := b.Bool(op == OpAnd)
+	args := make([]*Term, 0, 2*maxJoined)
+	for _, t := range terms {
+		switch {
+		case t == neutral.negation:
+			return t
+		case t.Op == op && len(t.Args) <= maxJoined:
+			args = append(args, t.Args...)
+		case t != neutral:
+			args = append(args, t)
+		}
+	}
+	slices.SortFunc(args, byID)
+	args = slices.Compact(args)
+	for _, t := range args {
+		if t.Op != OpNot {
+			continue
+		}
+		if _, both := slices.BinarySearchFunc(args, t.Args[0], byID); both {
+			return neutral.negation
+		}
+	}
+	switch len(args) {
+	case 0:
+		return neutral
+	case 1:
+		return args[0]
+	}
+	return b.node(op, args...)
+}
+
+func byID(x, y *Term) int { return x.ID - y.ID }
