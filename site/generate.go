@@ -53,7 +53,7 @@ type view struct {
 	Section        *section
 	Previous, Next *page
 	Body           template.HTML
-	Bench          liveExample      // the playground's, or the empty one of the page for embedding
+	Workspace      liveExample      // the playground's, or the empty one of the page for embedding
 	Examples       []checkedExample // those that it can open
 }
 
@@ -147,19 +147,19 @@ func (g *generator) addChapters() error {
 
 func (g *generator) addPlayground() error {
 	first := g.book.examples[0]
-	bench, err := first.startingWith("")
+	workspace, err := first.startingWith("")
 	if err != nil {
 		return fmt.Errorf("%s: %w", first.File, err)
 	}
-	bench.Play = true
-	return g.addPage(view{Layout: "play", Page: &page{Title: "Playground", URL: playURL}, Bench: bench, Examples: g.book.examples})
+	workspace.Play = true
+	return g.addPage(view{Layout: "play", Page: &page{Title: "Playground", URL: playURL}, Workspace: workspace, Examples: g.book.examples})
 }
 
-// addEmbedPage writes the page that embed.js puts in a frame. Its bench has every
+// addEmbedPage writes the page that embed.js puts in a frame. Its workspace has every
 // button that a live example can have, and no program until the host sends one.
 func (g *generator) addEmbedPage() error {
-	bench := liveExample{Example: examples.Example{Title: "Example", Action: "replay"}, Root: rootFrom(embedURL)}
-	return g.addPage(view{Layout: "embed", Page: &page{Title: "Live example", URL: embedURL}, Bench: bench, Examples: g.book.examples})
+	workspace := liveExample{Example: examples.Example{Title: "Example", Action: "replay"}, Root: rootFrom(embedURL)}
+	return g.addPage(view{Layout: "embed", Page: &page{Title: "Live example", URL: embedURL}, Workspace: workspace, Examples: g.book.examples})
 }
 
 func (g *generator) addPage(v view) (err error) {

@@ -20,9 +20,9 @@ func (v view) Description() string {
 	return cmp.Or(v.Page.Summary, v.Book.Description)
 }
 
-// OpensWithBench reports whether the page will want the engine as soon as it is shown.
-func (v view) OpensWithBench() bool {
-	at := strings.Index(string(v.Body), `<div class="bench`)
+// OpensWithWorkspace reports whether the page will want the engine as soon as it is shown.
+func (v view) OpensWithWorkspace() bool {
+	at := strings.Index(string(v.Body), `<div class="workspace`)
 	return v.Examples != nil || 0 <= at && at < openingBytes
 }
 
@@ -44,11 +44,11 @@ func (v view) EarlyPreloads() []string { return v.Assets.Imports[v.Assets.Early]
 // find them only one round trip after another.
 func (v view) Preloads() []string {
 	modules := v.Scripts()
-	if v.OpensWithBench() {
+	if v.OpensWithWorkspace() {
 		modules = append(modules, v.EarlyPreloads()...)
 	}
 	scripts := len(modules)
-	if v.Body != "" && v.OpensWithBench() {
+	if v.Body != "" && v.OpensWithWorkspace() {
 		modules = append(modules, v.Assets.Live)
 	}
 	for i := 0; i < len(modules); i++ {

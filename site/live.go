@@ -72,7 +72,7 @@ func (b *book) example(file string) (checkedExample, error) {
 }
 
 var liveFence = fenceKind{
-	template: "bench",
+	template: "workspace",
 	read: func(b *book, f fence) (any, error) {
 		live, err := b.liveExample(f)
 		live.Root = f.root()

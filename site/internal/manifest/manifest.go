@@ -17,7 +17,7 @@ const ServiceWorker = "sw.js"
 type Manifest struct {
 	Style string // of every page
 	Theme string // a classic script that applies the reader's theme before the first paint
-	Early string // the module that starts the engine, in a page that opens with a bench
+	Early string // the module that starts the engine, in a page that opens with a workspace
 	Frame string // the module of search, the contents and offline use
 	Page  string // the module of the book's pages
 	Live  string // the module that Page loads for a live example

@@ -1,18 +1,18 @@
-// The script of embed/: one bench, which shows what the host's page or the address asks for.
+// The script of embed/: one workspace, which shows what the host's page or the address asks for.
 
-import { Bench } from "./bench/bench";
-import type { Example } from "./bench/example";
 import { describeError, find, onAction, part } from "./dom";
 import { type FromFrame, type Order, type ToFrame, VERSION } from "./embed/messages";
 import { type Program, programFor } from "./embed/program";
 import { encode } from "./permalink";
+import type { Example } from "./workspace/example";
+import { Workspace } from "./workspace/workspace";
 
-const root = find(document, ".bench");
+const root = find(document, ".workspace");
 const stage = part(document, "stage");
 const exerciseStage = part(document, "exercise-stage");
 const notice = part(document, "notice");
 const examples: Example[] = JSON.parse(part(document, "examples").textContent ?? "");
-const bench = new Bench(root);
+const workspace = new Workspace(root);
 
 /** The latest order as JSON. The host repeats it when only the theme has changed. */
 let wanted = "";
@@ -26,12 +26,12 @@ function notify(text: string): void {
 function present(program: Program, label: string): void {
   const { link, example } = program;
   shown = program;
-  find(root, ".bench-label").textContent = label;
+  find(root, ".workspace-label").textContent = label;
   root.setAttribute("aria-label", `Live example: ${label}`);
   find(root, '[data-action="run"]').hidden = link.action === "verify" && !/\bmain\b/i.test(link.source);
   find(root, '[data-action="replay"]').hidden = link.action !== "replay";
   stage.hidden = false;
-  void bench.open(link, example);
+  void workspace.open(link, example);
 }
 
 async function presentExercise(id: string, isWanted: () => boolean): Promise<void> {
@@ -64,8 +64,8 @@ async function obey(order: Order): Promise<void> {
 async function openInPlayground(): Promise<void> {
   try {
     const example = shown?.example;
-    const isUntouched = bench.source === example?.source && !bench.hasOwnInputs;
-    const fragment = isUntouched ? `example=${encodeURIComponent(example.file)}` : await encode(bench.permalink());
+    const isUntouched = workspace.source === example?.source && !workspace.hasOwnInputs;
+    const fragment = isUntouched ? `example=${encodeURIComponent(example.file)}` : await encode(workspace.permalink());
     open(`${root.dataset.root}play/#${fragment}`, "_blank", "noopener");
   } catch (error) {
     notify(describeError(error));
@@ -84,7 +84,7 @@ function followAddress(): void {
   else if (parent === window) void obey({});
 }
 
-onAction(root, "reset", () => shown && bench.replace(shown.link.source));
+onAction(root, "reset", () => shown && workspace.replace(shown.link.source));
 onAction(root, "open", openInPlayground);
 addEventListener("hashchange", followAddress);
 followAddress();

@@ -8,7 +8,7 @@ type Start = (root: HTMLElement) => void;
 
 /** For each kind of fence that has a script: how to find one, and how to load what starts it. */
 const WIDGETS: Record<string, () => Promise<Start>> = {
-  ".bench:not(.exercise *)": async () => (await import("./bench/live")).startExample,
+  ".workspace:not(.exercise *)": async () => (await import("./workspace/live")).startExample,
   ".exercise": async () => (await import("./exercise/widget")).startExercise,
   ".shadow": async () => (await import("./shadow/shadow")).startShadow,
 };

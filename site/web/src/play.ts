@@ -1,21 +1,21 @@
-// The playground: one bench, and the examples, drafts and links that it can hold.
+// The playground: one workspace, and the examples, drafts and links that it can hold.
 
-import { Bench, setupOf } from "./bench/bench";
-import type { Example } from "./bench/example";
 import { describeError, element, fill, find, onAction, part } from "./dom";
 import { isDialect } from "./engine/report";
 import { decode, encode, isPermalink, type Permalink } from "./permalink";
 import { type Draft, deleteDraft, draftTitle, listDrafts, saveDraft } from "./play/drafts";
 import { downloadProgram, onProgramFile, readProgram } from "./play/programs";
 import { shareDialog } from "./play/share";
+import type { Example } from "./workspace/example";
+import { setupOf, Workspace } from "./workspace/workspace";
 
-const root = find(document, ".bench");
+const root = find(document, ".workspace");
 const picker = part<HTMLSelectElement>(root, "picker");
 const dialectChoice = part<HTMLSelectElement>(root, "dialect");
 const notice = part(document, "notice");
 const showShareDialog = shareDialog(part(document, "share-dialog"));
 const examples: Example[] = JSON.parse(part(document, "examples").textContent ?? "");
-const bench = new Bench(root);
+const workspace = new Workspace(root);
 
 /** Where the text in the editor came from, and the draft that holds it once it is edited. */
 interface Opened {
@@ -52,13 +52,13 @@ function showChoices(): void {
     drafts.length > 0 && element("optgroup", { label: "Your drafts" }, drafts),
   );
   picker.value = draft ? `draft=${draft.id}` : example ? `example=${example.file}` : isLink ? "link" : "blank";
-  dialectChoice.value = bench.dialect;
+  dialectChoice.value = workspace.dialect;
   find(root, '[data-action="delete-draft"]').hidden = !draft;
 }
 
 function open(what: Opened): void {
   opened = what;
-  void bench.open(what.link, what.example);
+  void workspace.open(what.link, what.example);
   showChoices();
 }
 
@@ -73,10 +73,10 @@ function openDraft(draft: Draft): void {
 function save(): void {
   if (!opened) return;
   const { draft, example } = opened;
-  const dialectChanged = dialectChoice.value !== bench.dialect;
+  const dialectChanged = dialectChoice.value !== workspace.dialect;
   setFragment("");
   try {
-    opened.draft = saveDraft({ ...bench.contents, example: example?.file }, draft);
+    opened.draft = saveDraft({ ...workspace.contents, example: example?.file }, draft);
   } catch {
     notify(
       "This browser's storage is blocked or full, so your draft is not being kept. Share gives a link that holds it.",
@@ -118,7 +118,7 @@ function pick(): void {
     openDraft(draft);
     save(); // as the newest draft, it is the one that a reload brings back
   } else {
-    open({ link: { source: "", dialect: bench.dialect } });
+    open({ link: { source: "", dialect: workspace.dialect } });
   }
 }
 
@@ -134,7 +134,7 @@ function reset(): void {
 
 async function openFile(file: File): Promise<void> {
   try {
-    const link = await readProgram(file, bench.dialect);
+    const link = await readProgram(file, workspace.dialect);
     notify("");
     open({ link, fileName: file.name });
     save();
@@ -147,7 +147,7 @@ async function openFile(file: File): Promise<void> {
 function discardDraft(): void {
   if (!opened?.draft) return;
   deleteDraft(opened.draft);
-  opened = { link: bench.contents, title: "Deleted draft" };
+  opened = { link: workspace.contents, title: "Deleted draft" };
   showChoices();
   picker.focus();
   notify("The draft is deleted. Its text is still in the editor, and any edit saves it again.");
@@ -155,24 +155,24 @@ function discardDraft(): void {
 
 async function share(): Promise<void> {
   try {
-    const { source } = bench;
-    const fragment = await encode(bench.permalink());
-    if (bench.source === source) setFragment(fragment);
+    const { source } = workspace;
+    const fragment = await encode(workspace.permalink());
+    if (workspace.source === source) setFragment(fragment);
     showShareDialog(new URL(`#${fragment}`, location.href).href);
   } catch (error) {
     notify(describeError(error));
   }
 }
 
-bench.onEdit = save;
+workspace.onEdit = save;
 picker.addEventListener("change", pick);
 dialectChoice.addEventListener("change", () => {
-  if (isDialect(dialectChoice.value)) bench.chooseDialect(dialectChoice.value);
+  if (isDialect(dialectChoice.value)) workspace.chooseDialect(dialectChoice.value);
 });
 onAction(root, "reset", reset);
 onAction(root, "delete-draft", discardDraft);
 onAction(root, "download", () => {
-  downloadProgram(opened?.fileName ?? opened?.example?.file ?? "program", bench.source, bench.dialect);
+  downloadProgram(opened?.fileName ?? opened?.example?.file ?? "program", workspace.source, workspace.dialect);
 });
 onProgramFile(root, openFile);
 onAction(root, "share", share);

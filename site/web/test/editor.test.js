@@ -102,11 +102,11 @@ test("a draft goes only when the reader deletes it, and equal ones don't pile up
 
 test("a chapter's example is announced only once the reader turns to it, and takes a call", async (t) => {
   const page = await visit(t, "first-contract/");
-  const bench = page.locator(".bench").first();
-  await verdict(bench, "safeSub", "proved");
-  const announcer = bench.locator('[data-part="announcer"]');
+  const workspace = page.locator(".workspace").first();
+  await verdict(workspace, "safeSub", "proved");
+  const announcer = workspace.locator('[data-part="announcer"]');
   assert.equal(await announcer.getAttribute("aria-live"), "off");
-  await press(bench, "Try a call");
+  await press(workspace, "Try a call");
   await page.keyboard.type("safeSub(100, 2)\n");
   await announcer.filter({ hasText: "finished. 98" }).waitFor({ state: "attached" });
   assert.equal(await announcer.getAttribute("aria-live"), null);

@@ -186,7 +186,7 @@ test("Run shows output as text, and follows the program as it changes", async (t
     linkTo({ source: `fn main() { println("${markup}") }`, dialect: "ingle", action: "run" }),
   );
   assert.equal(await page.getByLabel("Output").textContent(), `${markup}\n`);
-  assert.equal(await page.locator(".bench img, .run b").count(), 0);
+  assert.equal(await page.locator(".workspace img, .run b").count(), 0);
   await selectLine(page, "main");
   await page.keyboard.type("fn main() { println(6 * 7)");
   await page.locator(".diagnostic:not([data-stale])").first().waitFor();

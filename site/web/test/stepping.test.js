@@ -19,7 +19,7 @@ fn count(n: int) -> int {
 
 /** Waits until the stepper tells of a step. */
 function step(page, text) {
-  return page.locator(".scene:not([aria-busy]) .step", { hasText: text }).waitFor();
+  return page.locator(".snapshot:not([aria-busy]) .step", { hasText: text }).waitFor();
 }
 
 function notesBeside(page, text) {

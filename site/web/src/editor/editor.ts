@@ -1,7 +1,7 @@
-// A bench's editor: CodeMirror, or a textarea if the reader prefers. The choice holds
+// A workspace's editor: CodeMirror, or a textarea if the reader prefers. The choice holds
 // for every editor on the site, and is remembered.
 
-import type { Scene } from "../engine/operations";
+import type { Snapshot } from "../engine/operations";
 import type { Dialect, FileReport } from "../engine/report";
 import { PlainSurface } from "./plain";
 import { RichSurface } from "./rich";
@@ -25,7 +25,7 @@ export class Editor {
   #surface: Surface;
   #dialect: Dialect = "ailang";
   #report: FileReport | undefined;
-  #scene: Scene | undefined;
+  #snapshot: Snapshot | undefined;
 
   /** `choice` is the checkbox for a plain editor. */
   constructor(parent: HTMLElement, choice: HTMLInputElement, events: EditorEvents) {
@@ -53,7 +53,7 @@ export class Editor {
 
   open(source: string, dialect: Dialect): void {
     this.#dialect = dialect;
-    this.#report = this.#scene = undefined;
+    this.#report = this.#snapshot = undefined;
     this.#surface.open(source, dialect);
   }
 
@@ -76,9 +76,9 @@ export class Editor {
     this.#surface.clearUnderlines?.();
   }
 
-  showScene(scene: Scene | undefined): void {
-    this.#scene = scene;
-    this.#surface.showScene(scene);
+  showSnapshot(snapshot: Snapshot | undefined): void {
+    this.#snapshot = snapshot;
+    this.#surface.showSnapshot(snapshot);
   }
 
   goTo(line: number, column = 1): void {
@@ -100,6 +100,6 @@ export class Editor {
     this.#surface = this.#newSurface();
     this.#surface.open(text, this.#dialect);
     if (this.#report) this.showReport(this.#report);
-    this.showScene(this.#scene);
+    this.showSnapshot(this.#snapshot);
   }
 }

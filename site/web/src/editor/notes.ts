@@ -1,7 +1,7 @@
 // The notes that stand beside a run's lines.
 
 import { element } from "../dom";
-import type { Note, Scene } from "../engine/operations";
+import type { Note, Snapshot } from "../engine/operations";
 
 /** A short note's text. It is empty for one that adds nothing to its line. */
 function noteText({ kind, code, value }: Note): string {
@@ -36,8 +36,8 @@ export interface Chip {
   tone: "fails" | "new" | "old" | "standing";
 }
 
-/** A scene's notes by line, in order of line. */
-export function chipsByLine({ step, notes }: Scene): [number, Chip[]][] {
+/** A snapshot's notes by line, in order of line. */
+export function chipsByLine({ step, notes }: Snapshot): [number, Chip[]][] {
   const lines = new Map<number, Chip[]>();
   for (const note of notes) {
     const text = noteText(note);

@@ -1,7 +1,7 @@
 // A textarea as a surface, for screen readers, dictation and keyboards that get on badly with CodeMirror.
 
 import { element } from "../dom";
-import type { Scene } from "../engine/operations";
+import type { Snapshot } from "../engine/operations";
 import { type Change, type EditorEvents, LONGEST_TYPED, offsetIn, PROGRAM_ATTRIBUTES, type Surface } from "./surface";
 
 const AS_CODE = { wrap: "off", spellcheck: "false", autocapitalize: "off", autocomplete: "off", autocorrect: "off" };
@@ -78,9 +78,9 @@ export class PlainSurface implements Surface {
   }
 
   /** The style sheet paints a band behind the step's line. */
-  showScene(scene: Scene | undefined): void {
-    this.#area.style.setProperty("--step-line", scene ? String(scene.step.line) : null);
-    if (scene) this.showLine(scene.step.line);
+  showSnapshot(snapshot: Snapshot | undefined): void {
+    this.#area.style.setProperty("--step-line", snapshot ? String(snapshot.step.line) : null);
+    if (snapshot) this.showLine(snapshot.step.line);
   }
 
   #fit(): void {

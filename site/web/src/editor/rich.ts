@@ -6,11 +6,11 @@ import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
-import type { Scene } from "../engine/operations";
+import type { Snapshot } from "../engine/operations";
 import type { Dialect, FileReport } from "../engine/report";
 import { languages } from "./language";
 import { offsetOf, showReport, verdictGutter } from "./marks";
-import { sceneMarks, setScene } from "./scene";
+import { setSnapshot, snapshotMarks } from "./snapshot";
 import { type Change, type EditorEvents, LONGEST_TYPED, PROGRAM_ATTRIBUTES, type Surface } from "./surface";
 
 export class RichSurface implements Surface {
@@ -36,7 +36,7 @@ export class RichSurface implements Surface {
     const extensions = [
       this.#language.of(languages[dialect]),
       verdictGutter,
-      sceneMarks,
+      snapshotMarks,
       scrollEditorAlone,
       typeOverSelection,
       lineNumbers(),
@@ -83,9 +83,9 @@ export class RichSurface implements Surface {
     this.#view.dispatch(setDiagnostics(this.#view.state, []));
   }
 
-  showScene(scene: Scene | undefined): void {
-    this.#view.dispatch({ effects: setScene.of(scene) });
-    if (scene) this.showLine(scene.step.line);
+  showSnapshot(snapshot: Snapshot | undefined): void {
+    this.#view.dispatch({ effects: setSnapshot.of(snapshot) });
+    if (snapshot) this.showLine(snapshot.step.line);
   }
 
   destroy(): void {

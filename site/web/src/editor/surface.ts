@@ -1,6 +1,6 @@
 // What the two kinds of editor have in common.
 
-import type { Scene } from "../engine/operations";
+import type { Snapshot } from "../engine/operations";
 import type { Dialect, FileReport } from "../engine/report";
 
 export interface Change {
@@ -26,7 +26,7 @@ export interface Surface {
   goTo(line: number, column: number): void;
   showLine(line: number): void;
   /** Shows a step of a run, or none. */
-  showScene(scene: Scene | undefined): void;
+  showSnapshot(snapshot: Snapshot | undefined): void;
   setDialect?(dialect: Dialect): void;
   showReport?(report: FileReport): void;
   clearUnderlines?(): void;

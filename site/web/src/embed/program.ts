@@ -1,9 +1,9 @@
 // Turns what a host asked for into a program. Each error is worded for the host's author.
 
-import type { Example, Trap } from "../bench/example";
 import { Engine } from "../engine/client";
 import { type Dialect, isDialect } from "../engine/report";
 import { decode, isPermalink, type Permalink } from "../permalink";
+import type { Example, Trap } from "../workspace/example";
 import type { Order } from "./messages";
 
 export interface Program {

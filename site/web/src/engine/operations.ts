@@ -49,11 +49,11 @@ export interface TraceWindow {
   total: number;
   stopKind?: string;
   stopMessage?: string;
-  scenes: Scene[];
+  scenes: Snapshot[];
   diagnostics: Diagnostic[];
 }
 
-export interface Scene {
+export interface Snapshot {
   step: Note;
   comparisons: Comparison[];
   operands: Argument[];

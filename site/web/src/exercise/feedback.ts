@@ -1,8 +1,8 @@
 // A grading as the reader sees and hears it.
 
-import { lineLink } from "../bench/details";
 import { element, message, plural } from "../dom";
 import type { GradeCheck, Grading } from "../engine/operations";
+import { lineLink } from "../workspace/details";
 
 const WORDS = { passed: "Passed", failed: "Failed", skipped: "Not checked" };
 const MARKS = { passed: "proved", failed: "refuted", skipped: "none" };

@@ -1,11 +1,11 @@
 // Brings one exercise to life: its editor, its checks and its saved work.
 
-import { Latest, StatusLine } from "../bench/workspace";
 import { button, code, describeError, element, fill, find, onAction, part } from "../dom";
 import { splitCall } from "../engine/calls";
 import type { Grading, Task } from "../engine/operations";
 import { engine } from "../engine/shared";
 import { encode } from "../permalink";
+import { Latest, StatusLine } from "../workspace/tools";
 import { checkView, outcomeOf } from "./feedback";
 import { type Field, fieldFor } from "./field";
 import { load, update, watch, whyUnsaved } from "./store";

@@ -8,7 +8,7 @@ import { readText } from "../text";
 
 const EXTENSIONS: Record<Dialect, string> = { ailang: ".ail", ingle: ".ig", calor: ".calr" };
 
-/** Calls `open` with each file that the reader chooses, or drops on the bench. */
+/** Calls `open` with each file that the reader chooses, or drops on the workspace. */
 export function onProgramFile(root: HTMLElement, open: (file: File) => void): void {
   const picker = part<HTMLInputElement>(root, "program-file");
   onAction(root, "open-file", () => picker.click());

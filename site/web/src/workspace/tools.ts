@@ -1,11 +1,11 @@
-// What a bench shares with its tools: the runner, the stepper and the strength study.
+// What a workspace shares with its tools: the runner, the stepper and the strength study.
 
 import { describeError, find, onAction, part } from "../dom";
 import type { Editor } from "../editor/editor";
 import type { Request } from "../engine/request";
 import type { GoTo } from "./details";
 
-export interface Workspace {
+export interface Tools {
   root: HTMLElement;
   editor: Editor;
   status: StatusLine;
@@ -14,7 +14,7 @@ export interface Workspace {
   request(): Request;
 }
 
-/** The line above a bench's results: a summary, its spoken form, and Stop. */
+/** The line above a workspace's results: a summary, its spoken form, and Stop. */
 export class StatusLine {
   readonly #root: HTMLElement;
   #stopped = new AbortController();
@@ -29,7 +29,7 @@ export class StatusLine {
     onAction(root, "stop", () => {
       this.#stopped.abort();
       this.#stopped = new AbortController();
-      find(root, ".bench-results").focus(); // the button is about to go
+      find(root, ".workspace-results").focus(); // the button is about to go
       onStop();
     });
   }

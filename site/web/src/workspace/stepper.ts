@@ -5,19 +5,19 @@ import { newSession, type TraceWindow } from "../engine/operations";
 import type { Request } from "../engine/request";
 import { engine } from "../engine/shared";
 import { diagnosticView } from "./details";
-import { sceneView, stepView } from "./scenes";
-import type { Workspace } from "./workspace";
+import { snapshotView, stepView } from "./snapshots";
+import type { Tools } from "./tools";
 
 const WINDOW = 32;
 const MOST_WINDOWS = 64;
 
-/** Shows a run in the bench, until the reader closes it or the signal is aborted. */
-export function stepThrough(workspace: Workspace, request: Request, signal: AbortSignal): Promise<void> {
-  return new Stepper(workspace, request, signal).start();
+/** Shows a run in the workspace, until the reader closes it or the signal is aborted. */
+export function stepThrough(tools: Tools, request: Request, signal: AbortSignal): Promise<void> {
+  return new Stepper(tools, request, signal).start();
 }
 
 class Stepper {
-  readonly #workspace: Workspace;
+  readonly #tools: Tools;
   readonly #request: Request;
   readonly #session = newSession();
   readonly #closed = new AbortController();
@@ -26,14 +26,14 @@ class Stepper {
   readonly #slider = element("input", { type: "range", min: "0", max: "0", "aria-label": "Step" });
   readonly #counter = element("span", { class: "aside step-count" });
   readonly #controls = element("div", { class: "step-controls" });
-  readonly #body = element("div", { class: "scene" }, element("p", { class: "aside" }, "Following the run…"));
+  readonly #body = element("div", { class: "snapshot" }, element("p", { class: "aside" }, "Following the run…"));
   readonly #node: HTMLElement;
   #total = 0;
   #wanted = 0;
   #isFetching = false;
 
-  constructor(workspace: Workspace, request: Request, signal: AbortSignal) {
-    this.#workspace = workspace;
+  constructor(tools: Tools, request: Request, signal: AbortSignal) {
+    this.#tools = tools;
     this.#request = request;
     const title = element("span", { class: "run-title" }, request.call ? ["Steps of ", code(request.call)] : "Steps");
     const close = button("quiet close", () => this.#close(), "×");
@@ -51,7 +51,7 @@ class Stepper {
   }
 
   async start(): Promise<void> {
-    const { root, goTo } = this.#workspace;
+    const { root, goTo } = this.#tools;
     part(root, "steps").replaceChildren(this.#node);
     this.#node.focus({ preventScroll: true });
     this.#reveal();
@@ -83,7 +83,7 @@ class Stepper {
   /** Where the results lie under the editor, both must be in sight. */
   #reveal(): void {
     this.#node.scrollIntoView({ block: "nearest" });
-    part(this.#workspace.root, "editor").scrollIntoView({ block: "nearest" });
+    part(this.#tools.root, "editor").scrollIntoView({ block: "nearest" });
     this.#controls.scrollIntoView({ block: "nearest" });
   }
 
@@ -127,7 +127,7 @@ class Stepper {
 
   async #fetch(from: number): Promise<TraceWindow | undefined> {
     this.#isFetching = true;
-    const fetched = await this.#workspace.status.attempt(this.#closed.signal, (signal) =>
+    const fetched = await this.#tools.status.attempt(this.#closed.signal, (signal) =>
       engine.call("trace", this.#request, { signal }, { session: this.#session, from, count: WINDOW }),
     );
     this.#isFetching = false;
@@ -141,25 +141,25 @@ class Stepper {
   }
 
   #show(held: TraceWindow, index: number): void {
-    const { editor, status, goTo } = this.#workspace;
-    const scene = held.scenes[index];
+    const { editor, status, goTo } = this.#tools;
+    const snapshot = held.scenes[index];
     const isLast = this.#wanted === this.#total - 1;
-    // A link in the scene is about to be replaced, and the focus must not be lost with it.
+    // A link in the snapshot is about to be replaced, and the focus must not be lost with it.
     if (this.#body.contains(document.activeElement)) this.#slider.focus({ preventScroll: true });
     this.#body.removeAttribute("aria-busy");
-    editor.showScene(scene);
-    if (!scene) {
+    editor.showSnapshot(snapshot);
+    if (!snapshot) {
       fill(
         this.#body,
         held.diagnostics.map((diagnostic) => diagnosticView(goTo, diagnostic)),
       );
       return;
     }
-    const step = stepView(goTo, scene, isLast ? held : undefined);
+    const step = stepView(goTo, snapshot, isLast ? held : undefined);
     fill(
       this.#body,
       step,
-      sceneView(goTo, scene, (number) => this.#seek(number)),
+      snapshotView(goTo, snapshot, (number) => this.#seek(number)),
     );
     for (const control of this.#controls.querySelectorAll<HTMLElement>("[data-shape]")) {
       const goesBack = ["first", "back"].includes(control.dataset.shape ?? "");
@@ -173,13 +173,13 @@ class Stepper {
 
   #close(): void {
     if (this.#closed.signal.aborted) return;
-    const { root, editor } = this.#workspace;
+    const { root, editor } = this.#tools;
     const hadFocus = this.#node.contains(document.activeElement);
     this.#closed.abort();
     this.#node.remove();
-    editor.showScene(undefined);
+    editor.showSnapshot(undefined);
     if (!hadFocus) return;
     const opener = this.#opener instanceof HTMLElement && root.contains(this.#opener) ? this.#opener : undefined;
-    (opener ?? root.querySelector<HTMLElement>(".bench-results"))?.focus();
+    (opener ?? root.querySelector<HTMLElement>(".workspace-results"))?.focus();
   }
 }

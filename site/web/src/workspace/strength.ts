@@ -6,18 +6,18 @@ import { Connection } from "../engine/connection";
 import { newSession, type StrengthReport, type Survivor } from "../engine/operations";
 import { diagnosticView } from "./details";
 import { FunctionFindings } from "./survivors";
-import { reveal, type Workspace } from "./workspace";
+import { reveal, type Tools } from "./tools";
 
 /** About how long the engine works between reports. */
 const SLICE_MS = 100;
 
-/** Starts a study of the bench's text. The signal is aborted when that changes. */
-export function measureStrength(workspace: Workspace, run: (call: string) => void, signal: AbortSignal): Promise<void> {
-  return new Study(workspace, run, signal).start();
+/** Starts a study of the workspace's text. The signal is aborted when that changes. */
+export function measureStrength(tools: Tools, run: (call: string) => void, signal: AbortSignal): Promise<void> {
+  return new Study(tools, run, signal).start();
 }
 
 class Study {
-  readonly #workspace: Workspace;
+  readonly #tools: Tools;
   readonly #run: (call: string) => void;
   readonly #outdated: AbortSignal;
   readonly #cancelled = new AbortController();
@@ -28,11 +28,11 @@ class Study {
   readonly #node: HTMLElement;
   readonly #source: string;
 
-  constructor(workspace: Workspace, run: (call: string) => void, outdated: AbortSignal) {
-    this.#workspace = workspace;
+  constructor(tools: Tools, run: (call: string) => void, outdated: AbortSignal) {
+    this.#tools = tools;
     this.#run = run;
     this.#outdated = outdated;
-    this.#source = workspace.editor.text;
+    this.#source = tools.editor.text;
     const close = button("quiet close", () => this.#close(), "×");
     close.setAttribute("aria-label", "Close the strength report");
     const again = button("link", () => this.#opener()?.click(), "Measure again");
@@ -47,12 +47,12 @@ class Study {
     outdated.addEventListener("abort", () => {
       this.#node.setAttribute("data-stale", "");
       // The verdicts on the new text matter more now.
-      part(workspace.root, "verdicts").after(part(workspace.root, "strength"));
+      part(tools.root, "verdicts").after(part(tools.root, "strength"));
     });
   }
 
   async start(): Promise<void> {
-    const { root, status } = this.#workspace;
+    const { root, status } = this.#tools;
     part(root, "verdicts").before(part(root, "strength"));
     part(root, "strength").replaceChildren(this.#node);
     this.#node.focus({ preventScroll: true });
@@ -60,7 +60,7 @@ class Study {
     const signal = AbortSignal.any([this.#outdated, this.#cancelled.signal]);
     // With a worker of its own, a study holds up no verdict, and cancelling it costs nothing else.
     const connection = new Connection();
-    const request = this.#workspace.request();
+    const request = this.#tools.request();
     const session = newSession();
     let report: StrengthReport | undefined;
     try {
@@ -78,7 +78,7 @@ class Study {
       connection.close();
     }
     const errors = report?.diagnostics.filter((d) => d.severity === "error") ?? [];
-    this.#summary.after(...errors.map((error) => diagnosticView(this.#workspace.goTo, error)));
+    this.#summary.after(...errors.map((error) => diagnosticView(this.#tools.goTo, error)));
     if (document.activeElement === this.#cancel) this.#node.focus();
     this.#progress.parentElement?.remove();
     if (!this.#outdated.aborted) status.announce(`Contract strength. ${this.#summary.textContent}`);
@@ -88,7 +88,7 @@ class Study {
     this.#progress.max = Math.max(report.total, 1);
     this.#progress.value = report.done;
     this.#summary.textContent = `Tried ${tally(report)}.`;
-    const context = { goTo: this.#workspace.goTo, run: this.#run, apply: (s: Survivor) => this.#apply(s) };
+    const context = { goTo: this.#tools.goTo, run: this.#run, apply: (s: Survivor) => this.#apply(s) };
     report.functions.forEach((f, i) => {
       const findings = this.#findings[i] ?? new FunctionFindings(context, f);
       if (!this.#findings[i]) this.#node.append(findings.node);
@@ -99,7 +99,7 @@ class Study {
 
   /** A change has its place only in the text that was measured. */
   #apply(survivor: Survivor): void {
-    const { editor, status } = this.#workspace;
+    const { editor, status } = this.#tools;
     const source = this.#source;
     const from = offsetIn(source, survivor.line, survivor.column);
     const to = offsetIn(source, survivor.endLine, survivor.endColumn);
@@ -118,7 +118,7 @@ class Study {
   }
 
   #opener(): HTMLElement | null {
-    return this.#workspace.root.querySelector('[data-action="strength"]');
+    return this.#tools.root.querySelector('[data-action="strength"]');
   }
 }
 

@@ -1,10 +1,10 @@
-// A bench's runs and replays. Like the verdicts, the last one follows the text.
+// A workspace's runs and replays. Like the verdicts, the last one follows the text.
 
 import { element, find, part } from "../dom";
 import type { Request } from "../engine/request";
 import { engine } from "../engine/shared";
 import { type RunContext, replayView, runView } from "./runs";
-import { Latest, reveal, type Workspace } from "./workspace";
+import { Latest, reveal, type Tools } from "./tools";
 
 export interface RunOrder {
   action: "run" | "replay";
@@ -31,15 +31,15 @@ export class Runner {
   /** What that recorded, if it was a replay of the present text. */
   recording: string | undefined;
 
-  readonly #workspace: Workspace;
+  readonly #tools: Tools;
   readonly #events: RunnerEvents;
   readonly #output: HTMLElement;
   readonly #running = new Latest();
 
-  constructor(workspace: Workspace, events: RunnerEvents) {
-    this.#workspace = workspace;
+  constructor(tools: Tools, events: RunnerEvents) {
+    this.#tools = tools;
     this.#events = events;
-    this.#output = part(workspace.root, "output");
+    this.#output = part(tools.root, "output");
   }
 
   /** Marks the run as being about older text. */
@@ -64,12 +64,12 @@ export class Runner {
 
   /** `isAsked` is whether the reader has just pressed something, and so expects to be taken to the result. */
   async run(order: RunOrder, isAsked = false): Promise<void> {
-    const { status, goTo, root } = this.#workspace;
+    const { status, goTo, root } = this.#tools;
     const isRepeat = order === this.order;
     this.order = order;
     this.recording = undefined;
     const { action, call, tape } = order;
-    const present = this.#workspace.request();
+    const present = this.#tools.request();
     const request = { ...present, seed: present.seed ?? order.seed, call, tape };
     const context: RunContext = {
       goTo,
@@ -90,7 +90,7 @@ export class Runner {
       this.#output.replaceChildren(view.node);
       if (isRepeat) return;
       if (isAsked) reveal(view.node);
-      else find(root, ".bench-results").scrollTop = 0;
+      else find(root, ".workspace-results").scrollTop = 0;
       this.#events.finished((isReplay ? result.run : result).diagnostics.some((d) => d.code === "bad-call"));
       status.announce(view.spoken);
     });

@@ -2,7 +2,7 @@
 
 import { StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
-import type { Scene } from "../engine/operations";
+import type { Snapshot } from "../engine/operations";
 import { offsetOf } from "./marks";
 import { type Chip, chipsByLine, chipsView, isFailure } from "./notes";
 
@@ -20,8 +20,8 @@ class Notes extends WidgetType {
   }
 }
 
-function decorate(doc: Text, scene: Scene): DecorationSet {
-  const { step } = scene;
+function decorate(doc: Text, snapshot: Snapshot): DecorationSet {
+  const { step } = snapshot;
   const line = (number: number) => doc.lineAt(offsetOf(doc, number, 1));
   const attributes = { class: isFailure(step) ? "step-line step-fails" : "step-line" };
   const from = offsetOf(doc, step.line, step.column);
@@ -30,7 +30,7 @@ function decorate(doc: Text, scene: Scene): DecorationSet {
     [
       Decoration.line({ attributes }).range(line(step.line).from),
       ...(from < to ? [Decoration.mark({ class: "step-span" }).range(from, to)] : []),
-      ...chipsByLine(scene).map(([number, chips]) =>
+      ...chipsByLine(snapshot).map(([number, chips]) =>
         Decoration.widget({ widget: new Notes(chips), side: 1 }).range(line(number).to),
       ),
     ],
@@ -38,12 +38,12 @@ function decorate(doc: Text, scene: Scene): DecorationSet {
   );
 }
 
-export const setScene = StateEffect.define<Scene | undefined>();
+export const setSnapshot = StateEffect.define<Snapshot | undefined>();
 
-export const sceneMarks = StateField.define<DecorationSet>({
+export const snapshotMarks = StateField.define<DecorationSet>({
   create: () => Decoration.none,
   update(old, change) {
-    const effect = change.effects.findLast((each) => each.is(setScene));
+    const effect = change.effects.findLast((each) => each.is(setSnapshot));
     if (effect?.value) return decorate(change.newDoc, effect.value);
     return effect || change.docChanged ? Decoration.none : old;
   },

@@ -6,7 +6,7 @@ import type { Counterexample, Explanation, FunctionReport, Obligation, Test, War
 import { verdictLabel } from "../engine/wording";
 import { aside, eventList, type GoTo, lineLink, row, stepButton, violationRows } from "./details";
 
-/** What the panel needs from its bench. */
+/** What the panel needs from its workspace. */
 export interface PanelContext {
   goTo: GoTo;
   run(call: string, tape?: string): void;

@@ -1,5 +1,5 @@
-// A bench is an editor whose verdicts follow its text. The book's live examples and
-// the playground are both benches.
+// A workspace is an editor whose verdicts follow its text. The book's live examples and
+// the playground are both workspacees.
 //
 // Every call to the engine belongs to one version of the text, and is cancelled with
 // it. So a result that arrives is always about the text that the editor holds.
@@ -18,21 +18,21 @@ import { Inputs } from "./inputs";
 import { linkTo } from "./links";
 import { Panel } from "./panel";
 import { Runner, type RunOrder, randomSeed } from "./runner";
+import { Latest, StatusLine, type Tools } from "./tools";
 import { TrapSwitches } from "./traps";
 import type { PanelContext } from "./verdicts";
-import { Latest, StatusLine, type Workspace } from "./workspace";
 
 /** Verdicts come with each keystroke. Errors and runs wait for typing to pause this long, since half a word is no mistake. */
 const PAUSE_MS = 150;
 
 const isError = (d: Diagnostic) => d.severity === "error";
 
-/** What the build left in a bench's markup. */
+/** What the build left in a workspace's markup. */
 export function setupOf(root: HTMLElement): { example: Example; source: string } {
   return JSON.parse(root.dataset.setup ?? "");
 }
 
-export class Bench {
+export class Workspace {
   /** Called when the reader has changed the text, the dialect or a setting. */
   onEdit = () => {};
   /** Called with each report that is shown. */
@@ -41,7 +41,7 @@ export class Bench {
   readonly #root: HTMLElement;
   readonly #editor: Editor;
   readonly #status: StatusLine;
-  readonly #workspace: Workspace;
+  readonly #tools: Tools;
   readonly #traps: TrapSwitches;
   readonly #inputs: Inputs;
   readonly #runner: Runner;
@@ -70,13 +70,13 @@ export class Bench {
       submitted: () => this.verify(),
     });
     this.#status = new StatusLine(root, () => this.#stopped());
-    this.#workspace = { root, editor: this.#editor, status: this.#status, goTo, request: () => this.contents };
+    this.#tools = { root, editor: this.#editor, status: this.#status, goTo, request: () => this.contents };
     this.#traps = new TrapSwitches(part(root, "traps"), (changes) => this.#editor.apply(changes));
     this.#inputs = new Inputs(root, {
       changed: () => this.#changed(false),
       run: (call, tape) => this.#ask({ action: "run", seed: randomSeed(), call, tape }),
     });
-    this.#runner = new Runner(this.#workspace, {
+    this.#runner = new Runner(this.#tools, {
       stepThrough: (request) => this.#stepThrough(request),
       editTape: (tape, call) => this.#inputs.editTape(tape, call),
       finished: (isCallRefused) => {
@@ -309,11 +309,11 @@ export class Bench {
   async #stepThrough(request: Request): Promise<void> {
     const signal = this.#stepping.renew();
     const tool = await this.#status.attempt(signal, () => import("./stepper"));
-    if (!signal.aborted) await tool?.stepThrough(this.#workspace, request, signal);
+    if (!signal.aborted) await tool?.stepThrough(this.#tools, request, signal);
   }
 
   async #measureStrength(): Promise<void> {
     const tool = await this.attempt(() => import("./strength"));
-    await tool?.measureStrength(this.#workspace, this.#context.run, this.#measuring.renew());
+    await tool?.measureStrength(this.#tools, this.#context.run, this.#measuring.renew());
   }
 }

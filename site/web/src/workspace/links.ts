@@ -1,4 +1,4 @@
-// What a link to a bench holds.
+// What a link to a workspace holds.
 
 import { joinCall, splitCall } from "../engine/calls";
 import { counterexamples, type FileReport } from "../engine/report";
@@ -8,7 +8,7 @@ import type { RunOrder } from "./runner";
 /** A longer recording is left out of a link, whose seed, input and files make it again. */
 const LONGEST_RECORDING = 200_000;
 
-/** Adds to a bench's contents whatever will show the same thing again: the last run, else a counterexample. */
+/** Adds to a workspace's contents whatever will show the same thing again: the last run, else a counterexample. */
 export function linkTo(contents: Permalink, report?: FileReport, run?: RunOrder, recording?: string): Permalink {
   const found = report?.functions.flatMap((f) => counterexamples(f).map((c) => ({ name: f.name, ...c }))) ?? [];
   const wasRun = found.find((c) => c.call === run?.call && c.tape === run.tape);

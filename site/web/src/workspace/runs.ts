@@ -8,7 +8,7 @@ import { TAPE_FILE } from "./tape";
 /** Laying out more text than this would stall the page. */
 const MOST_OUTPUT = 100_000;
 
-/** What a run's card needs from its bench. */
+/** What a run's card needs from its workspace. */
 export interface RunContext {
   goTo: GoTo;
   /** Unset for `main`. */

@@ -2,7 +2,7 @@
 
 import { button, type Child, code, element, message, plural } from "../dom";
 import { chipsByLine, chipsView, isFailure } from "../editor/notes";
-import type { Comparison, Note, Scene, StackCall, TraceWindow } from "../engine/operations";
+import type { Comparison, Note, Snapshot, StackCall, TraceWindow } from "../engine/operations";
 import type { Argument } from "../engine/report";
 import { aside, type GoTo, lineLink, row } from "./details";
 
@@ -48,7 +48,7 @@ function comparisonView({ sides, operator, holds }: Comparison): HTMLElement {
 }
 
 /** What happened at a step. `ending` is given for the run's last. */
-export function stepView(goTo: GoTo, { step, comparisons, operands }: Scene, ending?: TraceWindow): HTMLElement {
+export function stepView(goTo: GoTo, { step, comparisons, operands }: Snapshot, ending?: TraceWindow): HTMLElement {
   const reason = ending?.stopMessage;
   return element(
     "div",
@@ -82,11 +82,11 @@ function callView(goTo: GoTo, call: StackCall, seek: (step: number) => void): Ch
 }
 
 /** The state of the run after a step. */
-export function sceneView(goTo: GoTo, scene: Scene, seek: (step: number) => void): HTMLElement {
-  const variables = scene.variables.map(({ name, value }) => element("li", {}, code(`${name} = ${value}`)));
-  const calls = scene.stack.map((call) => callView(goTo, call, seek));
+export function snapshotView(goTo: GoTo, snapshot: Snapshot, seek: (step: number) => void): HTMLElement {
+  const variables = snapshot.variables.map(({ name, value }) => element("li", {}, code(`${name} = ${value}`)));
+  const calls = snapshot.stack.map((call) => callView(goTo, call, seek));
   // A textarea can't show these beside its lines.
-  const lines = chipsByLine(scene).map(([line, chips]) =>
+  const lines = chipsByLine(snapshot).map(([line, chips]) =>
     element("li", {}, lineLink(goTo, { line }), chipsView(chips)),
   );
   return element(
