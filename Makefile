@@ -13,7 +13,7 @@ GOLANGCI_VERSION := v2.15.0
 
 # bin/proviso, with the site and the wasm inside it. Without cgo it needs no system library.
 build: book
-	CGO_ENABLED=0 go build -trimpath -tags assets $(if $(VERSION),-ldflags "-X main.version=$(VERSION)") -o bin/proviso ./engine/cmd/proviso
+	CGO_ENABLED=0 go build -trimpath -tags assets -ldflags "-s -w $(if $(VERSION),-X main.version=$(VERSION))" -o bin/proviso ./engine/cmd/proviso
 
 serve: build
 	bin/proviso serve --addr $(ADDR)
@@ -30,7 +30,7 @@ worker:
 # All that wasm/worker/wrangler.jsonc deploys.
 cloudflare: build worker
 	bin/proviso build --out dist/cloudflare $(if $(BASE),--base "$(BASE)")
-	cp wasm/worker/_headers dist/cloudflare/
+	scripts/cloudflare-headers.sh dist/cloudflare >dist/cloudflare/_headers
 
 install: build
 	scripts/install.sh bin/proviso "$(DESTDIR)$(PREFIX)"

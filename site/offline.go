@@ -29,6 +29,7 @@ func (g *generator) listOfflineFiles() error {
 		}
 		digests[name] = digest(contents)
 	}
+	digests[g.assets.Wasm] = g.assets.WasmDigest // the worker keeps it unzipped, however it came
 	list, err := json.Marshal(digests)
 	g.site[manifest.ServiceWorker] = fmt.Appendf(nil, "const SITE_FILES = %s;\n%s", list, g.site[manifest.ServiceWorker])
 	return err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
+	"io"
 	"mime"
 	"net/http"
 	"path"
@@ -12,6 +13,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/andybalholm/brotli"
+
 	"github.com/proviso-verify/proviso/site/internal/manifest"
 )
 
@@ -19,11 +22,18 @@ import (
 type handler map[string]*resource
 
 type resource struct {
-	plain       []byte
-	gzipped     func() []byte // nil if the format is compressed already
+	stored      []byte
 	contentType string
+	encodings   []encoding // the best first
 	caching     string
 	digest      string
+}
+
+// An encoding is a compressed form of a resource, made when it is first wanted.
+type encoding struct {
+	name        string // as in Content-Encoding
+	contentType string
+	body        func() []byte
 }
 
 // textTypes are the types of the site's own files, all worth compressing. They
@@ -45,13 +55,20 @@ var textTypes = map[string]string{
 func newHandler(site files, earlier handler) handler {
 	h := handler{}
 	for name, contents := range site {
-		if r := earlier["/"+name]; r != nil && bytes.Equal(r.plain, contents) {
+		if r := earlier["/"+name]; r != nil && bytes.Equal(r.stored, contents) {
 			h["/"+name] = r
 			continue
 		}
-		r := &resource{plain: contents, caching: "no-cache", digest: digest(contents)[:20]}
+		r := &resource{stored: contents, caching: "no-cache", digest: digest(contents)[:20]}
 		if r.contentType = textTypes[path.Ext(name)]; r.contentType != "" {
-			r.gzipped = sync.OnceValue(func() []byte { return compress(contents) })
+			r.encodings = []encoding{{"gzip", r.contentType, sync.OnceValue(func() []byte { return withGzip(contents) })}}
+		} else if strings.HasSuffix(name, manifest.EngineSuffix) {
+			// A browser that undoes the compression itself can compile as it downloads, and keep the result.
+			r.contentType = "application/gzip"
+			r.encodings = []encoding{
+				{"br", textTypes[".wasm"], sync.OnceValue(func() []byte { return gzipToBrotli(contents) })},
+				{"gzip", textTypes[".wasm"], func() []byte { return contents }},
+			}
 		} else {
 			r.contentType = cmp.Or(mime.TypeByExtension(path.Ext(name)), http.DetectContentType(contents))
 		}
@@ -66,18 +83,35 @@ func newHandler(site files, earlier handler) handler {
 // compressEngine spares the first reader the wait for the one large file.
 func (h handler) compressEngine() {
 	for name, r := range h {
-		if path.Ext(name) == ".wasm" {
-			r.gzipped()
+		if strings.HasSuffix(name, manifest.EngineSuffix) {
+			r.encodings[0].body()
 		}
 	}
 }
 
-func compress(contents []byte) []byte {
+func withGzip(contents []byte) []byte {
 	var buffer bytes.Buffer
 	writer := gzip.NewWriter(&buffer)
 	// Writing to a buffer cannot fail.
 	_, _ = writer.Write(contents)
 	_ = writer.Close()
+	return buffer.Bytes()
+}
+
+// brotliLevel takes about a second over the engine. The best level would take a minute.
+const brotliLevel = 6
+
+// gzipToBrotli gives nil if the contents aren't gzip.
+func gzipToBrotli(contents []byte) []byte {
+	reader, err := gzip.NewReader(bytes.NewReader(contents))
+	if err != nil {
+		return nil
+	}
+	var buffer bytes.Buffer
+	writer := brotli.NewWriterOptions(&buffer, brotli.WriterOptions{Quality: brotliLevel, LGWin: 24})
+	if _, err := io.Copy(writer, reader); err != nil || writer.Close() != nil {
+		return nil
+	}
 	return buffer.Bytes()
 }
 
@@ -110,29 +144,30 @@ func (h handler) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		header.Set("Content-Type", textTypes[".html"])
 		header.Set("Cache-Control", "no-store")
 		w.WriteHeader(http.StatusNotFound)
-		_, _ = w.Write(h["/"+notFoundFile].plain) // the reader may have gone
+		_, _ = w.Write(h["/"+notFoundFile].stored) // the reader may have gone
 	}
 }
 
 func (r *resource) send(w http.ResponseWriter, request *http.Request) {
 	header := w.Header()
-	body, tag := r.plain, r.digest
-	if r.gzipped != nil {
+	body, contentType, tag := r.stored, r.contentType, r.digest
+	for _, e := range r.encodings {
 		header.Set("Vary", "Accept-Encoding")
-		if acceptsGzip(request.Header.Get("Accept-Encoding")) {
-			body, tag = r.gzipped(), tag+"-gzip"
-			header.Set("Content-Encoding", "gzip")
+		if accepts(request.Header.Get("Accept-Encoding"), e.name) && e.body() != nil {
+			body, contentType, tag = e.body(), e.contentType, tag+"-"+e.name
+			header.Set("Content-Encoding", e.name)
+			break
 		}
 	}
-	header.Set("Content-Type", r.contentType)
+	header.Set("Content-Type", contentType)
 	header.Set("Cache-Control", r.caching)
 	header.Set("ETag", strconv.Quote(tag))
 	http.ServeContent(w, request, "", time.Time{}, bytes.NewReader(body))
 }
 
-func acceptsGzip(encodings string) bool {
+func accepts(encodings, wanted string) bool {
 	for encoding := range strings.SplitSeq(encodings, ",") {
-		if name, parameters, err := mime.ParseMediaType(encoding); err == nil && name == "gzip" {
+		if name, parameters, err := mime.ParseMediaType(encoding); err == nil && name == wanted {
 			weight, err := strconv.ParseFloat(cmp.Or(parameters["q"], "1"), 64)
 			return err == nil && weight > 0
 		}

@@ -221,7 +221,7 @@ func wantSites(t *testing.T, user shell, binary string) {
 	must(t, os.WriteFile(filepath.Join(user.folder, "notes", "index.md"), []byte(page), 0o644))
 	user.run(t, 0, binary, "build", "--out", "site", "notes")
 	wantIn(t, read(t, user.folder, "site", "index.html"), `data-function="dbl" data-status="refuted"`)
-	engines, _ := fs.Glob(os.DirFS(filepath.Join(user.folder, "site")), "assets/*.wasm")
+	engines, _ := fs.Glob(os.DirFS(filepath.Join(user.folder, "site")), "assets/*.wasm.gz")
 	if len(engines) == 0 {
 		t.Fatal("the site has no wasm")
 	}

@@ -51,9 +51,10 @@ func (b *bundler) addEngine() error {
 		return err
 	}
 	sum := sha256.Sum256(wasm)
-	b.manifest.Wasm = fmt.Sprintf("%s/engine-%X.wasm", manifest.Hashed, sum[:5])
-	b.files[b.manifest.Wasm] = wasm
-	return nil
+	b.manifest.Wasm = fmt.Sprintf("%s/engine-%X%s", manifest.Hashed, sum[:5], manifest.EngineSuffix)
+	b.manifest.WasmDigest = fmt.Sprintf("%x", sum)
+	b.files[b.manifest.Wasm], err = gzipped(wasm)
+	return err
 }
 
 func (b *bundler) addClassicScripts() error {

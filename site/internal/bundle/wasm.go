@@ -1,24 +1,23 @@
 package bundle
 
 import (
+	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
-	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
-
-	"github.com/proviso-verify/proviso/site/internal/shrink"
 )
 
 // enginePackage is the browser's entry to the engine.
 const enginePackage = "./wasm/playground"
 
-// hotPackages are the only ones of ours compiled with inlining, which makes wasm a good
+// hotPackages are the only ones compiled with inlining, which makes wasm a good
 // deal larger. They hold the loops in which a check spends its time.
 var hotPackages = []string{
+	"runtime", "internal/...", "math/...",
 	"./engine/internal/core/value", "./engine/internal/run/vm", "./engine/internal/trusted/num", "./engine/internal/search/solver/...",
 }
 
@@ -36,24 +35,8 @@ func goForWasm(module string, args ...string) (string, error) {
 	return strings.TrimSpace(string(output)), nil
 }
 
-// compileEngine gives the module as it is served.
-func compileEngine(module string) ([]byte, error) {
-	version, err := goForWasm(module, "env", "GOVERSION")
-	if err != nil {
-		return nil, err
-	}
-	if !shrink.Knows(version) {
-		log.Printf("the engine will be a larger download, since what %s builds can't be shrunk", version)
-		return goBuild(module, []string{"-trimpath", "-ldflags=-s -w"})
-	}
-	wasm, err := goBuild(module, shrink.BuildFlags(hotPackages...))
-	if err != nil {
-		return nil, err
-	}
-	return shrink.Module(wasm)
-}
-
-func goBuild(module string, flags []string) (wasm []byte, err error) {
+// compileEngine gives the browser's module, as Go's linker writes it.
+func compileEngine(module string) (wasm []byte, err error) {
 	scratch, err := os.MkdirTemp("", "proviso-wasm")
 	if err != nil {
 		return nil, err
@@ -61,9 +44,20 @@ func goBuild(module string, flags []string) (wasm []byte, err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 	out := filepath.Join(scratch, "engine.wasm")
 	// Without a commit stamp, the module keeps its name, and its place in caches, until the engine changes.
-	args := slices.Concat([]string{"build", "-o", out, "-buildvcs=false"}, flags, []string{enginePackage})
-	if _, err := goForWasm(module, args...); err != nil {
+	args := []string{"build", "-o", out, "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-gcflags=all=-l"}
+	for _, pattern := range hotPackages {
+		args = append(args, "-gcflags="+pattern+"=")
+	}
+	if _, err := goForWasm(module, append(args, enginePackage)...); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(out)
+}
+
+func gzipped(contents []byte) ([]byte, error) {
+	var compressed bytes.Buffer
+	writer := gzip.NewWriter(&compressed)
+	_, err := writer.Write(contents)
+	err = errors.Join(err, writer.Close())
+	return compressed.Bytes(), err
 }

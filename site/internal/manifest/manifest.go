@@ -13,6 +13,10 @@ const Hashed = "assets"
 // root, which is its scope, and the generator puts the list of files in front of it.
 const ServiceWorker = "sw.js"
 
+// EngineSuffix ends the name of the browser's module. It is stored with gzip, which
+// the page can undo, so it travels compressed from a host that compresses nothing.
+const EngineSuffix = ".wasm.gz"
+
 // A Manifest gives the paths, from the site's root, of the assets that pages name.
 type Manifest struct {
 	Style string // of every page
@@ -23,9 +27,11 @@ type Manifest struct {
 	Live  string // the module that Page loads for a live example
 	Play  string // the module of the playground
 	Embed string // the module of the page that other sites put in a frame
-	Wasm  string
+	Wasm  string // the engine, which ends in EngineSuffix
 	Icon  string
 	Fonts []string // the upright ones
+	// WasmDigest is the SHA-256 of the engine once it is unzipped.
+	WasmDigest string
 	// Imports lists, for each module, those that it imports statically.
 	Imports map[string][]string
 }

@@ -14,7 +14,7 @@ test("every page fits a phone and passes axe in both themes", async (t) => {
   assert.ok(addresses.length >= 15);
   const root = await startHost(t, (request, response) => {
     if (request.url.includes("/assets/")) response.setHeader("Cache-Control", "max-age=3600");
-    return request.url.endsWith(".wasm") ? response.end() : serveFile(siteFolder, "/", request, response);
+    return request.url.endsWith(".wasm.gz") ? response.end() : serveFile(siteFolder, "/", request, response);
   });
   const page = await visit(t, `${root}contents/`, { viewport: PHONE, prepare: holdEngine });
   for (const address of addresses) {

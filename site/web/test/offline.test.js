@@ -61,7 +61,7 @@ test("after one visit, every page, search and the playground work offline", asyn
   const host = await publish(t, siteFolder);
   let workerCameFirst;
   host.before = async (url) => {
-    if (!url.endsWith(".wasm") || workerCameFirst !== undefined) return;
+    if (!url.endsWith(".wasm.gz") || workerCameFirst !== undefined) return;
     await new Promise((resolve) => setTimeout(resolve, 1000));
     workerCameFirst = host.asked.includes(`${SUB_PATH}sw.js`);
   };
@@ -106,7 +106,7 @@ test("an update shows at once, and a page left open keeps its own edition", asyn
   await assertEdition(page, host.url, "second", 20);
   assert.equal(await update(page), "activated");
   assert.deepEqual(
-    host.asked.filter((url) => url.endsWith(".wasm")),
+    host.asked.filter((url) => url.endsWith(".wasm.gz")),
     [],
   );
 

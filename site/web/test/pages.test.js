@@ -47,7 +47,7 @@ test("verdicts can be read without JavaScript", async (t) => {
 });
 
 test("an engine that can't be fetched is reported, and tried again", async (t) => {
-  const prepare = (fresh) => fresh.route("**/*.wasm", (route) => route.abort(), { times: 1 });
+  const prepare = (fresh) => fresh.route("**/*.wasm.gz", (route) => route.abort(), { times: 1 });
   const page = await visit(t, "play/", { prepare, expectErrors: true });
   await page.locator('[data-part="summary"]', { hasText: "could not be loaded" }).waitFor();
   await press(page, "Verify");
@@ -73,7 +73,7 @@ test("a page that opens with an example asks for the engine at once, and for no 
   });
   let engineAsked;
   const prepare = (fresh) => {
-    engineAsked = fresh.waitForRequest(/\.wasm$/);
+    engineAsked = fresh.waitForRequest(/\.wasm\.gz$/);
   };
   await visit(t, root, { prepare, expectErrors: true });
   await engineAsked;

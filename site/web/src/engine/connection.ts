@@ -2,6 +2,7 @@
 // The only way to stop any other work, or to recover from a crash, is to replace the worker.
 
 import { describeError } from "../dom";
+import { unzipped } from "./download";
 import type { Operation, Operations, Progress } from "./operations";
 import { type Answer, complete, type FromWorker, type Order, type Request, type ToWorker } from "./request";
 
@@ -44,9 +45,7 @@ let compiled: Promise<WebAssembly.Module> | undefined;
 async function compile(): Promise<WebAssembly.Module> {
   const response = await fetch(new URL(WASM_FILE, import.meta.url));
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  // Streaming needs the right type, which not every host sends.
-  if (response.headers.get("Content-Type") === "application/wasm") return WebAssembly.compileStreaming(response);
-  return WebAssembly.compile(await response.arrayBuffer());
+  return WebAssembly.compileStreaming(unzipped(response));
 }
 
 async function startWorker(warmUp?: object): Promise<Worker> {

@@ -1,6 +1,8 @@
 // A site's files in one cache, keyed by their contents. Editions share the files that they have
 // in common, so an update downloads only what has changed.
 
+import { unzipped } from "../engine/download";
+
 const DOWNLOADS_AT_ONCE = 4;
 
 /** An edition's keys, and the pages that were open when the next one took over. */
@@ -30,7 +32,8 @@ async function sha256(bytes: ArrayBuffer): Promise<string> {
 /** Any copy that the browser has will do, if it is the right one. */
 async function download(url: string, digest: string): Promise<Response> {
   for (const cache of ["force-cache", "reload"] as const) {
-    const response = await fetch(url, { cache, priority: "low" });
+    const fetched = await fetch(url, { cache, priority: "low" });
+    const response = url.endsWith(".wasm.gz") ? await unzipped(fetched) : fetched;
     const body = await response.arrayBuffer();
     const headers = { "Content-Type": response.headers.get("Content-Type") ?? "" };
     if ((await sha256(body)) === digest) return new Response(body, { headers });
