@@ -141,6 +141,19 @@ func (b *Builder) Index(xs, i Operand, code string, at source.Span) *Var {
 	return s.Dst
 }
 
+// NewCell makes a cell of type t that holds content.
+func (b *Builder) NewCell(t *Type, content Operand, at source.Span) *Var {
+	return b.Op(OpMakeSeq, t, at, content)
+}
+
+// Load is the content of a cell.
+func (b *Builder) Load(cell Operand, at source.Span) *Var {
+	return b.Op(OpIndex, cell.TypeOf().Elem, at, cell, Content.Index)
+}
+
+// Content is the step of a Store that goes into a cell.
+var Content = Step{Index: IntConst(I64, 0)}
+
 // Field is field n of a record.
 func (b *Builder) Field(record Operand, n int, at source.Span) *Var {
 	return b.OpN(OpField, n, record.TypeOf().Fields[n].Type, at, record)
@@ -192,6 +205,13 @@ func (b *Builder) Effect(kind EffectKind, t *Type, at source.Span, args ...Opera
 	}
 	b.Emit(s)
 	return s.Dst
+}
+
+// Outside emits an EffectAny or an EffectUnknown, whose result has type t.
+func (b *Builder) Outside(kind EffectKind, name string, t *Type, at source.Span, args ...Operand) *Effect {
+	s := &Effect{Dst: b.Temp(t), Kind: kind, Name: name, Args: args, Span: at}
+	b.Emit(s)
+	return s
 }
 
 // If emits a branch. Either side may be nil.

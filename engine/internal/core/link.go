@@ -1,8 +1,11 @@
 package core
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
 // Link completes p once its front end is done. It adds the functions that the
@@ -43,6 +46,7 @@ func (l *linker) scan(f *Func) {
 	if f.Broken != "" {
 		return
 	}
+	f.markEndless()
 	used := f.References()
 	for _, v := range f.Vars {
 		used = append(used, l.refinementsIn(v.Type)...)
@@ -51,6 +55,23 @@ func (l *linker) scan(f *Func) {
 		l.list(g)
 		l.users[g] = append(l.users[g], f)
 	}
+}
+
+// markEndless gives f and its loops the sites at which an endless run fails.
+func (f *Func) markEndless() {
+	mark := func(site **Site, m *Measure, at source.Span) {
+		if m != nil {
+			*site = m.Site
+		} else if *site == nil && !at.IsZero() {
+			*site = &Site{Kind: SiteTermination, Span: at}
+		}
+	}
+	mark(&f.Endless, f.Measure, cmp.Or(f.NameSpan, f.Span))
+	f.Walk(func(s Stmt) {
+		if loop, ok := s.(*Loop); ok {
+			mark(&loop.Endless, loop.Measure, loop.Span)
+		}
+	})
 }
 
 func (l *linker) refinementsIn(t *Type) []*Func {
@@ -89,7 +110,7 @@ func (l *linker) spreadBreakage() {
 	}
 }
 
-// References lists the functions that f calls or makes a value of, each once.
+// References lists the functions that f calls, uses or makes a value of, each once.
 func (f *Func) References() []*Func {
 	var found []*Func
 	seen := map[*Func]bool{nil: true}
@@ -99,6 +120,8 @@ func (f *Func) References() []*Func {
 		case *Call:
 			g = s.Func
 		case *MakeClosure:
+			g = s.Func
+		case *Use:
 			g = s.Func
 		}
 		if !seen[g] {

@@ -66,6 +66,9 @@ const (
 	OpMakeVariant // (payload...) variant N
 	OpIs          // (sum) whether it is variant N
 	OpPayload     // (sum, field as an integer Const) of variant N. The front end ensures that it is that variant
+
+	OpElements    // (array) a sequence of its present elements
+	OpPermutation // (two sequences) whether they hold the same elements, each as often. Floats are compared by their bits
 )
 
 // WrapIntended is the N of a wrapping operation that the reader asked for by name.
@@ -78,7 +81,7 @@ func (op Op) CanFail(args []Operand) bool {
 		divisor, constant := args[1].(Const)
 		return !constant || divisor.Value.N == 0
 	case OpIndex:
-		return true
+		return !args[0].TypeOf().Cell
 	}
 	return false
 }
@@ -104,8 +107,15 @@ const (
 	EffectListDir                      // R (path) a string of sorted names, one a line, "/" after a folder; "" on failure
 	EffectWriteFile                    // (path, text)
 	EffectArgs                         // () a sequence of strings
-	EffectEnv                          // (name) a string; "" when unset
+	EffectEnv                          // (name) a string, "" when unset; or an Option of one
 	EffectForeign                      // R (args...) Prim's result, as a stand-in for C
+	// EffectAny is a network, process, model or stream call, which we never perform.
+	// R (args...) any value of a type with no function or channel inside.
+	EffectAny
+	// EffectUnknown is a call of code that we don't have. It gives any value, may
+	// change what it is handed, and may not return. Dst is unit if the result is
+	// unused. The machine passes over one that is Skippable, and is cut short by any other.
+	EffectUnknown
 
 	EffectMakeChannel // (I64 capacity, at least 1 is used) a channel
 	EffectSend        // (channel, x) faults when closed or deadlocked

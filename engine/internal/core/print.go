@@ -15,7 +15,10 @@ func (f *Func) Dump() string {
 	d.line("func %s[%s](%s) %s", f.Name, declared(f.Captures), declared(f.Params), declared([]*Var{f.Result}))
 	d.depth++
 	d.clauses(f.Requires)
+	d.measure(f.Measure)
+	d.uses(f.EntryUses)
 	d.stmt(f.Body)
+	d.uses(f.ExitUses)
 	d.clauses(f.Ensures)
 	return d.text.String()
 }
@@ -40,8 +43,31 @@ func (d *dumper) code(code []Stmt) {
 
 func (d *dumper) clauses(clauses []*Clause) {
 	for _, clause := range clauses {
-		d.line("%s %s where", clause.Site.Kind, clause.Value)
+		d.line("%s%s %s where", commented(clause.Hint), clause.Site.Kind, clause.Value)
 		d.code(clause.Code)
+	}
+}
+
+func commented(hint bool) string {
+	if hint {
+		return "hint "
+	}
+	return ""
+}
+
+func (d *dumper) measure(m *Measure) {
+	if m == nil {
+		return
+	}
+	for _, part := range m.Parts {
+		d.line("%sdecreases %s where", commented(m.Hint), part.Value)
+		d.code(part.Code)
+	}
+}
+
+func (d *dumper) uses(uses []*Use) {
+	for _, use := range uses {
+		d.stmt(use)
 	}
 }
 
@@ -62,6 +88,7 @@ func (d *dumper) stmt(s Stmt) {
 		}
 	case *Loop:
 		d.clauses(s.Invariants)
+		d.measure(s.Measure)
 		d.line("loop")
 		d.code(s.Body)
 	default:
@@ -77,7 +104,7 @@ func headline(s Stmt) string {
 	switch s := s.(type) {
 	case *Assign:
 		op := nameAt(opNames, int(s.Op))
-		if s.N != 0 || s.Op >= OpField {
+		if s.N != 0 || s.Op >= OpField && s.Op <= OpPayload {
 			op += "." + strconv.Itoa(s.N)
 		}
 		return fmt.Sprintf("%s = %s%v", s.Dst, op, s.Args)
@@ -105,7 +132,13 @@ func headline(s Stmt) string {
 			return fmt.Sprintf("%s = apply %s%v", s.Dst, s.Prim.Name, s.Args)
 		}
 	case *Effect:
-		return fmt.Sprintf("%s = effect %s%v", s.Dst, nameAt(effectNames, int(s.Kind)), s.Args)
+		return fmt.Sprintf("%s = effect %s%v", s.Dst, strings.TrimSpace(nameAt(effectNames, int(s.Kind))+" "+s.Name), s.Args)
+	case *Old:
+		return fmt.Sprintf("%s = old %s where", s.Dst, s.Value)
+	case *Use:
+		if s.Func != nil {
+			return fmt.Sprintf("use %s%v where", s.Func.Name, s.Args)
+		}
 	case *Quantify:
 		word := map[bool]string{false: "forall", true: "exists"}[s.Exists]
 		return fmt.Sprintf("%s = %s %s in %s..%s: %s where", s.Dst, word, s.Var, s.Lo, s.Hi, s.Body.Value)
@@ -120,9 +153,9 @@ func headline(s Stmt) string {
 const (
 	opNames = "move add sub mul neg div rem convert wrapadd wrapsub wrapmul wrapneg wrapconvert " +
 		"bitand bitor bitxor bitnot shl shr fadd fsub fmul fdiv fneg tofloat toint not and or eq ne lt le " +
-		"concat bytelen charlen seq fill len index slice append prepend record field variant is payload"
+		"concat bytelen charlen seq fill len index slice append prepend record field variant is payload elements permutation"
 	effectNames = "print printerror exit random randomint seed clock now sleep readline readfile fileexists " +
-		"listdir writefile args env foreign channel send receive tryreceive close"
+		"listdir writefile args env foreign any unknown channel send receive tryreceive close"
 )
 
 func nameAt(names string, i int) string {
@@ -182,6 +215,8 @@ func spell(t *Type, levels int) string {
 	switch {
 	case t.Kind == KindInt && t.Signed:
 		return "i" + strconv.Itoa(t.Bits)
+	case t.Cell && levels > 0:
+		return "cell" + spellAll(t.Parts(), levels-1)
 	case t.Bits > 0:
 		return head + strconv.Itoa(t.Bits)
 	case t.Kind == KindString:

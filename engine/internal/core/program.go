@@ -53,6 +53,7 @@ type Func struct {
 	ID       string // the dialect's own label for it, if it has one
 	Role     Role
 	Exported bool
+	Ghost    bool        // a specification function, which only specifications call
 	Generic  bool        // declared with type parameters, which are KindOpaque here
 	NameSpan source.Span // of the name
 	Span     source.Span // of the whole declaration
@@ -65,16 +66,21 @@ type Func struct {
 	// Requires may read Params. Ensures may also read Result and any variable
 	// that every path through Body assigns; all have their values at the return.
 	// Neither writes to anything outside itself.
-	Requires, Ensures []*Clause
-	Measure           *Measure // a written "decreases", over Params
-	Body              *Block   // an Exit from it is a return
-	UnrollHint        int      // how deep the reader asks that recursion be unrolled
+	Requires, Ensures   []*Clause
+	Measure             *Measure // a written "decreases", over Params
+	EntryUses, ExitUses []*Use   // taken after Requires, and before Ensures
+	Body                *Block   // an Exit from it is a return
+	UnrollHint          int      // how deep the reader asks that recursion be unrolled
+
+	// Endless is where a run fails that calls this function for ever: the
+	// measure's site, or else one at its name. Link sets it, but not in library code.
+	Endless *Site
 
 	// Broken is why the function can't be run or verified: an error in it or,
 	// after Link, in something it refers to. Body and clauses are then unusable.
 	Broken string
-	// HasContract is whether the reader wrote a requires, ensures, assert or
-	// invariant. The front end sets it, on a broken function too.
+	// HasContract is whether the reader wrote a requires, ensures, assert,
+	// invariant or decreases. The front end sets it, on a broken function too.
 	HasContract bool
 }
 
@@ -86,6 +92,8 @@ type Var struct {
 	// InOut marks a parameter whose value at the return is copied back to the
 	// caller's argument, which must be a variable passed in no other InOut place.
 	InOut bool
+	// Ghost marks a variable that only a Hint assigns, and only specifications read.
+	Ghost bool
 }
 
 // A Const is a literal operand. Its type is a scalar, a string, an empty
@@ -110,19 +118,6 @@ type Expr struct {
 	Value Operand
 }
 
-// A Clause is one condition of a contract. A run fails at Site if it is false.
-type Clause struct {
-	Expr
-	Site *Site
-}
-
-// A Measure is an integer that the reader claims falls and stays non-negative.
-// It guides the proof of termination and is never run.
-type Measure struct {
-	Expr
-	Span source.Span
-}
-
 // A Test is an example written beside a function. It changes no verdict.
 type Test struct {
 	Of   *Func
@@ -144,6 +139,8 @@ const (
 	SiteDivision  SiteKind = "division"
 	SiteIndex     SiteKind = "index"
 	SiteFault     SiteKind = "fault"
+	// SiteTermination is a written measure, or a loop or function that a run never leaves.
+	SiteTermination SiteKind = "termination"
 )
 
 // A Site is a place where a run can fail. Its identity is the pointer.

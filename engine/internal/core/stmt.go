@@ -1,6 +1,8 @@
 package core
 
 import (
+	"slices"
+
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
@@ -32,7 +34,7 @@ type Store struct {
 type Step struct {
 	Field int
 	Index Operand // any integer type
-	Site  *Site   // of a bad index
+	Site  *Site   // of a bad index; nil for a cell
 }
 
 // Call runs a function: Func, or else the function value Closure. A function
@@ -113,11 +115,15 @@ type Loop struct {
 	Measure    *Measure
 	Body       []Stmt
 	Span       source.Span // of the header
+	// Endless is where a run fails that never leaves the loop: the measure's
+	// site, or else one at the header. Link sets it, unless Span is zero.
+	Endless *Site
 }
 
 // Quantify sets Dst to whether Body is true for all, or for some, Var with
 // Lo <= Var < Hi. It counts up, and stops at the first value that decides. Var,
-// Lo and Hi are I64. Body writes to nothing outside itself.
+// Lo and Hi are I64. Body writes to nothing outside itself. A counterexample's
+// witness is Var if that has a name, and else the first named variable that Body assigns.
 type Quantify struct {
 	Dst    *Var
 	Exists bool
@@ -132,9 +138,20 @@ type Effect struct {
 	Dst  *Var
 	Kind EffectKind
 	Args []Operand
-	Prim *Prim // the stand-in, for EffectForeign
-	Site *Site // set for the kinds that can fault
-	Span source.Span
+	Prim *Prim  // the stand-in, for EffectForeign
+	Name string // as the reader knows the call, for EffectAny and EffectUnknown
+	// Changes are the variables that an EffectUnknown is handed by reference. They are among Args too.
+	Changes []*Var
+	Site    *Site // set for the kinds that can fault
+	Span    source.Span
+}
+
+// Skippable reports whether s is an unknown call that the machine passes over:
+// its result is unused, and it is handed nothing that it could change or call.
+func (s *Effect) Skippable() bool {
+	mutable := func(t *Type) bool { return t.Kind == KindArray || t.Kind == KindChannel || t.Kind == KindFunc }
+	return s.Kind == EffectUnknown && s.Dst.Type.Kind == KindUnit && len(s.Changes) == 0 &&
+		!slices.ContainsFunc(s.Args, func(x Operand) bool { return x.TypeOf().Contains(mutable) })
 }
 
 // Nursery runs Body, then the tasks that it spawned, on the serial scheduler.

@@ -62,6 +62,11 @@ type Type struct {
 	// Transparent is set on a sum whose variants each hold one value, and whose
 	// literals are that value alone: an interface, as the sum of its implementations.
 	Transparent bool
+	// Cell is set on an array of exactly one element: an object, or any other
+	// reference to one value. Its literal is that of its content.
+	Cell bool
+	// Abstract is set on a library type whose representation has ill-formed values.
+	Abstract *Abstract
 }
 
 // A Field is a part of a record or of a variant's payload.
@@ -100,6 +105,9 @@ func SeqOf(elem *Type) *Type { return &Type{Kind: KindSeq, Elem: elem} }
 
 // ArrayOf is the type of by-reference arrays of elem.
 func ArrayOf(elem *Type) *Type { return &Type{Kind: KindArray, Elem: elem} }
+
+// CellOf is the type of references to one value of type content.
+func CellOf(content *Type) *Type { return &Type{Kind: KindArray, Elem: content, Cell: true} }
 
 // ChannelOf is the type of channels that carry elem.
 func ChannelOf(elem *Type) *Type { return &Type{Kind: KindChannel, Elem: elem} }
@@ -181,6 +189,19 @@ func (t *Type) Parts() []*Type {
 	return parts
 }
 
+// Item is the type of item i of v, a value of type t. A function must be a constant one.
+func (t *Type) Item(v value.Value, i int) *Type {
+	switch t.Kind {
+	case KindRecord:
+		return t.Fields[i].Type
+	case KindSum:
+		return t.Variants[v.N].Fields[i].Type
+	case KindFunc:
+		return t.Result
+	}
+	return t.Elem
+}
+
 // Contains reports whether t or any type inside it passes the test.
 func (t *Type) Contains(test func(*Type) bool) bool {
 	seen := map[*Type]bool{t: true}
@@ -223,7 +244,7 @@ func Identical(a, b *Type) bool {
 }
 
 func sameHead(a, b *Type) bool {
-	if a.Kind != b.Kind || a.Bits != b.Bits || a.Signed != b.Signed || a.Encoding != b.Encoding || len(a.Variants) != len(b.Variants) {
+	if a.Kind != b.Kind || a.Bits != b.Bits || a.Signed != b.Signed || a.Encoding != b.Encoding || a.Cell != b.Cell || len(a.Variants) != len(b.Variants) {
 		return false
 	}
 	for i := range a.Variants {

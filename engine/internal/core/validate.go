@@ -67,6 +67,8 @@ func (s varSet) join(other varSet) varSet {
 type scope struct {
 	exits     map[*Block]varSet // for each open block
 	nurseries int
+	hint      bool // a Hint
+	old       bool // an Old, or inside one
 }
 
 type validator struct {
@@ -76,6 +78,9 @@ type validator struct {
 	assigned varSet
 	scope    *scope
 	writer   map[*Var]*scope // the open scope that assigns each variable
+	inSpec   bool            // inside code that may read ghosts and call specification functions
+	inOld    map[*Var]bool   // if inside an Old, the variables assigned before it that it may read
+	bound    []*Var          // of the quantifiers around
 	guard    stack.Guard
 }
 
@@ -121,12 +126,15 @@ func (v *validator) function() {
 		v.assigned.add(x)
 		v.writer[x] = v.scope
 	}
+	v.inSpec = f.Ghost
 	v.claim(f.Body.Body)
 	v.clauses(f.Requires, SiteRequires)
 	v.measure(f.Measure)
+	v.uses(f.EntryUses)
 	v.stmt(f.Body)
 	v.at = nil
 	v.read(f.Result)
+	v.uses(f.ExitUses)
 	v.clauses(f.Ensures, SiteEnsures)
 }
 
@@ -148,6 +156,10 @@ func (v *validator) claim(code []Stmt) (claimed []*Var) {
 			}
 			for _, x := range Writes(s) {
 				v.own(x)
+				if x.Ghost {
+					v.require(v.scope.hint, "assigns the ghost %s outside a hint", x)
+					continue
+				}
 				v.require(!slices.Contains(v.fn.Captures, x), "assigns the captured %s", x)
 				if v.writer[x] == nil {
 					v.writer[x] = v.scope
@@ -172,6 +184,8 @@ func (v *validator) read(x Operand) *Type {
 	case *Var:
 		v.own(x)
 		v.require(x.Type.Kind == KindUnit || v.assigned.has(x), "%s may be read before it is assigned", x)
+		v.require(!x.Ghost || v.inSpec, "reads the ghost %s outside a specification", x)
+		v.require(v.inOld == nil || v.inOld[x] || v.writer[x] != nil && v.writer[x].old, "old reads the local %s", x)
 	case Const:
 		v.constant(x)
 	default:
@@ -184,20 +198,28 @@ func (v *validator) readAs(x Operand, want *Type) {
 	v.require(Identical(v.read(x), want), "%s has type %s, not %s", x, typeName{x.TypeOf()}, typeName{want})
 }
 
-func (v *validator) expr(e Expr, bound *Var) *Type {
-	at, outer, assigned := v.at, v.scope, slices.Clone(v.assigned)
-	v.scope = &scope{exits: map[*Block]varSet{}}
-	if bound != nil {
-		v.assigned.add(bound)
-	}
-	claimed := v.claim(e.Code)
-	v.code(e.Code)
+// enclosed checks code in a scope of its own, and then calls finish there.
+func (v *validator) enclosed(code []Stmt, hint bool, finish func()) {
+	at, outer := v.at, v.scope
+	v.scope = &scope{exits: map[*Block]varSet{}, hint: hint, old: v.inOld != nil}
+	claimed := v.claim(code)
+	v.code(code)
 	v.at = at
-	t := v.read(e.Value)
+	finish()
 	for _, x := range claimed {
 		delete(v.writer, x)
 	}
-	v.scope, v.assigned = outer, assigned
+	v.scope = outer
+}
+
+func (v *validator) expr(e Expr, bound *Var) (t *Type) {
+	assigned, around := slices.Clone(v.assigned), v.bound
+	if bound != nil {
+		v.assigned.add(bound)
+		v.bound = append(v.bound, bound)
+	}
+	v.enclosed(e.Code, false, func() { t = v.read(e.Value) })
+	v.assigned, v.bound = assigned, around
 	return t
 }
 
@@ -207,15 +229,9 @@ func (v *validator) condition(e Expr, bound *Var) {
 
 func (v *validator) clauses(clauses []*Clause, kind SiteKind) {
 	for _, clause := range clauses {
-		v.condition(clause.Expr, nil)
+		v.specification(func() { v.condition(clause.Expr, nil) })
 		v.checkSite(clause.Site)
 		v.require(clause.Site.Kind == kind, "a %s clause has a site of kind %s", kind, clause.Site.Kind)
-	}
-}
-
-func (v *validator) measure(m *Measure) {
-	if m != nil {
-		v.require(v.expr(m.Expr, nil).Kind == KindInt, "the measure is no integer")
 	}
 }
 
@@ -262,6 +278,12 @@ func (v *validator) stmt(s Stmt) {
 		v.effect(s)
 	case *Fact:
 		v.condition(s.Expr, nil)
+	case *Hint:
+		v.hint(s)
+	case *Use:
+		v.use(s)
+	case *Old:
+		v.old(s)
 	case *Check:
 		v.readAs(s.Cond, Bool)
 		v.checkSite(s.Site)

@@ -94,8 +94,8 @@ func TestASoundFunctionValidatesAndPrints(t *testing.T) {
 		})
 		y := b.Choose(I64, flag, somewhere, func() Operand { return x }, func() Operand { return one })
 		b.Func.Ensures = []*Clause{{
-			b.Expr(func() Operand { return b.Op(OpLe, Bool, somewhere, y, b.Func.Result) }),
-			&Site{Kind: SiteEnsures, Span: somewhere},
+			Expr: b.Expr(func() Operand { return b.Op(OpLe, Bool, somewhere, y, b.Func.Result) }),
+			Site: &Site{Kind: SiteEnsures, Span: somewhere},
 		}}
 	})
 	if err := validate(f); err != nil {

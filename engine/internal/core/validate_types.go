@@ -104,9 +104,9 @@ func (s *Assign) wellTypedData(args []*Type) bool {
 	case OpByteLen, OpCharLen:
 		return isLength(dst) && kinds(args, KindString)
 	case OpMakeSeq:
-		return isList(dst) && !slices.ContainsFunc(args, func(t *Type) bool { return !Identical(t, dst.Elem) })
+		return isList(dst) && (!dst.Cell || len(args) == 1) && !slices.ContainsFunc(args, func(t *Type) bool { return !Identical(t, dst.Elem) })
 	case OpFill:
-		return isList(dst) && len(args) == 2 && args[0].Kind == KindInt && Identical(args[1], dst.Elem)
+		return isList(dst) && !dst.Cell && len(args) == 2 && args[0].Kind == KindInt && Identical(args[1], dst.Elem)
 	case OpLen:
 		return isLength(dst) && len(args) == 1 && isList(args[0])
 	case OpIndex:
@@ -125,6 +125,11 @@ func (s *Assign) wellTypedData(args []*Type) bool {
 		return hasVariant(dst) && fieldsAre(args, dst.Variants[s.N].Fields)
 	case OpIs:
 		return dst.Kind == KindBool && len(args) == 1 && hasVariant(args[0])
+	case OpElements:
+		return kinds(args, KindArray) && dst.Kind == KindSeq && Identical(args[0].Elem, dst.Elem)
+	case OpPermutation:
+		return dst.Kind == KindBool && kinds(args, KindSeq, KindSeq) && Identical(args[0], args[1]) &&
+			!args[0].Contains(func(t *Type) bool { return t.Kind == KindFunc })
 	case OpPayload:
 		if !kinds(args, KindSum, KindInt) || !hasVariant(args[0]) {
 			return false
@@ -152,10 +157,10 @@ func (v *validator) storeShape(s *Store) {
 
 func (v *validator) store(s *Store) {
 	t := v.read(s.Var)
-	v.require(v.writer[s.Var] == v.scope, "a clause, quantifier or fact writes through the outer %s", s.Var)
+	v.require(v.writer[s.Var] == v.scope || s.Var.Ghost && v.scope.hint, "a clause, quantifier or fact writes through the outer %s", s.Var)
 	for _, step := range s.Path {
 		v.require(step.Index == nil || v.read(step.Index).Kind == KindInt, "an index is no integer")
-		unchecked := s.Span.IsZero() && step.Site == nil
+		unchecked := t.Cell || s.Span.IsZero() && step.Site == nil
 		v.site(step.Site, step.Index != nil && !unchecked)
 		t = step.Into(t)
 	}
@@ -223,6 +228,8 @@ func (v *validator) effect(s *Effect) {
 	args := v.readAll(s.Args)
 	v.require(s.wellTyped(args), "ill-typed: %s gives %s", typeNames(args), typeName{s.Dst.Type})
 	v.require((s.Prim != nil) == (s.Kind == EffectForeign), "just a foreign effect has a Prim")
+	v.require((s.Name != "") == (s.Kind == EffectAny || s.Kind == EffectUnknown), "just an any or unknown effect has a Name")
+	v.require(len(s.Changes) == 0 || s.Kind == EffectUnknown, "just an unknown effect changes variables")
 	if s.Kind.CanFail() {
 		v.checkSite(s.Site)
 	} else {
@@ -260,7 +267,9 @@ func (s *Effect) wellTyped(args []*Type) bool {
 		return kinds(args, KindString) && some.Kind == KindString
 	case EffectFileExists:
 		return kinds(args, KindString) && dst.Kind == KindBool
-	case EffectListDir, EffectEnv:
+	case EffectEnv:
+		return kinds(args, KindString) && (dst.Kind == KindString || some.Kind == KindString)
+	case EffectListDir:
 		return kinds(args, KindString) && dst.Kind == KindString
 	case EffectWriteFile:
 		return kinds(args, KindString, KindString) && dst.Kind == KindUnit
@@ -268,6 +277,10 @@ func (s *Effect) wellTyped(args []*Type) bool {
 		return are(args) && dst.Kind == KindSeq && dst.Elem.Kind == KindString
 	case EffectForeign:
 		return isNumber(dst)
+	case EffectAny:
+		return !dst.Contains(func(t *Type) bool { return t.Kind == KindFunc || t.Kind == KindChannel })
+	case EffectUnknown:
+		return true
 	case EffectMakeChannel:
 		return are(args, I64) && dst.Kind == KindChannel
 	case EffectSend:

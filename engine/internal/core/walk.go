@@ -8,11 +8,13 @@ func Lists(s Stmt) [][]Stmt {
 	case *Block:
 		return [][]Stmt{s.Body}
 	case *Loop:
-		lists := clauseLists(nil, s.Invariants)
-		if s.Measure != nil {
-			lists = append(lists, s.Measure.Code)
-		}
-		return append(lists, s.Body)
+		return append(measureLists(clauseLists(nil, s.Invariants), s.Measure), s.Body)
+	case *Hint:
+		return [][]Stmt{s.Body}
+	case *Use:
+		return [][]Stmt{s.Code}
+	case *Old:
+		return [][]Stmt{s.Code}
 	case *Quantify:
 		return [][]Stmt{s.Body.Code}
 	case *Fact:
@@ -32,8 +34,35 @@ func clauseLists(lists [][]Stmt, clauses []*Clause) [][]Stmt {
 	return lists
 }
 
+func measureLists(lists [][]Stmt, m *Measure) [][]Stmt {
+	if m != nil {
+		for _, part := range m.Parts {
+			lists = append(lists, part.Code)
+		}
+	}
+	return lists
+}
+
+func useLists(lists [][]Stmt, uses []*Use) [][]Stmt {
+	for _, use := range uses {
+		lists = append(lists, []Stmt{use})
+	}
+	return lists
+}
+
+// Lists gives the statement lists of f, those of its clauses included, in the order they run.
+func (f *Func) Lists() [][]Stmt {
+	lists := useLists(measureLists(clauseLists(nil, f.Requires), f.Measure), f.EntryUses)
+	return clauseLists(useLists(append(lists, f.Body.Body), f.ExitUses), f.Ensures)
+}
+
 // Walk visits every statement of code, each before those inside it.
-func Walk(code []Stmt, visit func(Stmt)) {
+func Walk(code []Stmt, visit func(Stmt)) { walk(code, visit, true) }
+
+// WalkRun is Walk without the code inside a Use, which is never run.
+func WalkRun(code []Stmt, visit func(Stmt)) { walk(code, visit, false) }
+
+func walk(code []Stmt, visit func(Stmt), intoUses bool) {
 	pending := [][]Stmt{code}
 	for len(pending) > 0 {
 		top := len(pending) - 1
@@ -44,6 +73,9 @@ func Walk(code []Stmt, visit func(Stmt)) {
 		s := pending[top][0]
 		pending[top] = pending[top][1:]
 		visit(s)
+		if _, isUse := s.(*Use); isUse && !intoUses {
+			continue
+		}
 		lists := Lists(s)
 		for i := len(lists) - 1; i >= 0; i-- {
 			pending = append(pending, lists[i])
@@ -51,14 +83,17 @@ func Walk(code []Stmt, visit func(Stmt)) {
 	}
 }
 
-// Walk visits every statement of f, those of its clauses included.
+// Walk visits every statement of f, those of its clauses and uses included.
 func (f *Func) Walk(visit func(Stmt)) {
-	lists := clauseLists(nil, f.Requires)
-	if f.Measure != nil {
-		lists = append(lists, f.Measure.Code)
-	}
-	for _, code := range clauseLists(append(lists, f.Body.Body), f.Ensures) {
+	for _, code := range f.Lists() {
 		Walk(code, visit)
+	}
+}
+
+// WalkRun is Walk without the code inside a Use.
+func (f *Func) WalkRun(visit func(Stmt)) {
+	for _, code := range f.Lists() {
+		WalkRun(code, visit)
 	}
 }
 
@@ -88,6 +123,10 @@ func Reads(s Stmt) []Operand {
 		return s.Args
 	case *Fact:
 		return []Operand{s.Value}
+	case *Old:
+		return []Operand{s.Value}
+	case *Use:
+		return s.Args
 	case *Check:
 		return []Operand{s.Cond}
 	case *Overflow:
@@ -102,7 +141,9 @@ func Reads(s Stmt) []Operand {
 			reads = append(reads, clause.Value)
 		}
 		if s.Measure != nil {
-			reads = append(reads, s.Measure.Value)
+			for _, part := range s.Measure.Parts {
+				reads = append(reads, part.Value)
+			}
 		}
 		return reads
 	}
@@ -134,6 +175,8 @@ func Writes(s Stmt) []*Var {
 	case *Apply:
 		return []*Var{s.Dst}
 	case *Effect:
+		return append([]*Var{s.Dst}, s.Changes...)
+	case *Old:
 		return []*Var{s.Dst}
 	case *Quantify:
 		return []*Var{s.Dst, s.Var}

@@ -89,6 +89,9 @@ func (v *verifier) newAnalysis(f *core.Func, b *logic.Builder, prover *prove.Pro
 	a.fuzzer = fuzz.New(v.machine, f)
 	a.fuzzer.Pulse = v.pulse
 	for _, at := range v.graph.Places(f) {
+		if at.Site != nil && at.Site.Kind == core.SiteTermination {
+			continue // added if a run fails there
+		}
 		// A failure inside a callee is that callee's to report, unless this function makes a promise.
 		p := &place{Place: at, settled: at.Site == nil && !f.HasContract && !v.called[f.Index]}
 		a.places, a.byPlace[at] = append(a.places, p), p

@@ -85,7 +85,7 @@ func (a *analysis) doubtLoopsAndCalls(vc *vcgen.VC) {
 			if loop.Call != nil {
 				e.doubt, e.at = fmt.Sprintf("a loop under `%s` isn't proved to end", a.quote(loop.Call.Span)), loop.Call.Span
 			} else if loop.Stmt.Measure != nil {
-				e.doubt += fmt.Sprintf(": `%s` isn't proved to fall and stay non-negative", a.quote(loop.Stmt.Measure.Span))
+				e.doubt += fmt.Sprintf(": `%s` isn't proved to fall and stay non-negative", a.quote(loop.Stmt.Measure.Site.Span))
 			}
 			if loop.Stmt.Measure == nil && receives(loop.Stmt) {
 				e.doubt += ": it reads a channel, whose senders the prover doesn't follow"

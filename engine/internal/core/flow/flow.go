@@ -3,11 +3,13 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/proviso-verify/proviso/engine/internal/core"
 )
 
 // Traits are things that a function can do, itself or through what it calls by name.
-type Traits uint8
+type Traits uint16
 
 // The traits.
 const (
@@ -18,6 +20,8 @@ const (
 	Repeats                           // has a loop, or recursion
 	Overflows
 	CallsValue // calls a function value, which could do any of the above
+	// Unmodelled is a hint, old, a cell or anything else that the prover can't describe.
+	Unmodelled
 )
 
 // A Graph is the call graph of a program's unbroken functions.
@@ -69,7 +73,7 @@ func (g *Graph) Makes(f *core.Func, traits Traits) bool { return g.funcs[f.Index
 // CodeHas reports whether running s has any of the given traits.
 func (g *Graph) CodeHas(s core.Stmt, traits Traits) bool {
 	var found Traits
-	core.Walk([]core.Stmt{s}, func(s core.Stmt) { found |= g.traitsOf(s) })
+	core.WalkRun([]core.Stmt{s}, func(s core.Stmt) { found |= g.traitsOf(s) })
 	return found&traits != 0
 }
 
@@ -80,10 +84,13 @@ func (g *Graph) findTraits(group []*core.Func) {
 		for _, callee := range g.References(f) {
 			recursive = recursive || callee == f
 		}
-		if len(f.Ensures) > 0 {
+		if len(f.Ensures) > 0 || f.Measure != nil {
 			traits |= Fails
 		}
-		f.Walk(func(s core.Stmt) { traits |= g.traitsOf(s) })
+		if unmodelled(f) {
+			traits |= Unmodelled
+		}
+		f.WalkRun(func(s core.Stmt) { traits |= g.traitsOf(s) })
 	}
 	if recursive {
 		traits |= Repeats
@@ -143,8 +150,30 @@ func (g *Graph) traitsOf(s core.Stmt) Traits {
 		if s.Dst.Type.Kind != core.KindUnit {
 			traits |= Impure
 		}
+		if s.Kind == core.EffectUnknown && !s.Skippable() {
+			traits |= Impure | WritesArrays
+		}
 	}
 	return traits
+}
+
+func unmodelled(f *core.Func) bool {
+	commented := func(c *core.Clause) bool { return c.Hint }
+	found := len(f.EntryUses)+len(f.ExitUses) > 0 || slices.ContainsFunc(f.Requires, commented) || slices.ContainsFunc(f.Ensures, commented) ||
+		slices.ContainsFunc(f.Params, func(v *core.Var) bool { return v.Type.Contains(func(t *core.Type) bool { return t.Cell }) })
+	f.Walk(func(s core.Stmt) {
+		switch s := s.(type) {
+		case *core.Hint, *core.Use, *core.Old:
+			found = true
+		case *core.Loop:
+			found = found || slices.ContainsFunc(s.Invariants, commented)
+		case *core.Assign:
+			found = found || s.Op > core.OpPayload
+		case *core.Effect:
+			found = found || s.Kind == core.EffectUnknown
+		}
+	})
+	return found
 }
 
 func isArray(t *core.Type) bool { return t.Kind == core.KindArray }

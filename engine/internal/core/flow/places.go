@@ -7,7 +7,8 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
-// Places lists, in source order, every place where a run of f could fail.
+// Places lists, in source order, every place where a run of f could fail. An
+// endless run with no written measure has a place only once one is seen.
 func (g *Graph) Places(f *core.Func) []core.Place {
 	var places []core.Place
 	seen := map[core.Place]bool{}
@@ -20,7 +21,10 @@ func (g *Graph) Places(f *core.Func) []core.Place {
 	for _, clause := range f.Ensures {
 		add(core.Place{Site: clause.Site})
 	}
-	f.Walk(func(s core.Stmt) {
+	if f.Measure != nil {
+		add(core.Place{Site: f.Measure.Site})
+	}
+	f.WalkRun(func(s core.Stmt) {
 		for _, site := range sitesOf(s) {
 			add(core.Place{Site: site})
 		}
@@ -73,6 +77,9 @@ func sitesOf(s core.Stmt) []*core.Site {
 	case *core.Loop:
 		for _, clause := range s.Invariants {
 			add(clause.Site)
+		}
+		if s.Measure != nil {
+			add(s.Measure.Site)
 		}
 	}
 	return sites

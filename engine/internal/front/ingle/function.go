@@ -195,13 +195,14 @@ func (f *body) measure(clauses []clause) (m *core.Measure) {
 		if m != nil {
 			f.errorf(source.CodeDuplicate, c.keyword.at, "there can be only one `decreases`").Hint = "combine the measures into one integer"
 		}
-		m = &core.Measure{Span: c.expr.span(), Expr: f.pure(c, func() val {
+		site := &core.Site{Kind: core.SiteTermination, Span: c.expr.span(), Keyword: c.keyword.at}
+		m = &core.Measure{Site: site, Parts: []core.Expr{f.pure(c, func() val {
 			v := f.value(c.expr, tUnknown)
 			if !v.typ.underlying().is(kindInt, kindBad) {
 				f.errorf(source.CodeType, v.at, "`decreases` takes an integer, not `%s`", v.typ).Hint = "name a count that falls each time, such as `n - i`"
 			}
 			return v
-		})}
+		})}}
 	}
 	return m
 }

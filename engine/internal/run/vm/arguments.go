@@ -57,7 +57,7 @@ func (c *copier) copy(t *core.Type, v value.Value) value.Value {
 	}
 	c.guard.Enter()
 	for i := range made.Items() {
-		made.Ref.Items[i] = c.copy(itemType(t, v, i), v.Ref.Items[i])
+		made.Ref.Items[i] = c.copy(t.Item(v, i), v.Ref.Items[i])
 	}
 	c.guard.Leave()
 	return made
@@ -71,17 +71,4 @@ func copyChannel(v value.Value) value.Value {
 		}
 	}
 	return newChannel(1)
-}
-
-// itemType is the type of item i of v. A function must be a constant one.
-func itemType(t *core.Type, v value.Value, i int) *core.Type {
-	switch t.Kind {
-	case core.KindRecord:
-		return t.Fields[i].Type
-	case core.KindSum:
-		return t.Variants[v.N].Fields[i].Type
-	case core.KindFunc:
-		return t.Result
-	}
-	return t.Elem
 }

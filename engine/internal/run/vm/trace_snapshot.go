@@ -47,7 +47,7 @@ func (m *Machine) snapshot(d *Datum, t *core.Type, v value.Value, room *int) val
 	m.fuel -= 2*allocationSteps + int64(len(items))*comparisonSteps
 	copied := make([]value.Value, len(items))
 	for i, item := range items {
-		copied[i] = m.snapshot(d, itemType(t, v, i), item, room)
+		copied[i] = m.snapshot(d, t.Item(v, i), item, room)
 	}
 	return value.Value{N: v.N, Ref: &value.Object{Items: copied}}
 }
@@ -96,7 +96,7 @@ func sameSnapshot(t *core.Type, a, b value.Value) bool {
 		return true
 	}
 	for i, item := range a.Items() {
-		if !sameSnapshot(itemType(t, a, i), item, b.Items()[i]) {
+		if !sameSnapshot(t.Item(a, i), item, b.Items()[i]) {
 			return false
 		}
 	}

@@ -178,7 +178,7 @@ func clauseSpans(p *core.Program) spanSet {
 	var spans []source.Span
 	add := func(measure *core.Measure, clauses ...*core.Clause) {
 		if measure != nil {
-			spans = append(spans, measure.Span)
+			spans = append(spans, measure.Site.Span)
 		}
 		for _, clause := range clauses {
 			spans = append(spans, clause.Site.Keyword, clause.Site.Span)

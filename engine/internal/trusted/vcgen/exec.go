@@ -36,6 +36,9 @@ const maxWork = 2_000_000
 // Generate runs f on unknown inputs, building terms with b. summary says what
 // may be assumed of each callee. The result is nil if f is too large to describe.
 func (g *Generator) Generate(b *logic.Builder, f *core.Func, plan Plan, summary func(*core.Func) Summary) *VC {
+	if g.graph.Has(f, flow.Unmodelled) || g.graph.Makes(f, flow.Unmodelled) {
+		return nil
+	}
 	space := symbolic.NewSpace(b)
 	x := &executor{
 		Generator: g, b: b, space: space, plan: plan, summary: summary,
@@ -254,7 +257,7 @@ func (x *executor) measure(m *core.Measure) *logic.Term {
 	}
 	var value *logic.Term
 	x.onTheSide(&Group{}, func() {
-		x.aside(x.b.Bool(true), func() { value, _ = x.eval(m.Expr).(*logic.Term) })
+		x.aside(x.b.Bool(true), func() { value, _ = x.eval(m.Parts[0]).(*logic.Term) })
 	})
 	return value
 }

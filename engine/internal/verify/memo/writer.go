@@ -76,7 +76,7 @@ func (w *writer) span(s source.Span) {
 
 func (w *writer) typeHead(t *core.Type) {
 	w.ints(int(t.Kind), t.Bits, int(t.Encoding), len(t.Params), len(t.Variants))
-	w.flags(t.Signed, t.Newtype, t.Transparent)
+	w.flags(t.Signed, t.Newtype, t.Transparent, t.Cell, t.Abstract != nil)
 	w.text(t.Name)
 	w.fieldNames(t.Fields)
 	for _, variant := range t.Variants {
@@ -95,13 +95,13 @@ func (w *writer) fieldNames(fields []core.Field) {
 func (w *writer) function(f *core.Func) {
 	w.text(f.Name, f.ID)
 	w.ints(int(f.Role), f.UnrollHint, len(f.Vars), len(f.Captures), len(f.Params))
-	w.flags(f.Exported, f.Generic, f.HasContract)
+	w.flags(f.Exported, f.Generic, f.HasContract, f.Ghost)
 	w.span(f.NameSpan)
 	w.span(f.Span)
 	for _, v := range f.Vars {
 		w.text(v.Name)
 		w.ints(w.typeID(v.Type))
-		w.flags(v.InOut)
+		w.flags(v.InOut, v.Ghost)
 	}
 	w.vars(f.Captures)
 	w.vars(f.Params)
@@ -109,6 +109,8 @@ func (w *writer) function(f *core.Func) {
 	w.clauses(f.Requires)
 	w.clauses(f.Ensures)
 	w.measure(f.Measure)
+	w.site(f.Endless)
+	w.ints(len(f.EntryUses), len(f.ExitUses))
 	w.identity(f.Body)
 	w.ints(len(f.Body.Body))
 	f.Walk(w.statement)
@@ -127,14 +129,19 @@ func (w *writer) clauses(clauses []*core.Clause) {
 		w.ints(len(clause.Code))
 		w.operand(clause.Value)
 		w.site(clause.Site)
+		w.flags(clause.Hint)
 	}
 }
 
 func (w *writer) measure(m *core.Measure) {
 	if w.flags(m != nil); m != nil {
-		w.ints(len(m.Code))
-		w.operand(m.Value)
-		w.span(m.Span)
+		w.ints(len(m.Parts))
+		for _, part := range m.Parts {
+			w.ints(len(part.Code))
+			w.operand(part.Value)
+		}
+		w.site(m.Site)
+		w.flags(m.Hint)
 	}
 }
 
@@ -242,6 +249,7 @@ func (w *writer) particulars(s core.Stmt) {
 		w.ints(11)
 		w.clauses(s.Invariants)
 		w.measure(s.Measure)
+		w.site(s.Endless)
 		w.span(s.Span)
 	case *core.Quantify:
 		w.ints(12)
@@ -249,6 +257,7 @@ func (w *writer) particulars(s core.Stmt) {
 		w.span(s.Span)
 	case *core.Effect:
 		w.ints(13, int(s.Kind))
+		w.text(s.Name)
 		w.primitive(s.Prim)
 		w.site(s.Site)
 		w.span(s.Span)
@@ -257,6 +266,14 @@ func (w *writer) particulars(s core.Stmt) {
 		w.site(s.Site)
 	case *core.Spawn:
 		w.ints(15)
+	case *core.Hint:
+		w.ints(16)
+	case *core.Use:
+		w.ints(17)
+		w.reference(s.Func)
+		w.span(s.Span)
+	case *core.Old:
+		w.ints(18)
 	default:
 		panic("memo: a kind of statement has no key")
 	}
