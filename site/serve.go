@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/netip"
+	"sync"
 	"syscall"
 	"time"
 
@@ -27,6 +29,7 @@ type ServeOptions struct {
 	Book      string           // a folder of Markdown to serve and watch, or "" for the built-in book
 	Data      string           // the folder that keeps short links, or "" for one in the user's data folder
 	ShareRate int              // short links that one address may make in a minute, or 0 for the default
+	Proxies   []netip.Prefix   // the proxies whose X-Forwarded-For names the address that ShareRate counts
 	Ready     func(url string) // if not nil, is called once requests are accepted
 	// Log, if not nil, is told of rebuilds and of faults that don't stop the
 	// server. It may be called from several goroutines at once.
@@ -115,11 +118,18 @@ func withShares(book siteHandler, options ServeOptions) http.Handler {
 		log.printf("short links can't be made until the data folder can be written: %v", err)
 	}
 	service := shares.Service{
-		Store: store,
-		Wait:  ratelimit.PerMinute(cmp.Or(options.ShareRate, shares.PerMinute)).Wait,
-		Log:   func(message string) { log.printf("%s", message) },
+		Store:   store,
+		Proxies: options.Proxies,
+		Wait:    ratelimit.PerMinute(cmp.Or(options.ShareRate, shares.PerMinute)).Wait,
+		Log:     func(message string) { log.printf("%s", message) },
 	}
+	var proxySeen sync.Once
 	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if options.Proxies == nil && request.Header.Get("X-Forwarded-For") != "" {
+			proxySeen.Do(func() {
+				log.printf("a request came through a proxy at %s; name it with --trust-proxy, or its readers share one limit on short links", request.RemoteAddr)
+			})
+		}
 		if path := request.URL.Path; path == "/"+serviceFile || shares.Handles(path) && !book.has(path) {
 			service.ServeHTTP(w, request)
 		} else {

@@ -55,12 +55,15 @@ func Decode(fragment string) (Link, error) {
 	if err != nil {
 		return Link{}, errCutOff
 	}
-	text, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(deflated)), maxBytes+1))
+	stream := bytes.NewReader(deflated)
+	text, err := io.ReadAll(io.LimitReader(flate.NewReader(stream), maxBytes+1))
 	switch {
 	case len(text) > maxBytes:
 		return Link{}, errors.New("the link holds more than the limit of 1 MiB")
 	case err != nil:
 		return Link{}, errCutOff
+	case stream.Len() > 0: // a browser's inflater refuses this
+		return Link{}, errors.New("the link is damaged: other text has been joined to its end")
 	}
 	link, err := Parse(text)
 	if err != nil {

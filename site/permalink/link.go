@@ -18,6 +18,8 @@ import (
 type Link struct {
 	Source   string            `json:"source"`
 	Dialect  string            `json:"dialect"`            // ailang, ingle or calor
+	Path     string            `json:"path,omitempty"`     // of Source, among Modules; "" is at their root
+	Modules  map[string]string `json:"modules,omitempty"`  // the program's other files, by path: all that it can import
 	Action   string            `json:"action,omitempty"`   // verify, run or replay; "" is verify
 	Seed     *Seed             `json:"seed,omitempty"`     // the fuzzer's, or else the run's
 	Function string            `json:"function,omitempty"` // the function to open on
@@ -48,18 +50,25 @@ func Parse(text []byte) (Link, error) {
 		return Link{}, errors.New("it is not a JSON object in UTF-8")
 	}
 	var link Link
-	// Only through a pointer can null be told from "".
-	var args []*string
-	var files map[string]*string
 	read := func(name string, into any) bool {
 		return fields[name] == nil || json.Unmarshal(fields[name], into) == nil
 	}
 	has := func(name string) bool { return fields[name] != nil && string(fields[name]) != "null" }
+	// Only through a pointer can null be told from "".
+	var args []*string
+	readTexts := func(name string, into *map[string]string) bool {
+		var texts map[string]*string
+		return read(name, &texts) && !slices.Contains(slices.Collect(maps.Values(texts)), nil) && read(name, into)
+	}
 	switch {
 	case !has("source") || !read("source", &link.Source):
 		return Link{}, errors.New("its `source` must be a string")
 	case !read("dialect", &link.Dialect) || !slices.Contains([]string{"ailang", "ingle", "calor"}, link.Dialect):
 		return Link{}, errors.New("its `dialect` must be ailang, ingle or calor")
+	case !read("path", &link.Path):
+		return Link{}, errors.New("its `path` must be a string")
+	case !readTexts("modules", &link.Modules):
+		return Link{}, errors.New("its `modules` must be an object of strings")
 	case !read("action", &link.Action) || has("action") && !slices.Contains([]string{"verify", "run", "replay"}, link.Action):
 		return Link{}, errors.New("its `action` must be verify, run or replay")
 	case !read("seed", &link.Seed):
@@ -74,7 +83,7 @@ func Parse(text []byte) (Link, error) {
 		return Link{}, errors.New("its `cases` must be a whole number from 1 to 2^31 - 1")
 	case !read("input", &link.Input):
 		return Link{}, errors.New("its `input` must be a string")
-	case !read("files", &files) || slices.Contains(slices.Collect(maps.Values(files)), nil) || !read("files", &link.Files):
+	case !readTexts("files", &link.Files):
 		return Link{}, errors.New("its `files` must be an object of strings")
 	}
 	return link, nil

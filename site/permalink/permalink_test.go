@@ -78,6 +78,7 @@ func TestLinksRoundTrip(t *testing.T) {
 		if rapid.Bool().Draw(t, "calls") {
 			link.Args = append([]string{}, rapid.SliceOf(text).Draw(t, "args")...)
 			link.Files = rapid.MapOfN(text, text, 1, 3).Draw(t, "files")
+			link.Path, link.Modules = text.Draw(t, "path"), rapid.MapOfN(text, text, 1, 3).Draw(t, "modules")
 		}
 		return link
 	})
@@ -101,6 +102,10 @@ func TestBadLinksAreExplained(t *testing.T) {
 		fragmentOf(t, `{"Source":"","dialect":"ingle"}`):       "`source`",
 		fragmentOf(t, `{"source":"","dialect":"cobol"}`):       "`dialect`",
 		with(`"tape":"` + "\xff" + `"`):                        "UTF-8",
+		with(`"seed":1`) + "AAAA":                              "joined to its end",
+		with(`"path":1`):                                       "`path`",
+		with(`"modules":["a.ig"]`):                             "`modules`",
+		with(`"modules":{"a.ig":null}`):                        "`modules`",
 		with(`"action":""`):                                    "`action`",
 		with(`"seed":-1`):                                      "`seed`",
 		with(`"seed":"18446744073709551616"`):                  "`seed`",

@@ -32,13 +32,17 @@ const (
 	probe = "/api/service.json"
 )
 
-// A Service is the handler. Its host must set every field.
+// A Service is the handler. Its host must set Store, Wait and Log.
 type Service struct {
 	Store Store
 	// Wait counts a client's request. It gives 0 to allow it, else how long the client must wait.
 	Wait func(client string) time.Duration
 	// Log is told of failures, whose details are not for clients.
 	Log func(message string)
+	// Proxies are the networks whose X-Forwarded-For is believed.
+	Proxies []netip.Prefix
+	// Lags is whether a new share can take a minute to be seen by every reader of the store.
+	Lags bool
 }
 
 // Handles reports whether a request's path is one of the service's.
@@ -52,7 +56,9 @@ type refusal struct {
 	reason string
 }
 
-var notFound = &refusal{http.StatusNotFound, "There is no share with this id. Part of the link may have been cut off when it was copied."}
+func notFound(why string) *refusal {
+	return &refusal{http.StatusNotFound, "There is no share with this id. " + why}
+}
 
 func (s Service) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	header := w.Header()
@@ -106,7 +112,7 @@ func (s Service) create(w http.ResponseWriter, request *http.Request) *refusal {
 		return &refusal{http.StatusForbidden, "Pages of other sites can't make short links here."}
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, request.Body, maxBytes))
-	if wait := s.Wait(clientOf(request)); wait > 0 {
+	if wait := s.Wait(clientOf(request, s.Proxies)); wait > 0 {
 		seconds := strconv.Itoa(int((wait + time.Second - 1) / time.Second))
 		w.Header().Set("Retry-After", seconds)
 		return &refusal{http.StatusTooManyRequests, "Too many short links have been made from your address. Try again in " + seconds + " s."}
@@ -154,11 +160,15 @@ func (s Service) open(w http.ResponseWriter, request *http.Request, id string) *
 
 func (s Service) find(id string) (link permalink.Link, fragment string, refused *refusal) {
 	if !isID(id) {
-		return link, "", notFound
+		return link, "", notFound("Part of the link may have been cut off when it was copied.")
 	}
 	fragment, err := askStore(func() (string, error) { return s.Store.Get(id) })
 	if err == nil && fragment == "" {
-		return link, "", notFound
+		why := "The link is whole, but may be mistyped, or from another site."
+		if s.Lags {
+			why = "A new link can take a minute or so to work everywhere, so try again shortly."
+		}
+		return link, "", notFound(why)
 	}
 	if err == nil {
 		link, err = permalink.Decode(fragment)
@@ -184,22 +194,6 @@ func isID(text string) bool {
 	return len(text) == idLength && !strings.ContainsFunc(text, func(c rune) bool {
 		return (c < '0' || c > '9') && (c < 'a' || c > 'z') && (c < 'A' || c > 'Z')
 	})
-}
-
-// clientOf names a request's sender. One subscriber has a whole IPv6 /64.
-// Headers such as X-Forwarded-For are ignored, since anyone can write them.
-func clientOf(request *http.Request) string {
-	address, err := netip.ParseAddr(request.RemoteAddr)
-	if withPort, portErr := netip.ParseAddrPort(request.RemoteAddr); portErr == nil {
-		address, err = withPort.Addr(), nil
-	}
-	if err != nil {
-		return "unknown"
-	}
-	if address = address.Unmap(); address.Is6() {
-		return netip.PrefixFrom(address, 64).Masked().String()
-	}
-	return address.String()
 }
 
 func shortURL(request *http.Request, id string) string {

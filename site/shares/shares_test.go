@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -61,8 +62,44 @@ func TestClientsAreAddressesOrSubscribers(t *testing.T) {
 		"":                           "unknown",
 	} {
 		request := &http.Request{RemoteAddr: remote, Header: http.Header{"X-Forwarded-For": {"192.0.2.9"}}}
-		if got := clientOf(request); got != want {
+		if got := clientOf(request, nil); got != want {
 			t.Errorf("%q: got %q, want %q", remote, got, want)
+		}
+	}
+}
+
+func TestOnlyTrustedProxiesNameTheClient(t *testing.T) {
+	proxies := []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}
+	for _, c := range []struct {
+		remote    string
+		forwarded []string
+		want      string
+	}{
+		{"10.0.0.1:80", []string{"192.0.2.9"}, "192.0.2.9"},
+		{"10.0.0.1:80", []string{"198.51.100.1, 192.0.2.9:5000 , 10.0.0.2"}, "192.0.2.9"},
+		{"10.0.0.1:80", []string{"198.51.100.1", "2001:db8::1"}, "2001:db8::/64"},
+		{"10.0.0.1:80", []string{"192.0.2.9, unknown"}, "10.0.0.1"},
+		{"10.0.0.1:80", nil, "10.0.0.1"},
+		{"192.0.2.1:80", []string{"192.0.2.9, 10.0.0.2"}, "192.0.2.1"},
+	} {
+		request := &http.Request{RemoteAddr: c.remote, Header: http.Header{"X-Forwarded-For": c.forwarded}}
+		if got := clientOf(request, proxies); got != c.want {
+			t.Errorf("%s for %q: got %q, want %q", c.remote, c.forwarded, got, c.want)
+		}
+	}
+}
+
+func TestAMissingShareIsBlamedOnWhatCouldHaveCausedIt(t *testing.T) {
+	whole := strings.Repeat("0", idLength)
+	for _, c := range []struct {
+		id   string
+		lags bool
+		want string
+	}{{whole[1:], true, "cut off"}, {whole, true, "try again shortly"}, {whole, false, "is whole"}} {
+		response := httptest.NewRecorder()
+		Service{Store: brokenStore(func() {}), Lags: c.lags}.ServeHTTP(response, httptest.NewRequest(http.MethodGet, "/s/"+c.id, nil))
+		if response.Code != http.StatusNotFound || !strings.Contains(response.Body.String(), c.want) {
+			t.Errorf("got %d %s, want %q", response.Code, response.Body, c.want)
 		}
 	}
 }

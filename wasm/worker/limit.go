@@ -30,22 +30,29 @@ func wait(client string) time.Duration {
 	return countInIsolate(client)
 }
 
-// countInIsolate keeps a minute's counts in JavaScript, whose globals outlive a request.
+// countInIsolate keeps the last minute's requests, oldest first, in JavaScript, whose globals outlive a request.
 func countInIsolate(client string) time.Duration {
-	const global = "provisoShareCounts"
-	now, window := time.Now(), js.Global().Get(global)
-	if !window.Truthy() || window.Get("ends").Float() <= float64(now.UnixMilli()) {
-		window = js.ValueOf(map[string]any{"ends": now.Add(time.Minute).UnixMilli(), "counts": map[string]any{}})
-		js.Global().Set(global, window)
+	const global = "provisoShares"
+	now, requests := time.Now(), js.Global().Get(global)
+	if !requests.Truthy() {
+		requests = js.ValueOf([]any{})
+		js.Global().Set(global, requests)
 	}
-	counts, count := window.Get("counts"), 0
-	if earlier := counts.Get(client); earlier.Truthy() {
-		count = earlier.Int()
+	left := func(i int) time.Duration {
+		return time.Minute - now.Sub(time.UnixMilli(int64(requests.Index(i).Get("at").Float())))
 	}
-	if count >= shares.PerMinute {
-		return time.UnixMilli(int64(window.Get("ends").Float())).Sub(now)
+	for requests.Length() > 0 && left(0) <= 0 {
+		requests.Call("shift")
 	}
-	counts.Set(client, count+1)
+	for i, count := requests.Length()-1, 0; i >= 0; i-- {
+		if requests.Index(i).Get("client").String() != client {
+			continue
+		}
+		if count++; count == shares.PerMinute {
+			return left(i)
+		}
+	}
+	requests.Call("push", map[string]any{"client": client, "at": now.UnixMilli()})
 	return 0
 }
 

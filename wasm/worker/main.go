@@ -14,7 +14,7 @@ import (
 )
 
 func main() {
-	workers.Serve(shares.Service{Store: store{}, Wait: wait, Log: log})
+	workers.Serve(shares.Service{Store: store{}, Wait: wait, Log: log, Lags: true})
 }
 
 func log(message string) { js.Global().Get("console").Call("error", message) }

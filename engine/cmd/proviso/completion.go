@@ -19,7 +19,7 @@ func addCompletions(command *cobra.Command) {
 		"dialect": oneOf("ailang", "ingle", "calor"),
 		"emit":    oneOf("prove", "check", "replay", "run"),
 		"out":     folders, "data": folders,
-		"addr": oneOf(), "base": oneOf(), "call": oneOf(), "cases": oneOf(), "function": oneOf(), "seed": oneOf(), "share-rate": oneOf(),
+		"addr": oneOf(), "base": oneOf(), "call": oneOf(), "cases": oneOf(), "function": oneOf(), "seed": oneOf(), "share-rate": oneOf(), "trust-proxy": oneOf(),
 	}
 	command.InitDefaultCompletionCmd()
 	if c, _, err := command.Find([]string{"completion"}); err == nil {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"net/netip"
 	"os"
 	"os/signal"
 	"syscall"
@@ -43,6 +44,17 @@ reload themselves.`,
 	command.Flags().StringVar(&options.Addr, "addr", site.DefaultAddr, "listen on this `host:port`")
 	command.Flags().StringVar(&options.Data, "data", "", "keep short links in this `folder` (default: in your data folder)")
 	command.Flags().IntVar(&options.ShareRate, "share-rate", shares.PerMinute, "short links that one address may make in a minute")
+	command.Flags().Func("trust-proxy", "believe X-Forwarded-For from this `address` or network; may be repeated", func(text string) error {
+		if address, err := netip.ParseAddr(text); err == nil {
+			text = netip.PrefixFrom(address, address.BitLen()).String()
+		}
+		network, err := netip.ParsePrefix(text)
+		if err != nil {
+			return errors.New("it must be an address such as 127.0.0.1, or a network such as 10.0.0.0/8")
+		}
+		options.Proxies = append(options.Proxies, network)
+		return nil
+	})
 	return command
 }
 

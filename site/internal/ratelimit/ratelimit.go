@@ -1,27 +1,25 @@
-// Package ratelimit gives each client a token bucket, and forgets those who have left.
+// Package ratelimit allows each client so many requests in any minute, and forgets those who have left.
 package ratelimit
 
 import (
-	"cmp"
 	"sync"
 	"time"
-
-	"golang.org/x/time/rate"
 )
 
-// A Limiter allows each client a burst, which it earns back over a minute.
+// A Limiter keeps the times of each client's requests in the last minute. A token bucket
+// would be smaller, but lets a burst and its refill through together: up to twice the limit.
 type Limiter struct {
-	burst int
+	most int
 
 	mutex sync.Mutex
-	// A bucket that is idle for a minute is full, and so as good as a new one.
+	// A client that is idle for a minute is as good as a new one.
 	// Each minute, the older of these two generations is dropped.
-	recent, older map[string]*rate.Limiter
+	recent, older map[string][]time.Time
 	turnover      time.Time
 }
 
-// PerMinute allows each client that many requests a minute.
-func PerMinute(requests int) *Limiter { return &Limiter{burst: requests} }
+// PerMinute allows each client that many requests, at least one, in any minute.
+func PerMinute(requests int) *Limiter { return &Limiter{most: max(requests, 1)} }
 
 // Wait counts a request and gives 0, or else gives the time until one will be allowed.
 func (l *Limiter) Wait(client string) time.Duration { return l.waitAt(time.Now(), client) }
@@ -30,17 +28,18 @@ func (l *Limiter) waitAt(now time.Time, client string) time.Duration {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if !now.Before(l.turnover) {
-		l.recent, l.older, l.turnover = map[string]*rate.Limiter{}, l.recent, now.Add(time.Minute)
+		l.recent, l.older, l.turnover = map[string][]time.Time{}, l.recent, now.Add(time.Minute)
 	}
-	bucket := cmp.Or(l.recent[client], l.older[client])
-	if bucket == nil {
-		bucket = rate.NewLimiter(rate.Limit(l.burst)/60, l.burst)
+	times, found := l.recent[client]
+	if !found {
+		times = l.older[client]
 	}
-	l.recent[client] = bucket
-	reservation := bucket.ReserveN(now, 1)
-	wait := reservation.DelayFrom(now)
-	if wait > 0 {
-		reservation.CancelAt(now)
+	for len(times) > 0 && now.Sub(times[0]) >= time.Minute {
+		times = times[1:]
 	}
-	return wait
+	if len(times) >= l.most {
+		return time.Minute - now.Sub(times[0])
+	}
+	l.recent[client] = append(times, now)
+	return 0
 }

@@ -5,22 +5,39 @@ import (
 	"time"
 )
 
-func TestABurstIsEarnedBack(t *testing.T) {
+func TestARequestCountsForAMinute(t *testing.T) {
 	limiter, start := PerMinute(2), time.Now()
 	for i, step := range []struct {
 		second int
 		client string
 		wait   int
 	}{
-		{0, "a", 0}, {0, "a", 0}, {0, "a", 30},
-		{0, "b", 0},
-		{10, "a", 20}, // a refusal costs nothing
-		{30, "a", 0}, {30, "a", 30},
-		{60, "a", 0}, {60, "a", 30}, // a new generation keeps the debt
+		{0, "a", 0}, {20, "a", 0}, {20, "a", 40},
+		{20, "b", 0},
+		{50, "a", 10},               // a refusal costs nothing
+		{60, "a", 0}, {60, "a", 20}, // a new generation remembers the old
 	} {
 		got := limiter.waitAt(start.Add(time.Duration(step.second)*time.Second), step.client).Round(time.Millisecond)
 		if want := time.Duration(step.wait) * time.Second; got != want {
 			t.Errorf("step %d: got %v, want %v", i, got, want)
+		}
+	}
+}
+
+func TestNoMinuteHasMoreThanTheLimit(t *testing.T) {
+	limiter, start := PerMinute(120), time.Now()
+	var allowed []time.Time
+	for now := start; now.Sub(start) < 5*time.Minute; now = now.Add(70 * time.Millisecond) {
+		if limiter.waitAt(now, "a") == 0 {
+			allowed = append(allowed, now)
+		}
+	}
+	if len(allowed) != 5*120 {
+		t.Fatalf("%d requests were allowed in five minutes", len(allowed))
+	}
+	for i, last := range allowed[120:] {
+		if span := last.Sub(allowed[i]); span < time.Minute {
+			t.Fatalf("121 requests were allowed in %v", span)
 		}
 	}
 }

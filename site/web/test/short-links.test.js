@@ -111,7 +111,7 @@ const routes = {
       await assertRefused(fetch(`${server.url}api/shares/${id}`), 404, /no share with this id/);
       const response = await fetch(`${server.url}s/${id}`);
       assert.equal(response.status, 404);
-      const [, playground] = (await response.text()).match(/Share not found.*cut off.*href="([^"]+)"/s);
+      const [, playground] = (await response.text()).match(/Share not found.*href="([^"]+)"/s);
       assert.equal(new URL(playground, response.url).href, `${server.url}play/`);
     }
   },
