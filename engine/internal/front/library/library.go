@@ -14,6 +14,7 @@ import (
 	"fmt"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
@@ -21,6 +22,7 @@ import (
 // types share one, which is how the prover knows that they agree.
 type Library struct {
 	routines map[string]*core.Func
+	prims    map[string]*core.Prim
 	shows    map[showKey]*core.Prim
 	typeIDs  map[*core.Type]int
 	shapes   map[string]int
@@ -30,6 +32,7 @@ type Library struct {
 func New() *Library {
 	return &Library{
 		routines: map[string]*core.Func{},
+		prims:    map[string]*core.Prim{},
 		shows:    map[showKey]*core.Prim{},
 		typeIDs:  map[*core.Type]int{},
 		shapes:   map[string]int{},
@@ -47,7 +50,7 @@ func (l *Library) typeID(t *core.Type) int {
 	}
 	id := len(l.typeIDs)
 	l.typeIDs[t] = id
-	if t.Name != "" || t.Kind != core.KindSeq && t.Kind != core.KindFunc {
+	if t.Name != "" || t.Abstract != nil || t.Kind != core.KindSeq && t.Kind != core.KindFunc {
 		return id
 	}
 	shape := fmt.Sprint(t.Kind, l.idsOf(t.Parts()))
@@ -87,6 +90,15 @@ func (l *Library) call(b *core.Builder, name string, result *core.Type, at sourc
 		inner.Body(func() { inner.Move(f.Result, build(inner, f.Params), nowhere) })
 	}
 	return b.Call(f, at, args...)
+}
+
+// Prim is the one primitive of that name for these types. The first use gives its eval.
+func (l *Library) Prim(name string, eval func([]value.Value) value.Value, types ...*core.Type) *core.Prim {
+	key := fmt.Sprint(name, l.idsOf(types))
+	if l.prims[key] == nil {
+		l.prims[key] = &core.Prim{Name: name, Eval: eval}
+	}
+	return l.prims[key]
 }
 
 func integer(n int64) core.Const { return core.IntConst(core.I64, n) }

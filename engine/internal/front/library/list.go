@@ -28,7 +28,7 @@ func eachBackwards(b *core.Builder, xs core.Operand, step func(x core.Operand)) 
 // collect is the sequence of type t that holds whatever fill adds.
 func collect(b *core.Builder, t *core.Type, fill func(add func(core.Operand))) *core.Var {
 	out := b.Copy(core.Const{Type: t})
-	fill(func(x core.Operand) { b.Emit(&core.Assign{Dst: out, Op: core.OpAppend, Args: []core.Operand{out, x}}) })
+	fill(func(x core.Operand) { push(b, out, x) })
 	return out
 }
 
