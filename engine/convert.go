@@ -103,7 +103,7 @@ func (r reporter) counterexample(f *core.Func, run *fuzz.Case, byProver bool) *C
 		c.FoundBy = "prover"
 	}
 	if len(run.Input.Tape) > 0 {
-		c.Tape = tape.Encode(r.File, run.Input.Tape)
+		c.Tape = tape.Encode(r.Program.Files, run.Input.Tape)
 	}
 	return c
 }

@@ -25,6 +25,15 @@ func (p *Program) Link() {
 		l.scan(p.Funcs[i])
 	}
 	l.spreadBreakage()
+	l.markImported()
+}
+
+// FileOf is the file that f is written in, or nil for library code.
+func (p *Program) FileOf(f *Func) *source.File {
+	if p.Files == nil || f.Span.IsZero() {
+		return nil
+	}
+	return p.Files.File(f.Span.Start)
 }
 
 type linker struct {
@@ -91,6 +100,17 @@ func (l *linker) refinementsIn(t *Type) []*Func {
 	return found
 }
 
+func (l *linker) markImported() {
+	isRoot := map[*source.File]bool{}
+	for _, root := range l.program.Roots {
+		isRoot[root] = true
+	}
+	for _, f := range l.program.Funcs {
+		file := l.program.FileOf(f)
+		f.Imported = file != nil && !isRoot[file]
+	}
+}
+
 func (l *linker) spreadBreakage() {
 	type breakage struct{ at, cause *Func }
 	var queue []breakage
@@ -103,7 +123,11 @@ func (l *linker) spreadBreakage() {
 		cause := queue[0].cause
 		for _, user := range l.users[queue[0].at] {
 			if user.Broken == "" {
-				user.Broken = fmt.Sprintf("depends on `%s`: %s", cause.Name, cause.Broken)
+				where := ""
+				if file := l.program.FileOf(cause); file != nil && file != l.program.FileOf(user) {
+					where = " in " + file.Path
+				}
+				user.Broken = fmt.Sprintf("depends on `%s`%s: %s", cause.Name, where, cause.Broken)
 				queue = append(queue, breakage{user, cause})
 			}
 		}

@@ -14,12 +14,15 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
-// A Program is one file, lowered.
+// A Program is some files and all that they import, lowered.
 type Program struct {
+	Files *source.FileSet // every span is in it
+	// Roots are the files that are reported on. File is the first, which Main belongs to.
+	Roots    []*source.File
 	File     *source.File
 	Notation *Notation
 	// Funcs holds every function that another refers to. Those of RoleDeclared
-	// are in source order. Link fills in the rest of the list.
+	// are in source order within each file. Link fills in the rest of the list.
 	Funcs []*Func
 	// Main is what running the file calls, with no arguments; nil if nothing is.
 	Main *Func
@@ -36,7 +39,7 @@ type Role uint8
 
 // The roles.
 const (
-	// RoleDeclared is a function or method as the reader wrote it. Only these are reported on.
+	// RoleDeclared is a function or method as the reader wrote it, in a root or an imported file.
 	RoleDeclared Role = iota
 	// RoleInstance is a generic function at the types of one use.
 	RoleInstance
@@ -53,6 +56,7 @@ type Func struct {
 	ID       string // the dialect's own label for it, if it has one
 	Role     Role
 	Exported bool
+	Imported bool        // written in a file that is no root; set by Link
 	Ghost    bool        // a specification function, which only specifications call
 	Generic  bool        // declared with type parameters, which are KindOpaque here
 	NameSpan source.Span // of the name
@@ -83,6 +87,9 @@ type Func struct {
 	// invariant or decreases. The front end sets it, on a broken function too.
 	HasContract bool
 }
+
+// Reported is whether f has a place in the report of a root file.
+func (f *Func) Reported() bool { return f.Role == RoleDeclared && !f.Imported }
 
 // A Var is a parameter, a local or a temporary of one function.
 type Var struct {

@@ -248,7 +248,7 @@ func (v *validator) checkSite(site *Site) {
 	v.require(v.fn.Role != RoleLibrary, "library code can't fail")
 	v.require(site != nil, "needs a Site")
 	v.require(site.Kind != "" && !site.Span.IsZero(), "its Site needs a kind and a span")
-	inFile := v.program.File == nil || site.Span.End <= len(v.program.File.Text)
+	inFile := v.program.Files == nil || v.program.Files.File(site.Span.Start).Span().Contains(site.Span)
 	v.require(0 <= site.Span.Start && site.Span.Start <= site.Span.End && inFile, "its Site's span is outside the file")
 }
 

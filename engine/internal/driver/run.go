@@ -57,7 +57,7 @@ func (u *Unit) Replay(job Job) (replay *Replay) {
 	u.Guard(func() {
 		if s := u.prepare(job); s != nil {
 			r := u.vm().Replay(s.call, s.args, s.options)
-			replay = &Replay{u.conclude(s, r.Outcome), r.Tape, tape.Encode(u.File, r.Tape), r.Used, r.Difference}
+			replay = &Replay{u.conclude(s, r.Outcome), r.Tape, tape.Encode(u.Program.Files, r.Tape), r.Used, r.Difference}
 		}
 	})
 	return replay
@@ -82,7 +82,7 @@ func (u *Unit) prepare(job Job) *start {
 			u.refuse(CodeTape, "", "%v", err)
 			return nil
 		}
-		s.player = &tape.Player{Host: job.Host, Tape: events, File: u.File}
+		s.player = &tape.Player{Host: job.Host, Tape: events, File: u.Program.Files}
 		s.options.Host = s.player
 	}
 	return s

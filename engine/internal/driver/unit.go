@@ -12,6 +12,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/front/calor"
 	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
 	"github.com/proviso-verify/proviso/engine/internal/front/ingle"
+	"github.com/proviso-verify/proviso/engine/internal/front/load"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
@@ -24,7 +25,7 @@ const (
 	CodeTape       source.Code = "bad-tape"   // a recording that can't be read
 )
 
-var frontEnds = map[dialect.Name]func(*source.File, *source.Diagnostics) *core.Program{
+var frontEnds = map[dialect.Name]func(*load.Project, *source.Diagnostics) *core.Program{
 	dialect.AILANG: ailang.Compile,
 	dialect.Ingle:  ingle.Compile,
 	dialect.Calor:  calor.Compile,
@@ -89,7 +90,7 @@ func Load(path, raw string, asked dialect.Name) *Unit {
 		return u
 	}
 	u.Guard(func() {
-		program := frontEnds[u.Dialect](u.File, &u.diags)
+		program := frontEnds[u.Dialect](load.Text(u.File.Path, u.File.Text), &u.diags)
 		// A verdict on a malformed core would mean nothing.
 		if err := core.Validate(program); err != nil {
 			panic(err)

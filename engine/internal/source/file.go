@@ -14,8 +14,8 @@ const (
 	MaxNesting = 200
 )
 
-// A Span is a half-open range of byte offsets in a File's text. The zero Span
-// means "nowhere", as for library code.
+// A Span is a half-open range of offsets in a FileSet, within one of its files.
+// The zero Span means "nowhere", as for library code.
 type Span struct{ Start, End int }
 
 // To is the span from the start of s to the end of last.
@@ -24,19 +24,24 @@ func (s Span) To(last Span) Span { return Span{s.Start, last.End} }
 // IsZero reports whether s points nowhere.
 func (s Span) IsZero() bool { return s == Span{} }
 
+// Contains reports whether inner lies within s.
+func (s Span) Contains(inner Span) bool { return s.Start <= inner.Start && inner.End <= s.End }
+
 // A Position counts lines and columns from 1, columns in code points.
 type Position struct{ Line, Column int }
 
-// A File is decoded program text: valid UTF-8 with "\n" line ends.
+// A File is decoded program text with "\n" line ends. Its methods take and give
+// offsets of its FileSet: Text[i] is at offset Base+i.
 type File struct {
-	Path       string
+	Path       string // as reports show it
 	Text       string
-	lineStarts []int
+	Base       int
+	lineStarts []int // indexes of Text
 }
 
-// NewFile indexes the lines of text.
+// NewFile indexes the lines of a text that stands alone, at offset 0.
 func NewFile(path, text string) *File {
-	f := &File{Path: path, Text: text, lineStarts: []int{0}}
+	f := &File{Path: path, Text: text, lineStarts: make([]int, 1, strings.Count(text, "\n")+1)}
 	for i := range len(text) {
 		if text[i] == '\n' {
 			f.lineStarts = append(f.lineStarts, i+1)
@@ -45,24 +50,43 @@ func NewFile(path, text string) *File {
 	return f
 }
 
+// Span covers the whole file.
+func (f *File) Span() Span { return Span{f.Base, f.Base + len(f.Text)} }
+
+// Start is the empty span before the file's first character.
+func (f *File) Start() Span { return Span{f.Base, f.Base} }
+
+// Slice is the text of s.
+func (f *File) Slice(s Span) string { return f.Text[s.Start-f.Base : s.End-f.Base] }
+
 // Line is the number of the line that holds offset.
 func (f *File) Line(offset int) int {
-	return sort.SearchInts(f.lineStarts, offset+1)
+	return sort.SearchInts(f.lineStarts, max(offset-f.Base, 0)+1)
 }
 
 // Position is the line and column of offset.
 func (f *File) Position(offset int) Position {
-	offset = min(offset, len(f.Text))
-	line := f.Line(offset)
-	return Position{line, utf8.RuneCountInString(f.Text[f.lineStarts[line-1]:offset]) + 1}
+	line, end := f.Line(offset), min(max(offset-f.Base, 0), len(f.Text))
+	return Position{line, utf8.RuneCountInString(f.Text[f.lineStarts[line-1]:end]) + 1}
 }
 
-// LineStart is the offset at which a line begins, or the text's length past the last.
+// Offset is the inverse of Position. A column past the end of its line means that end.
+func (f *File) Offset(p Position) int {
+	text, column := f.LineText(p.Line), 1
+	for i := range text {
+		if column++; column > p.Column {
+			return f.LineStart(p.Line) + i
+		}
+	}
+	return f.LineStart(p.Line) + len(text)
+}
+
+// LineStart is the offset at which a line begins, or the file's end past the last.
 func (f *File) LineStart(line int) int {
 	if line > len(f.lineStarts) {
-		return len(f.Text)
+		return f.Span().End
 	}
-	return f.lineStarts[line-1]
+	return f.Base + f.lineStarts[max(line, 1)-1]
 }
 
 // LineText is the text of a line without its ending, or "" past the last.
@@ -77,7 +101,7 @@ func (f *File) LineText(line int) string {
 // Excerpt is the text of s on one line: each line break and the indentation
 // around it become one space.
 func (f *File) Excerpt(s Span) string {
-	text := f.Text[s.Start:s.End]
+	text := f.Slice(s)
 	if !strings.Contains(text, "\n") {
 		return text
 	}

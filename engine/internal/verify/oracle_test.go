@@ -8,19 +8,20 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
+	"github.com/proviso-verify/proviso/engine/internal/front/load"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
-type compiler func(*source.File, *source.Diagnostics) *core.Program
+type compiler func(*load.Project, *source.Diagnostics) *core.Program
 
 func mustCompile(t *testing.T, compile compiler, text string) *core.Program {
 	t.Helper()
 	var diags source.Diagnostics
-	file := source.NewFile("random", text)
-	program := compile(file, &diags)
+	project := load.Text("random", text)
+	program := compile(project, &diags)
 	for _, d := range diags.Sorted() {
-		t.Fatalf("line %d: %s\n%s", file.Line(d.Span.Start), d.Message, text)
+		t.Fatalf("line %d: %s\n%s", project.Files.Line(d.Span.Start), d.Message, text)
 	}
 	return program
 }

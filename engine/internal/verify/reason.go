@@ -57,13 +57,13 @@ func (a *analysis) located(text string, at source.Span) string {
 	if at.IsZero() {
 		return text
 	}
-	return fmt.Sprintf("%s (line %d)", text, a.program.File.Line(at.Start))
+	return fmt.Sprintf("%s (line %d)", text, a.program.Files.Line(at.Start))
 }
 
 // quote is the reader's text at a span, cut short if it is long.
 func (a *analysis) quote(at source.Span) string {
 	const longest = 60
-	text := []rune(a.program.File.Excerpt(at))
+	text := []rune(a.program.Files.Excerpt(at))
 	if len(text) > longest {
 		return string(text[:longest-1]) + "…"
 	}

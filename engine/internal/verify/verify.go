@@ -82,7 +82,7 @@ func newShared(program *core.Program, options Options) *shared {
 }
 
 func (s *shared) wanted(f *core.Func) bool {
-	return f.Role == core.RoleDeclared && (s.options.Function == "" || s.options.Function == f.Name)
+	return f.Reported() && (s.options.Function == "" || s.options.Function == f.Name)
 }
 
 // needed reports whether f is to be verified, for its own sake or for its summary.

@@ -14,13 +14,15 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/stack"
 	"github.com/proviso-verify/proviso/engine/internal/front/library"
+	"github.com/proviso-verify/proviso/engine/internal/front/load"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
 // Compile lowers a file to a linked program. A function with an error in it, or
 // in something that it depends on, is still listed, as broken.
-func Compile(file *source.File, diags *source.Diagnostics) *core.Program {
-	c := &compilation{file: file, diags: diags}
+func Compile(project *load.Project, diags *source.Diagnostics) *core.Program {
+	file := project.Roots[0]
+	c := &compilation{project: project, file: file, diags: diags}
 	tree := parse(c)
 	c.refuel()
 	m := declare(c, tree)
@@ -34,9 +36,10 @@ func Compile(file *source.File, diags *source.Diagnostics) *core.Program {
 
 // A compilation is the state that all the passes share.
 type compilation struct {
-	file  *source.File
-	diags *source.Diagnostics
-	guard stack.Guard
+	project *load.Project
+	file    *source.File
+	diags   *source.Diagnostics
+	guard   stack.Guard
 
 	fuel      int // the steps left to this pass
 	outOfFuel bool

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/front/load"
 	"github.com/proviso-verify/proviso/engine/internal/run/casefile"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
@@ -22,7 +23,7 @@ func TestCases(t *testing.T)       { casefile.Run(t, Compile, "testdata") }
 func compile(t testing.TB, text string) (*core.Program, []source.Diagnostic) {
 	t.Helper()
 	var diags source.Diagnostics
-	program := Compile(source.NewFile("test.ail", text), &diags)
+	program := Compile(load.Text("test.ail", text), &diags)
 	if err := core.Validate(program); err != nil {
 		t.Fatal(err)
 	}
@@ -125,7 +126,7 @@ export func total#(lines: [Line], fee: Option[int]) -> int
 		b.Run(fmt.Sprint(functions), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				Compile(source.NewFile("bench.ail", text), &source.Diagnostics{})
+				Compile(load.Text("bench.ail", text), &source.Diagnostics{})
 			}
 		})
 	}

@@ -36,7 +36,7 @@ func lower(m *module) *core.Program {
 		compilation: m.compilation, library: library.New(), types: newTypeTable(m.compilation),
 		instances: map[instanceKey]*core.Func{}, comparables: map[*core.Type]bool{},
 	}
-	program := &core.Program{File: m.file, Notation: notation}
+	program := m.project.Program(notation)
 	declared := map[*valueDecl]*core.Func{}
 	for _, d := range m.tree.values {
 		f := l.declared(d)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/front/library"
+	"github.com/proviso-verify/proviso/engine/internal/front/load"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
@@ -22,7 +23,8 @@ var notation = &core.Notation{QualifiedVariants: true, Exponents: true, Quote: q
 
 // Compile checks and lowers a Calor file. The program is linked, and holds
 // every function that has a name, even if diags gets errors.
-func Compile(file *source.File, diags *source.Diagnostics) *core.Program {
+func Compile(project *load.Project, diags *source.Diagnostics) *core.Program {
+	file := project.Roots[0]
 	c := &compiler{
 		file: file, diags: diags, module: parse(file, diags), library: library.New(),
 		functions: map[string]*function{}, enums: map[string]*enum{}, composites: map[composite]*core.Type{}, depths: map[*core.Type]int{},
@@ -30,7 +32,7 @@ func Compile(file *source.File, diags *source.Diagnostics) *core.Program {
 	for _, decl := range c.module.enums {
 		c.declareEnum(decl)
 	}
-	program := &core.Program{File: file, Notation: notation}
+	program := project.Program(notation)
 	functions := make([]*function, len(c.module.functions))
 	for i, decl := range c.module.functions {
 		functions[i] = c.declareFunction(decl, i)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/front/load"
 	"github.com/proviso-verify/proviso/engine/internal/run/casefile"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
@@ -19,7 +20,7 @@ func TestConformance(t *testing.T) { casefile.Run(t, Compile, conformance) }
 
 func compileText(text string) (*core.Program, []source.Diagnostic) {
 	var diags source.Diagnostics
-	program := Compile(source.NewFile("test.calr", text), &diags)
+	program := Compile(load.Text("test.calr", text), &diags)
 	return program, diags.Sorted()
 }
 

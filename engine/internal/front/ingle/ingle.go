@@ -16,6 +16,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/stack"
 	"github.com/proviso-verify/proviso/engine/internal/front/library"
+	"github.com/proviso-verify/proviso/engine/internal/front/load"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
@@ -68,9 +69,10 @@ func newCompiler(file *source.File, diags *source.Diagnostics) *compiler {
 
 // Compile checks an Ingle file and lowers it. Functions that an error touches
 // are in the program, but broken.
-func Compile(file *source.File, diags *source.Diagnostics) *core.Program {
+func Compile(project *load.Project, diags *source.Diagnostics) *core.Program {
+	file := project.Roots[0]
 	c := newCompiler(file, diags)
-	program := &core.Program{File: file, Notation: notation}
+	program := project.Program(notation)
 	if reason := c.withinLimits(func() { c.lower(program) }); reason != "" {
 		program.Funcs, program.Main, program.Finish = nil, nil, nil
 		for _, d := range c.syntax.funcs {

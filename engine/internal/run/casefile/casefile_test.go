@@ -7,6 +7,7 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/front/ingle"
+	"github.com/proviso-verify/proviso/engine/internal/front/load"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
@@ -62,8 +63,8 @@ func TestCheckFailsWhenItShould(t *testing.T) {
 }
 
 func TestCheckValidatesTheCore(t *testing.T) {
-	withoutBodies := func(file *source.File, diags *source.Diagnostics) *core.Program {
-		program := ingle.Compile(file, diags)
+	withoutBodies := func(project *load.Project, diags *source.Diagnostics) *core.Program {
+		program := ingle.Compile(project, diags)
 		program.Funcs[0].Body.Body = nil
 		return program
 	}

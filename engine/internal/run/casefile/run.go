@@ -7,11 +7,12 @@ import (
 	"testing"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/front/load"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
 // Compile is a front end's entry point.
-type Compile func(file *source.File, diags *source.Diagnostics) *core.Program
+type Compile func(project *load.Project, diags *source.Diagnostics) *core.Program
 
 // Run holds compile to every chunk under dir, each as a subtest.
 func Run(t *testing.T, compile Compile, dir string) {
@@ -43,9 +44,10 @@ func Each(t *testing.T, dir string, check func(*Chunk) (faults []string)) {
 // Check compiles and runs the chunk, and lists how it falls short of its
 // expectations. Verdicts are left to the caller.
 func (c *Chunk) Check(compile Compile) []string {
-	k := checker{chunk: c, file: source.NewFile(c.Path, c.Text)}
+	project := load.Text(c.Path, c.Text)
+	k := checker{chunk: c, file: project.Roots[0]}
 	var diags source.Diagnostics
-	program := compile(k.file, &diags)
+	program := compile(project, &diags)
 	k.diagnostics(diags.Sorted())
 	k.functions(program, diags.Len() == 0)
 	if err := core.Validate(program); err != nil {

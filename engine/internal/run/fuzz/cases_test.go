@@ -12,6 +12,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/front/ailang"
 	"github.com/proviso-verify/proviso/engine/internal/front/calor"
 	"github.com/proviso-verify/proviso/engine/internal/front/ingle"
+	"github.com/proviso-verify/proviso/engine/internal/front/load"
 	"github.com/proviso-verify/proviso/engine/internal/run/casefile"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
@@ -24,7 +25,7 @@ const (
 	seeds       = 2
 )
 
-var compilers = map[string]func(*source.File, *source.Diagnostics) *core.Program{
+var compilers = map[string]func(*load.Project, *source.Diagnostics) *core.Program{
 	".ail": ailang.Compile, ".ig": ingle.Compile, ".calr": calor.Compile,
 }
 
@@ -38,11 +39,11 @@ type subject struct {
 func compile(t testing.TB, path, text string) *core.Program {
 	t.Helper()
 	var diags source.Diagnostics
-	file := source.NewFile(path, text)
-	program := compilers[filepath.Ext(path)](file, &diags)
+	project := load.Text(path, text)
+	program := compilers[filepath.Ext(path)](project, &diags)
 	for _, d := range diags.Sorted() {
 		if !d.Warning {
-			t.Fatalf("%s:%d: %s", path, file.Line(d.Span.Start), d.Message)
+			t.Fatalf("%s:%d: %s", path, project.Files.Line(d.Span.Start), d.Message)
 		}
 	}
 	return program

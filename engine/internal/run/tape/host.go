@@ -119,7 +119,7 @@ type Event struct {
 }
 
 // line is where in file the event was recorded, or 0 if that isn't known.
-func (e Event) line(file *source.File) int {
+func (e Event) line(file *source.FileSet) int {
 	if e.Span.IsZero() || file == nil {
 		return e.Line
 	}

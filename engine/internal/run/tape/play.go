@@ -18,8 +18,8 @@ import (
 type Player struct {
 	Host  Host
 	Tape  Tape
-	File  *source.File // of the program being run, for the lines in errors
-	Quiet bool         // skips printing too
+	File  *source.FileSet // of the program being run, for the lines in errors
+	Quiet bool            // skips printing too
 
 	Used int // the events played so far
 	// Parted is set once the run has asked for something that the tape doesn't hold.

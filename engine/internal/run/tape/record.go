@@ -71,7 +71,7 @@ func (rec *Recorder) Run(ending string, result value.Value) Run {
 
 // Compare says where the second run parts from the first, or gives "" if it
 // reproduces it. A run that faults or exits the same way twice is reproduced.
-func Compare(file *source.File, first, second Run) string {
+func Compare(file *source.FileSet, first, second Run) string {
 	for i := range min(len(first.Tape), len(second.Tape)) {
 		if a, b := first.Tape[i], second.Tape[i]; a.Kind != b.Kind || a.Span != b.Span || a.Subject != b.Subject || !sameBits(a.Value, b.Value) {
 			return fmt.Sprintf("event %d was `%s`, then `%s`", i+1, a.describe(file), b.describe(file))

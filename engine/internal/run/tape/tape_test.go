@@ -12,11 +12,12 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
+	"github.com/proviso-verify/proviso/engine/internal/front/load"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
 var (
-	file       = source.NewFile("", strings.Repeat("x\n", 20))
+	file       = load.Text("", strings.Repeat("x\n", 20)).Files
 	maybeText  = core.OptionOf(core.Text)
 	logarithm  = &core.Prim{Name: "log", Eval: func([]value.Value) value.Value { return value.Float(math.NaN()) }}
 	textLength = &core.Prim{Name: "strlen", Eval: func(args []value.Value) value.Value { return value.Int(int64(len(args[0].Text()))) }}

@@ -27,7 +27,7 @@ const (
 )
 
 // Encode writes t as text. Its spans are in file.
-func Encode(file *source.File, t Tape) string {
+func Encode(file *source.FileSet, t Tape) string {
 	var text strings.Builder
 	text.WriteString(heading + version + "\n")
 	for i, e := range t {
@@ -50,7 +50,7 @@ func hasSubject(kind core.EffectKind) bool {
 }
 
 // describe is the event in a message.
-func (e Event) describe(file *source.File) string {
+func (e Event) describe(file *source.FileSet) string {
 	return fmt.Sprintf("%s line %d = %s", clip(e.question()), e.line(file), clip(formatValue(e.Type, e.Value)))
 }
 

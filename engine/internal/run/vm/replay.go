@@ -27,7 +27,7 @@ func (m *Machine) Replay(f *core.Func, args []value.Value, options Options) Repl
 		outcome := m.start(f, args, Options{recorder, options.Limits, options.CheckFacts}, nil)
 		return outcome, recorder.Run(m.ending(outcome), outcome.Value)
 	}
-	file := m.program.source.File
+	file := m.program.source.Files
 	outcome, first := record(options.Host)
 	player := &tape.Player{Host: options.Host, Tape: first.Tape, File: file, Quiet: true}
 	_, second := record(player)
@@ -45,6 +45,6 @@ func (m *Machine) ending(o Outcome) string {
 	} else if reason == "" && o.Stop.Site != nil {
 		reason = string(o.Stop.Site.Kind)
 	}
-	at := m.program.source.File.Position(o.Stop.Span.Start)
+	at := m.program.source.Files.Position(o.Stop.Span.Start)
 	return fmt.Sprintf("stopped at %d:%d (%s)", at.Line, at.Column, reason)
 }

@@ -116,7 +116,8 @@ func TestReplay(t *testing.T) {
 			c.end(w)
 			w.Return(sum, here)
 		}))
-		m.program.source.File = source.NewFile("", "text")
+		m.program.source.Files = &source.FileSet{}
+		m.program.source.Files.Add("", "text")
 		host := &fickle{}
 		replay := m.Replay(nil, nil, Options{Host: host, Limits: CaseLimits})
 		if replay.Difference != c.difference || len(replay.Tape) != 2 || replay.Used != 2 || strings.Count(host.Output.String(), "once") != 1 {

@@ -11,10 +11,10 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
 	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
+	sources "github.com/proviso-verify/proviso/engine/internal/front/load"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
-	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
 
@@ -126,7 +126,8 @@ func pinParameters(f *core.Func) (changed bool) {
 // other. Its text is blank, since a span may belong to either.
 func link(f *core.Func, p, other *program) *core.Program {
 	blank := strings.Repeat(" ", max(len(p.File.Text), len(other.File.Text)))
-	linked := &core.Program{File: source.NewFile("", blank), Notation: p.Program.Notation, Funcs: []*core.Func{f}}
+	linked := sources.Text("", blank).Program(p.Program.Notation)
+	linked.Funcs = []*core.Func{f}
 	linked.Link()
 	return linked
 }

@@ -46,7 +46,7 @@ func compare(p *core.Program, graph *flow.Graph, original, changed *core.Func) *
 		b.Check(b.Call(c.same, h.NameSpan, c.firstCall.Dst, b.Call(c.views[1], h.NameSpan, args...)), c.agreement)
 	})
 	c.harness = h
-	c.program = &core.Program{File: p.File, Notation: p.Notation, Funcs: append(slices.Clone(p.Funcs), h)}
+	c.program = &core.Program{Files: p.Files, Roots: p.Roots, File: p.File, Notation: p.Notation, Funcs: append(slices.Clone(p.Funcs), h)}
 	c.program.Link()
 	return c
 }
