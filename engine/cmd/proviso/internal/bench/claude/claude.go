@@ -10,10 +10,8 @@ import (
 	"net/http"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
-	"github.com/anthropics/anthropic-sdk-go/v2/option"
 
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/bench/provider"
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/compat"
@@ -21,12 +19,8 @@ import (
 )
 
 const (
-	toolName   = "ai_check"
-	maxTokens  = 8192 // of one reply
-	maxRounds  = 8    // of tool use in one task
-	maxRetries = 5
-	// grace is how long an interrupted run waits for a reply that is being paid for.
-	grace = 20 * time.Second
+	toolName  = "ai_check"
+	maxRounds = 8 // of tool use in one task
 )
 
 // A Provider holds a conversation for each assignment. Its address and
@@ -69,7 +63,7 @@ func (p *Provider) Solve(ctx context.Context, a provider.Assignment) (provider.A
 }
 
 func (p *Provider) opening(a provider.Assignment) anthropic.MessageNewParams {
-	request := anthropic.MessageNewParams{Model: anthropic.Model(p.Model), MaxTokens: maxTokens}
+	request := anthropic.MessageNewParams{Model: anthropic.Model(p.Model), MaxTokens: p.maxTokens()}
 	prompt := a.Prompt + "\nEnd your answer with the whole program, in one fenced block.\n"
 	if a.Condition == provider.ToolAware {
 		prompt += "First verify its contracts with the " + toolName + " tool, and fix what that finds.\n"
@@ -176,7 +170,7 @@ func (p *Provider) usage(reply *anthropic.Message) provider.Usage {
 // Ceiling is the most that a request of some bytes can cost. A token is at
 // least a byte, and the API adds a preamble about tools.
 func (p *Provider) Ceiling(size int) float64 {
-	return p.Price.Of(int64(size)+toolPreamble, maxTokens)
+	return p.Price.Of(int64(size)+toolPreamble, p.maxTokens())
 }
 
 func (p *Provider) buy(ctx context.Context, request anthropic.MessageNewParams, size int) (*anthropic.Message, error) {
@@ -188,63 +182,11 @@ func (p *Provider) buy(ctx context.Context, request anthropic.MessageNewParams, 
 	}
 	reply, err := p.send(ctx, request)
 	switch {
-	case err != nil && ctx.Err() != nil:
-		return nil, ctx.Err()
 	case err != nil:
-		return nil, flatError{err}
+		return nil, err
 	case reply == nil || reply.StopReason == "":
 		return nil, errors.New("the API's reply is not a message")
 	}
 	p.Spent += p.usage(reply).Dollars
 	return reply, nil
 }
-
-// A flatError puts on one line an error of the SDK's, some of which take several.
-type flatError struct{ error }
-
-func (e flatError) Error() string { return strings.Join(strings.Fields(e.error.Error()), " ") }
-func (e flatError) Unwrap() error { return e.error }
-
-// send makes a request, which the SDK retries as the API advises. Once ctx is
-// cancelled, an attempt under way has a grace in which to end, and no other starts.
-func (p *Provider) send(ctx context.Context, request anthropic.MessageNewParams) (*anthropic.Message, error) {
-	if p.messages == nil {
-		if err := rehearse(ctx, request); err != nil {
-			return nil, err
-		}
-		p.messages = new(anthropic.NewMessageService(append(anthropic.DefaultClientOptions(), option.WithMaxRetries(maxRetries))...))
-	}
-	patient, giveUp := context.WithCancel(context.WithoutCancel(ctx))
-	defer giveUp()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, giveUp) })()
-	stopWatching := func() bool { return false }
-	defer func() { stopWatching() }()
-	return p.messages.New(patient, request, option.WithMiddleware(func(r *http.Request, next option.MiddlewareNext) (*http.Response, error) {
-		stopWatching()
-		response, err := next(r)
-		if err != nil || response.StatusCode != http.StatusOK {
-			stopWatching = context.AfterFunc(ctx, giveUp)
-		}
-		return response, err
-	}))
-}
-
-// rehearse takes a request as far as the network, and no further. It finds
-// missing credentials at once, where the SDK would retry for 15 seconds or,
-// once it has a middleware, not check at all.
-func rehearse(ctx context.Context, request anthropic.MessageNewParams) error {
-	reached := false
-	messages := anthropic.NewMessageService(anthropic.DefaultClientOptions()...)
-	_, err := messages.New(ctx, request, option.WithMaxRetries(0), option.WithHTTPClient(clientFunc(func(*http.Request) (*http.Response, error) {
-		reached = true
-		return nil, errors.New("only a rehearsal")
-	})))
-	if reached {
-		return nil
-	}
-	return err
-}
-
-type clientFunc func(*http.Request) (*http.Response, error)
-
-func (f clientFunc) Do(r *http.Request) (*http.Response, error) { return f(r) }

@@ -51,7 +51,9 @@ func start(t *testing.T, script func(claudetest.Request) claudetest.Reply) (*cla
 	t.Setenv("ANTHROPIC_BASE_URL", server.URL)
 	t.Setenv("ANTHROPIC_API_KEY", claudetest.Key)
 	t.Setenv("ANTHROPIC_AUTH_TOKEN", "")
-	return server, func() *Provider { return &Provider{Model: DefaultModel, Price: Price{1, 5}, Budget: 5, Store: store} }
+	return server, func() *Provider {
+		return &Provider{Model: DefaultModel, Price: Price{Input: 1, Output: 5}, Budget: 5, Store: store}
+	}
 }
 
 func solve(t *testing.T, p *Provider, a provider.Assignment) provider.Answer {
@@ -135,7 +137,7 @@ func TestABadReplyFailsOnlyItsTask(t *testing.T) {
 // The mock turns away a retry that comes too soon, so the count shows that none did.
 func TestPassingErrorsAreRetriedWhenTheAPISays(t *testing.T) {
 	var replies []claudetest.Reply
-	for _, status := range []int{429, 529, 500, 504} {
+	for _, status := range []int{429, 529, 500, 429} {
 		replies = append(replies, claudetest.Reply{Status: status, RetryAfter: 30 * time.Millisecond})
 	}
 	server, run := start(t, inTurn(append(replies, say(right))...))
@@ -151,7 +153,7 @@ func TestLastingErrorsStopTheRun(t *testing.T) {
 		want          string
 	}{
 		{400, 1, "invalid_request_error"}, {401, 1, "authentication_error"}, {402, 1, "billing_error"}, {403, 1, "permission_error"},
-		{404, 1, "not_found_error"}, {429, 1 + maxRetries, "rate_limit_error"}, {529, 1 + maxRetries, "overloaded_error"},
+		{404, 1, "not_found_error"}, {504, 1, "timeout_error"}, {429, 1 + maxRetries, "rate_limit_error"}, {529, 1 + maxRetries, "overloaded_error"},
 	} {
 		server, run := start(t, inTurn(claudetest.Reply{Status: c.status, RetryAfter: time.Millisecond}))
 		_, err := run().Solve(t.Context(), plain)
@@ -240,10 +242,50 @@ func TestEstimateMakesNoCallAndLeavesOutWhatIsKept(t *testing.T) {
 
 func TestPriceOf(t *testing.T) {
 	for model, want := range map[string]Price{
-		DefaultModel: {1, 5}, "claude-haiku-4-5-20251001": {1, 5}, "claude-sonnet-4-20250514": {3, 15}, "claude-haiku-9": {}, "": {},
+		DefaultModel: {1, 5, 0}, "claude-haiku-4-5-20251001": {1, 5, 0}, "claude-sonnet-4-20250514": {3, 15, 0}, "claude-fable-5-2": {8, 40, 0},
+		"claude-haiku-9": {}, "": {},
 	} {
 		if got, known := PriceOf(model); got != want || known != (want != Price{}) {
 			t.Errorf("%q: got %v, %v", model, got, known)
+		}
+	}
+}
+
+func TestALongPromptCostsMoreWhereTheListSaysSo(t *testing.T) {
+	price, _ := PriceOf("claude-haiku-5-5")
+	if short, long := price.Of(100_000, 0), price.Of(200_000, 1_000_000); !near(short, 0.01) || !near(long, 2.6) {
+		t.Errorf("got $%v and $%v", short, long)
+	}
+}
+
+func TestAThinkingModelHasRoomToThink(t *testing.T) {
+	thoughtful := verify(right)
+	thoughtful.Content = append([]claudetest.Block{{Type: "thinking", Thinking: "Try it.", Signature: "signed"}}, thoughtful.Content...)
+	server, run := start(t, inTurn(thoughtful, say(right)))
+	p := run()
+	without := p.Estimate(plain)
+	p.Model = "claude-sonnet-5-5"
+	if with := p.Estimate(plain); with.OutputTokens != without.OutputTokens+typicalThinking {
+		t.Errorf("estimated %+v with thinking, and %+v without", with, without)
+	}
+	answer := solve(t, p, aware)
+	if request := server.Billed()[0]; answer.Source != right || !near(p.Spent, 2*perReply) || request.MaxTokens != 32_000 || !request.Stream {
+		t.Errorf("got %+v for $%v, from %+v", answer, p.Spent, request)
+	}
+	if again := solve(t, p, aware); !again.Resumed || again.Usage != answer.Usage || server.Calls() != 2 {
+		t.Errorf("streamed replies were not kept: %+v after %d calls", again, server.Calls())
+	}
+}
+
+func TestARequestThatMayHaveBeenBilledIsNotRepeated(t *testing.T) {
+	lost := say(right)
+	lost.Lost = true
+	for _, model := range []string{DefaultModel, "claude-opus-5-5"} {
+		server, run := start(t, inTurn(lost, say(right)))
+		p := run()
+		p.Model = model
+		if _, err := p.Solve(t.Context(), plain); err == nil || server.Calls() != 1 {
+			t.Errorf("%s: got %v after %d calls", model, err, server.Calls())
 		}
 	}
 }

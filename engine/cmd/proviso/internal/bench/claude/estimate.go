@@ -8,11 +8,12 @@ import (
 
 // What an estimate assumes, in tokens but for the last two.
 const (
-	toolPreamble  = 1000
-	typicalReply  = 1000
-	typicalReport = 300
-	typicalRounds = 2
-	bytesPerToken = 3
+	toolPreamble    = 1000
+	typicalReply    = 1000
+	typicalThinking = 4000
+	typicalReport   = 300
+	typicalRounds   = 2
+	bytesPerToken   = 3
 )
 
 // Estimate guesses what an assignment would take, without any call. It is
@@ -28,10 +29,14 @@ func (p *Provider) Estimate(a provider.Assignment) provider.Usage {
 	if a.Condition == provider.ToolAware {
 		input, requests = input+toolPreamble, 1+typicalRounds
 	}
+	output := int64(typicalReply)
+	if p.thinks() {
+		output += typicalThinking
+	}
 	var usage provider.Usage
 	for range requests {
-		usage.Add(provider.Usage{InputTokens: input, OutputTokens: typicalReply, Dollars: p.Price.Of(input, typicalReply)})
-		input += typicalReply + typicalReport
+		usage.Add(provider.Usage{InputTokens: input, OutputTokens: output, Dollars: p.Price.Of(input, output)})
+		input += output + typicalReport
 	}
 	return usage
 }

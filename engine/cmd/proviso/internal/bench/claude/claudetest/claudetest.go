@@ -24,6 +24,7 @@ const Key = "made-up-key"
 type Request struct {
 	Model     string
 	MaxTokens int `json:"max_tokens"`
+	Stream    bool
 	Messages  []Message
 	Tools     []struct {
 		Name   string
@@ -61,6 +62,8 @@ type Reply struct {
 	StopReason string
 	Status     int
 	RetryAfter time.Duration
+	// Lost bills the request, and drops the connection before the reply is whole.
+	Lost bool
 }
 
 // Say is a reply that ends the model's turn.
@@ -137,6 +140,13 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	case status == http.StatusOK:
 		s.billed = append(s.billed, request)
 		body = s.message(request, reply)
+		if request.Stream {
+			stream(w, body, reply.Lost)
+			return
+		}
+		if reply.Lost {
+			panic(http.ErrAbortHandler)
+		}
 	case status == http.StatusTooManyRequests || reply.RetryAfter > 0:
 		w.Header().Set("Retry-After", fmt.Sprintf("%.3f", max(0, time.Until(s.notBefore).Seconds())+0.001))
 	}
@@ -155,6 +165,28 @@ func (s *Server) message(request Request, reply Reply) map[string]any {
 		"id": "msg_" + strconv.Itoa(s.calls), "type": "message", "role": "assistant", "model": request.Model,
 		"content": content, "stop_reason": reply.StopReason, "stop_sequence": nil,
 		"usage": map[string]int{"input_tokens": InputTokens, "output_tokens": OutputTokens},
+	}
+}
+
+// stream sends a message as server-sent events, each block whole.
+func stream(w http.ResponseWriter, message map[string]any, lost bool) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	send := func(kind string, event map[string]any) {
+		event["type"] = kind
+		data, _ := json.Marshal(event)
+		_, _ = fmt.Fprintf(w, "event: %s\ndata: %s\n\n", kind, data) // the client may have gone
+	}
+	blocks, stop := message["content"].([]Block), message["stop_reason"]
+	message["content"], message["stop_reason"] = []Block{}, nil
+	message["usage"] = map[string]int{"input_tokens": InputTokens, "output_tokens": 1}
+	send("message_start", map[string]any{"message": message})
+	for i, block := range blocks {
+		send("content_block_start", map[string]any{"index": i, "content_block": block})
+		send("content_block_stop", map[string]any{"index": i})
+	}
+	send("message_delta", map[string]any{"delta": map[string]any{"stop_reason": stop}, "usage": map[string]int{"output_tokens": OutputTokens}})
+	if !lost {
+		send("message_stop", map[string]any{})
 	}
 }
 
