@@ -33,7 +33,7 @@ func (a *app) benchCommand() *cobra.Command {
 	}
 	command.AddCommand(a.benchContractsCommand(), a.benchSafetyCommand())
 	if provider.InsideTask() {
-		cobra.OnInitialize(func() { command.Root().PersistentPreRunE = watchAgent })
+		cobra.OnInitialize(func() { command.Root().PersistentPreRunE = restrictAgent })
 	}
 	return command
 }
@@ -102,9 +102,9 @@ func readManifest(path string) (*suites.Manifest, error) {
 	return suites.ParseManifest(path, text)
 }
 
-// watchAgent stands before every command that an agent runs from inside a task.
+// restrictAgent stands before every command that an agent runs from inside a task.
 // It counts or refuses the verifier, and refuses what could show the task's contract.
-func watchAgent(command *cobra.Command, _ []string) error {
+func restrictAgent(command *cobra.Command, _ []string) error {
 	name := command.Name()
 	if !command.HasParent() {
 		name = cmp.Or(command.Flag("emit").Value.String(), "help")

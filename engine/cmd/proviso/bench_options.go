@@ -14,7 +14,6 @@ import (
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/bench"
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/bench/claude"
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/bench/provider"
-	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/system"
 )
 
 // benchOptions are the flags of both suites.
@@ -87,9 +86,9 @@ func (o *benchOptions) conditions(allowBoth bool) ([]provider.Condition, error) 
 	return []provider.Condition{provider.Baseline, provider.ToolAware}, nil
 }
 
-// settleProvider lets --solutions or --command stand for its provider, and
+// chooseProvider lets --solutions or --command stand for its provider, and
 // refuses one that would be ignored.
-func (o *benchOptions) settleProvider(given func(flag string) bool) error {
+func (o *benchOptions) chooseProvider(given func(flag string) bool) error {
 	named := given("provider")
 	for _, pair := range []struct{ flag, provider string }{{"solutions", "dir"}, {"command", "command"}} {
 		if given(pair.flag) && !named {
@@ -112,7 +111,7 @@ func (o *benchOptions) settleProvider(given func(flag string) bool) error {
 }
 
 func (o *benchOptions) newProvider(suite bench.Suite, given func(flag string) bool) (provider.Provider, error) {
-	if err := o.settleProvider(given); err != nil {
+	if err := o.chooseProvider(given); err != nil {
 		return nil, err
 	}
 	for _, dollars := range []float64{o.budget, o.price.Input, o.price.Output} {
@@ -139,7 +138,7 @@ func (o *benchOptions) newProvider(suite bench.Suite, given func(flag string) bo
 		err = errors.Join(err, o.prepareStore(suite))
 		return &provider.Command{Line: o.command, Limit: time.Duration(o.timeout), Proviso: self, Store: o.store}, err
 	case "claude":
-		if err := o.settlePrice(given); err != nil {
+		if err := o.choosePrice(given); err != nil {
 			return nil, err
 		}
 		err := o.prepareStore(suite)
@@ -148,7 +147,7 @@ func (o *benchOptions) newProvider(suite bench.Suite, given func(flag string) bo
 	return nil, usagef("there is no provider %q; use reference, mock, dir, command or claude", o.provider)
 }
 
-func (o *benchOptions) settlePrice(given func(flag string) bool) error {
+func (o *benchOptions) choosePrice(given func(flag string) bool) error {
 	listed, known := claude.PriceOf(o.model)
 	switch {
 	case given("input-price") != given("output-price"):
@@ -187,14 +186,5 @@ func (o *benchOptions) checkOutput() error {
 	if o.output == "" || o.output == "-" {
 		return nil
 	}
-	if system.SameFile(o.output, o.manifest) {
-		return usagef("writing the results to %s would overwrite the manifest", o.output)
-	}
-	if info, err := os.Stat(o.output); err == nil && info.IsDir() {
-		return usagef("can't write the results to %s: it is a folder", o.output)
-	}
-	if info, err := os.Stat(filepath.Dir(o.output)); err != nil || !info.IsDir() {
-		return usagef("can't write the results to %s: there is no folder %s", o.output, filepath.Dir(o.output))
-	}
-	return nil
+	return bench.ResultsFile.Check(o.output)
 }

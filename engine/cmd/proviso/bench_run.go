@@ -139,7 +139,7 @@ func (a *app) writeResults(report any, path string) error {
 		a.print(text.String())
 		return nil
 	}
-	return provider.WriteWhole(path, text.Bytes())
+	return bench.ResultsFile.Write(path, text.Bytes())
 }
 
 func (a *app) showEstimate(suite bench.Suite, solver provider.Provider, o *benchOptions, priceGiven bool) {

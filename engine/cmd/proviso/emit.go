@@ -32,7 +32,7 @@ var emitModes = map[string]emitMode{
 		return refuted
 	},
 	"replay": func(a *app, ingle compat.Ingle, args []string) bool {
-		replay := record(ingle.Unit, newLaunch(args))
+		replay := a.record(ingle.Unit, newLaunch(args))
 		if replay != nil {
 			a.print(ingle.Replay(replay))
 		}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -57,7 +58,8 @@ func (a *app) runCommand() *cobra.Command {
 		Use:   "run FILE [-- ARG...]",
 		Short: "Run a program, or one call, with its contracts checked",
 		Long: `Run a program, or one call, with its contracts checked. It has your standard
-input, files and clock, unless it plays a tape.`,
+input, files and clock, unless it plays a tape. With --call or --tape, the files
+that it writes are kept in memory, and never reach the disk.`,
 		RunE: func(_ *cobra.Command, args []string) error { return a.run(args[0], l) },
 	}
 	l.addFlags(command)
@@ -71,6 +73,9 @@ func (a *app) run(path string, l launch) error {
 		var err error
 		if job.Tape, err = system.ReadTape(l.tape); err != nil {
 			return err
+		}
+		if len(l.args) > 0 && !system.TapeAllowsArgs(job.Tape, l.args) {
+			return usageError{errors.New("the tape has other arguments for the program; leave them out here, or edit its args event")}
 		}
 	}
 	unit := a.load(path)
@@ -91,10 +96,24 @@ func (a *app) run(path string, l launch) error {
 func (a *app) perform(unit *driver.Unit, job driver.Job, l launch) *driver.Run {
 	world := system.NewWorld(l.seed, l.args, os.Stdout, os.Stderr)
 	world.Interactive = isTerminal(os.Stdout)
+	world.WritesDisk = job.Call == "" && job.Tape == ""
 	job.Host = world
 	run := unit.Run(job)
 	a.writeError = errors.Join(a.writeError, world.Flush())
+	a.noteUnwritten(world)
 	return run
+}
+
+// noteUnwritten says which files a run kept in memory.
+func (a *app) noteUnwritten(world *system.World) {
+	const mostNamed = 5
+	names := world.Unwritten()
+	if len(names) > mostNamed {
+		names = append(names[:mostNamed:mostNamed], fmt.Sprintf("%d more", len(names)-mostNamed))
+	}
+	if len(names) > 0 {
+		a.log("kept in memory and not written: " + strings.Join(names, ", ") + "; only a plain `proviso run` writes files")
+	}
 }
 
 func (a *app) showViolation(unit *driver.Unit, run *driver.Run) {
@@ -124,11 +143,14 @@ func (a *app) replayCommand() *cobra.Command {
 }
 
 func (a *app) replay(path string, l launch, save string) error {
-	if save != "" && save != "-" && system.SameFile(save, path) {
-		return usageError{fmt.Errorf("saving the tape to %s would overwrite the program", save)}
+	toFile := save != "" && save != "-"
+	if toFile {
+		if err := system.TapeFile.Check(save); err != nil {
+			return err
+		}
 	}
 	unit := a.load(path)
-	replay := record(unit, l)
+	replay := a.record(unit, l)
 	a.showProblems(unit)
 	a.finish(unit, replay != nil && replay.Difference != "")
 	if replay == nil {
@@ -142,13 +164,15 @@ func (a *app) replay(path string, l launch, save string) error {
 		a.print(verdict)
 	}
 	a.showViolation(unit, replay.Run)
-	if save != "" && save != "-" {
-		return system.Save(save, replay.Tape)
+	if toFile {
+		return system.TapeFile.Write(save, []byte(replay.Tape))
 	}
 	return nil
 }
 
 // record replays a program in the real world, hiding its output.
-func record(unit *driver.Unit, l launch) *driver.Replay {
-	return unit.Replay(driver.Job{Call: l.call, Host: system.NewWorld(l.seed, l.args, io.Discard, io.Discard)})
+func (a *app) record(unit *driver.Unit, l launch) *driver.Replay {
+	world := system.NewWorld(l.seed, l.args, io.Discard, io.Discard)
+	defer a.noteUnwritten(world)
+	return unit.Replay(driver.Job{Call: l.call, Host: world})
 }

@@ -48,7 +48,7 @@ func (a *app) strength(path string, options strength.Options, asJSON, strict boo
 	defer stop()
 	context.AfterFunc(interrupted, stop) // so that a second Ctrl-C ends the process at once
 	study := strength.New(unit, options)
-	a.pursue(interrupted, study, isTerminal(os.Stderr))
+	a.runStudy(interrupted, study, isTerminal(os.Stderr))
 
 	if asJSON {
 		a.print(string(host.StrengthJSON(study)) + "\n")
@@ -64,8 +64,8 @@ func (a *app) strength(path string, options strength.Options, asJSON, strict boo
 	}
 }
 
-// pursue tries changes until there are no more or ctx is cancelled. It leaves no progress on the screen.
-func (a *app) pursue(ctx context.Context, study *strength.Study, showProgress bool) {
+// runStudy tries changes until there are no more or ctx is cancelled. It leaves no progress on the screen.
+func (a *app) runStudy(ctx context.Context, study *strength.Study, showProgress bool) {
 	line := ""
 	for ctx.Err() == nil && study.Done() < study.Total() {
 		if showProgress {

@@ -98,7 +98,7 @@ const (
 	EffectRandom                       // R () F64 in [0, 1)
 	EffectRandomInt                    // R (lo, hi) I64, both ends included. The front end ensures lo <= hi
 	EffectSeed                         // (I64) reseeds the draws that follow
-	EffectClock                        // R () F64 seconds, finite and not negative
+	EffectClock                        // R () F64 seconds, finite, not negative and never less than before
 	EffectNow                          // R () I64 milliseconds since 1970, not negative
 	EffectSleep                        // (I64 milliseconds)
 	EffectReadLine                     // R () Option of a string without its line ending; None at the end of input
@@ -106,8 +106,9 @@ const (
 	EffectFileExists                   // R (path) bool
 	EffectListDir                      // R (path) a string of sorted names, one a line, "/" after a folder; "" on failure
 	EffectWriteFile                    // (path, text)
-	EffectArgs                         // () a sequence of strings
-	EffectEnv                          // (name) a string, "" when unset; or an Option of one
+	EffectAppendFile                   // (path, text) makes the file if there is none
+	EffectArgs                         // R () a sequence of strings
+	EffectEnv                          // R (name) a string, "" when unset; or an Option of one
 	EffectForeign                      // R (args...) Prim's result, as a stand-in for C
 	// EffectAny is a network, process, model or stream call, which we never perform.
 	// R (args...) any value of a type with no function or channel inside.

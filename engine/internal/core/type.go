@@ -2,7 +2,6 @@ package core
 
 import (
 	"math"
-	"strings"
 	"unicode/utf16"
 
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
@@ -34,7 +33,7 @@ type Encoding uint8
 
 // The encodings.
 const (
-	UTF8     Encoding = iota // always valid UTF-8
+	UTF8     Encoding = iota // UTF-8, but text from outside the program keeps any stray bytes
 	RawBytes                 // any bytes
 	UTF16                    // units, stored by value.ToUnits
 )
@@ -152,10 +151,7 @@ func (t *Type) Max() uint64 {
 
 // Encode makes a value of a string type from text that came from outside.
 func (t *Type) Encode(text string) value.Value {
-	switch t.Encoding {
-	case UTF8:
-		text = strings.ToValidUTF8(text, "\uFFFD")
-	case UTF16:
+	if t.Encoding == UTF16 {
 		text = value.ToUnits(utf16.Encode([]rune(text)))
 	}
 	return value.String(text)

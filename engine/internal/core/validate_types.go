@@ -271,7 +271,7 @@ func (s *Effect) wellTyped(args []*Type) bool {
 		return kinds(args, KindString) && (dst.Kind == KindString || some.Kind == KindString)
 	case EffectListDir:
 		return kinds(args, KindString) && dst.Kind == KindString
-	case EffectWriteFile:
+	case EffectWriteFile, EffectAppendFile:
 		return kinds(args, KindString, KindString) && dst.Kind == KindUnit
 	case EffectArgs:
 		return are(args) && dst.Kind == KindSeq && dst.Elem.Kind == KindString

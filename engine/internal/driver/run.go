@@ -6,6 +6,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
+	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
 // A Job says what to run, and where.
@@ -57,6 +58,10 @@ func (u *Unit) Replay(job Job) (replay *Replay) {
 	u.Guard(func() {
 		if s := u.prepare(job); s != nil {
 			r := u.vm().Replay(s.call, s.args, s.options)
+			if r.Full != nil {
+				u.refuse(source.CodeLimit, "replay a shorter run, or one call", "the run can't be recorded to its end: %v", r.Full)
+				return
+			}
 			replay = &Replay{u.conclude(s, r.Outcome), r.Tape, tape.Encode(u.Program.Files, r.Tape), r.Used, r.Difference}
 		}
 	})

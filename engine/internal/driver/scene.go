@@ -160,7 +160,7 @@ func (u *Unit) outlet(span source.Span) source.Span {
 var unrecordedEffects = [...]string{
 	core.EffectPrint: "print", core.EffectPrintError: "print_error", core.EffectExit: "exit",
 	core.EffectSeed: "seed", core.EffectSleep: "sleep", core.EffectWriteFile: "write_file",
-	core.EffectArgs: "args", core.EffectEnv: "env", core.EffectMakeChannel: "channel",
+	core.EffectAppendFile: "append_file", core.EffectMakeChannel: "channel",
 	core.EffectSend: "send", core.EffectReceive: "receive", core.EffectTryReceive: "try_receive", core.EffectClose: "close",
 }
 

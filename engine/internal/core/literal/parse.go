@@ -25,6 +25,16 @@ func Parse(program *core.Program, t *core.Type, text string) (v value.Value, err
 	return v, err
 }
 
+// ParseData is Parse for a value with no function in it, whose strings have Go's escapes.
+func ParseData(t *core.Type, text string) (v value.Value, err error) {
+	p := parser{scanner: scanner{text: text, byteEscapes: true}}
+	err = attempt(func() {
+		v = p.value(t)
+		p.end()
+	})
+	return v, err
+}
+
 // ParseCall reads a call of one of the program's declared functions, as Call writes it.
 func ParseCall(program *core.Program, text string) (*core.Func, []value.Value, error) {
 	p := parser{scanner: scanner{text: text}, program: program}

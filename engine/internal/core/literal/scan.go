@@ -18,8 +18,9 @@ import (
 // A scanner reads the words, numbers and strings of a literal. It gives up by
 // panicking with a *syntaxError, which attempt recovers.
 type scanner struct {
-	text string
-	at   int // a byte offset
+	byteEscapes bool // whether \xHH is a byte in UTF-8 text too, and not a code point
+	text        string
+	at          int // a byte offset
 }
 
 type syntaxError struct {
@@ -218,12 +219,12 @@ func (s *scanner) escape(t *core.Type) string {
 	if i := strings.IndexRune(written, letter); i >= 0 {
 		return meant[i : i+1]
 	}
-	if letter != 'x' && letter != 'u' {
+	if letter != 'x' && letter != 'u' && letter != 'U' {
 		s.failAt(start, "unknown escape %s; write `\\\\` for a backslash", quoted(s.text[start:s.at]))
 	}
 	r := s.hexEscape(start, letter)
 	switch {
-	case letter == 'x' && t.Encoding == core.RawBytes:
+	case letter == 'x' && (t.Encoding == core.RawBytes || t.Encoding == core.UTF8 && s.byteEscapes):
 		return string([]byte{byte(r)})
 	case utf16.IsSurrogate(r) && t.Encoding == core.UTF16:
 		return value.ToUnits([]uint16{uint16(r)})
@@ -233,12 +234,9 @@ func (s *scanner) escape(t *core.Type) string {
 	return t.Encode(string(r)).Text()
 }
 
-// hexEscape reads the rest of \xHH, \uHHHH or \u{H...}.
+// hexEscape reads the rest of \xHH, \uHHHH, \UHHHHHHHH or \u{H...}.
 func (s *scanner) hexEscape(start int, letter rune) rune {
-	rest, width := s.rest(), 2
-	if letter == 'u' {
-		width = 4
-	}
+	rest, width := s.rest(), 2<<strings.IndexRune("xuU", letter)
 	digits, complete := rest[:min(width, len(rest))], len(rest) >= width
 	if letter == 'u' && strings.HasPrefix(rest, "{") {
 		digits, _, complete = strings.Cut(rest[1:], "}")

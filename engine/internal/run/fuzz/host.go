@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -13,9 +14,10 @@ import (
 // A host is the outside world of one case. It answers from a script, makes up
 // what the script lacks, and keeps a tape of its answers.
 type host struct {
-	script tape.Tape
-	drawer *drawer // nil to make up the simplest answers
-	read   tape.Tape
+	script  tape.Tape
+	drawer  *drawer // nil to make up the simplest answers
+	read    tape.Tape
+	history tape.History
 }
 
 // Perform answers r. An effect that isn't recorded does nothing, and gives an empty value.
@@ -23,32 +25,43 @@ func (h *host) Perform(r tape.Request) (value.Value, error) {
 	if !tape.Recorded(r.Kind) {
 		return value.Value{}, nil
 	}
-	answer, scripted := h.next(r.Kind)
+	answer, scripted := h.next(r)
+	only, fixed := h.history.Fixed(r)
 	switch {
 	case r.Kind == core.EffectForeign:
 		// A made-up result of a C function would be a false counterexample.
 		answer = r.AnswerForeign()
-	case scripted && inRange(r, answer):
-	case h.drawer != nil:
-		answer = h.drawer.answer(r)
+	case fixed:
+		answer = only
+	case scripted && h.admits(r, answer):
+	case h.drawer != nil && (r.Kind != core.EffectAny || h.drawer.fz.types.inhabited(r.Type())):
+		answer = h.drawer.answer(r, &h.history)
 	case r.Kind == core.EffectRandomInt:
 		answer = value.Int(interval{r.Args[0].N, r.Args[1].N}.clamp(0))
+	case r.Kind == core.EffectClock:
+		answer = value.Float(h.history.Clock())
+	case r.Kind == core.EffectAny:
+		var found bool
+		if answer, found = Simplest(r.Type()); !found {
+			return answer, r.NotPerformed()
+		}
 	default:
 		answer = value.Value{}
 	}
+	h.history.Note(r, answer)
 	h.read = append(h.read, r.Event(answer))
 	return answer, nil
 }
 
 // next takes the script's next event. The script is dropped once it parts from the run.
-func (h *host) next(kind core.EffectKind) (value.Value, bool) {
-	if kind == core.EffectForeign {
+func (h *host) next(r tape.Request) (value.Value, bool) {
+	if r.Kind == core.EffectForeign {
 		return value.Value{}, false
 	}
 	for len(h.script) > 0 && h.script[0].Kind == core.EffectForeign {
 		h.script = h.script[1:]
 	}
-	if len(h.script) == 0 || h.script[0].Kind != kind {
+	if len(h.script) == 0 || h.script[0].Kind != r.Kind || !sameType(cmp.Or(h.script[0].Type, r.Type()), r.Type()) {
 		h.script = nil
 		return value.Value{}, false
 	}
@@ -57,23 +70,12 @@ func (h *host) next(kind core.EffectKind) (value.Value, bool) {
 	return event.Value, true
 }
 
-// inRange reports whether a real host could answer r with v.
-func inRange(r tape.Request, v value.Value) bool {
-	switch r.Kind {
-	case core.EffectRandom:
-		return v.N >= 0 && v.Float() < 1
-	case core.EffectRandomInt:
-		return interval{r.Args[0].N, r.Args[1].N}.contains(v.N)
-	case core.EffectClock:
-		return v.N >= 0 && v.Float() <= math.MaxFloat64
-	case core.EffectNow:
-		return v.N >= 0
-	case core.EffectReadLine:
-		return v.N == core.None || !strings.Contains(v.Items()[0].Text(), "\n")
-	case core.EffectListDir:
+// admits reports whether a real host could answer r with v, at this point of the run.
+func (h *host) admits(r tape.Request, v value.Value) bool {
+	if r.Kind == core.EffectListDir {
 		return v.Text() == listing(strings.Split(v.Text(), "\n"))
 	}
-	return true
+	return h.history.Objection(r, v) == ""
 }
 
 // listing is a folder's listing with those of the names that a folder can hold.
@@ -88,17 +90,17 @@ func listing(names []string) string {
 }
 
 // answer draws a value in the range of a recorded effect.
-func (d *drawer) answer(r tape.Request) value.Value {
+func (d *drawer) answer(r tape.Request, history *tape.History) value.Value {
 	switch r.Kind {
 	case core.EffectRandom:
-		if v := d.value(core.F64); d.chance(4) && inRange(r, v) {
+		if v := d.value(core.F64); d.chance(4) && history.Objection(r, v) == "" {
 			return v
 		}
 		return value.Float(d.Float64())
 	case core.EffectRandomInt:
 		return value.Int(d.anywhereIn(interval{r.Args[0].N, r.Args[1].N}))
 	case core.EffectClock:
-		return value.Float(float64(d.magnitude()>>11) / 8)
+		return value.Float(history.Clock() + float64(float64(d.magnitude()>>11)/8))
 	case core.EffectNow:
 		return value.Int(d.integer(core.I64).N & math.MaxInt64)
 	case core.EffectReadLine:
@@ -107,6 +109,20 @@ func (d *drawer) answer(r tape.Request) value.Value {
 		return r.AnswerOption(strings.Join(d.lines(), "\n"), !d.chance(5))
 	case core.EffectListDir:
 		return r.AnswerText(listing(d.lines()))
+	case core.EffectEnv:
+		if d.chance(4) {
+			return r.AnswerOption("", false)
+		}
+		return r.AnswerOption(withoutZeros(d.text()), true)
+	case core.EffectArgs:
+		args := d.lines()
+		for i, arg := range args {
+			args[i] = withoutZeros(arg)
+		}
+		return r.AnswerList(args)
+	case core.EffectAny:
+		d.fuel = max(d.fuel, 4*d.scale.length)
+		return d.value(r.Type())
 	}
 	return value.Bool(d.chance(2))
 }
@@ -118,3 +134,5 @@ func (d *drawer) lines() []string {
 	}
 	return lines
 }
+
+func withoutZeros(text string) string { return strings.ReplaceAll(text, "\x00", "") }

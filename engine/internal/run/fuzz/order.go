@@ -33,6 +33,9 @@ func (fz *Fuzzer) Simpler(a, b Input) bool {
 		if event.Kind == core.EffectForeign {
 			continue // it follows from what came before
 		}
+		if other := b.Tape[i]; event.Kind == core.EffectAny && !sameType(event.Type, other.Type) {
+			return event.Subject < other.Subject
+		}
 		if order := fz.types.compare(cmp.Or(event.Type, b.Tape[i].Type), event.Value, b.Tape[i].Value, true); order != 0 {
 			return order < 0
 		}

@@ -6,7 +6,7 @@
 package tape
 
 import (
-	"math"
+	"fmt"
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
@@ -46,11 +46,23 @@ func (r Request) Text(i int) string { return r.Effect.Args[i].TypeOf().Decode(r.
 func (r Request) AnswerText(text string) value.Value { return r.Type().Encode(text) }
 
 // AnswerOption answers a request for an Option of a string: None unless found.
+// A request for a plain string gets the text either way.
 func (r Request) AnswerOption(text string, found bool) value.Value {
-	if !found {
+	switch {
+	case r.Type().Kind == core.KindString:
+		return r.AnswerText(text)
+	case !found:
 		return value.Variant(core.None)
 	}
-	return value.Variant(core.Some, r.Type().Variants[core.Some].Fields[0].Type.Encode(text))
+	return value.Variant(core.Some, r.textType().Encode(text))
+}
+
+// textType is the type of the string that the answer is, or is an Option of.
+func (r Request) textType() *core.Type {
+	if t := r.Type(); t.Kind == core.KindSum {
+		return t.Variants[core.Some].Fields[0].Type
+	}
+	return r.Type()
 }
 
 // AnswerList answers a request for a sequence of strings.
@@ -65,6 +77,11 @@ func (r Request) AnswerList(texts []string) value.Value {
 // AnswerForeign answers an EffectForeign by running its stand-in.
 func (r Request) AnswerForeign() value.Value { return r.Effect.Prim.Eval(r.Args) }
 
+// NotPerformed is how a host refuses an EffectAny, which only a tape or the fuzzer can answer.
+func (r Request) NotPerformed() error {
+	return IOError{fmt.Errorf("proviso doesn't perform `%s`: its result can come only from a tape", r.Effect.Name)}
+}
+
 // Event is what a tape keeps of answering r with v.
 func (r Request) Event(v value.Value) Event {
 	return Event{Kind: r.Kind, Span: r.Span, Type: r.Type(), Value: v, Subject: r.subject()}
@@ -74,8 +91,10 @@ func (r Request) Event(v value.Value) Event {
 func (r Request) subject() string {
 	const longestArgument = 60
 	switch r.Kind {
-	case core.EffectReadFile, core.EffectFileExists, core.EffectListDir:
+	case core.EffectReadFile, core.EffectFileExists, core.EffectListDir, core.EffectEnv:
 		return r.Text(0)
+	case core.EffectAny:
+		return r.Effect.Name
 	case core.EffectForeign:
 		args := make([]string, len(r.Args))
 		for i, arg := range r.Args {
@@ -89,33 +108,19 @@ func (r Request) subject() string {
 	return ""
 }
 
-// Admits reports whether v, a value of r.Type(), is in the range of r's answers.
-func (r Request) Admits(v value.Value) bool {
-	switch r.Kind {
-	case core.EffectRandom:
-		return v.N >= 0 && v.Float() < 1
-	case core.EffectRandomInt:
-		return r.Args[0].N <= v.N && v.N <= r.Args[1].N
-	case core.EffectClock:
-		return v.N >= 0 && v.Float() <= math.MaxFloat64
-	case core.EffectNow:
-		return v.N >= 0
-	case core.EffectReadLine:
-		return v.N == core.None || !strings.Contains(v.Items()[0].Text(), "\n")
-	}
-	return true
-}
-
 // An Event is one recorded result.
 type Event struct {
 	Kind  core.EffectKind
 	Span  source.Span
 	Type  *core.Type
 	Value value.Value
-	// Subject is the path or the foreign call that was asked about, if any.
+	// Subject is the path, the variable or the call that was asked about, if any.
 	Subject string
 	// Line stands in for Span in a decoded event, whose program may have changed since.
 	Line int
+
+	tapeLine int    // of a decoded event
+	literal  string // a decoded EffectAny's value. It has no Type until a request gives it one
 }
 
 // line is where in file the event was recorded, or 0 if that isn't known.
@@ -139,7 +144,10 @@ var eventNames = [...]string{
 	core.EffectReadFile:   "read_file",
 	core.EffectFileExists: "file_exists",
 	core.EffectListDir:    "list_dir",
+	core.EffectArgs:       "args",
+	core.EffectEnv:        "env",
 	core.EffectForeign:    "ffi",
+	core.EffectAny:        "any",
 }
 
 // Name spells a recorded kind as tapes do. It is "" for any other kind.

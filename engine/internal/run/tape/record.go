@@ -15,10 +15,17 @@ const (
 	MaxTextBytes = 64 << 20
 )
 
+var (
+	errTooManyEvents = fmt.Errorf("tape limit of %d events exceeded", MaxEvents)
+	errTooMuchText   = fmt.Errorf("tape limit of %d bytes exceeded", MaxTextBytes)
+)
+
 // A Recorder is a host that notes what passes between a run and another host.
 type Recorder struct {
 	Host Host
 	Tape Tape
+	// Full is the limit at which the recorder stopped the run, if it did. The tape is then incomplete.
+	Full error
 
 	output    strings.Builder // both streams, in order
 	textBytes int
@@ -32,12 +39,13 @@ func (rec *Recorder) Perform(r Request) (value.Value, error) {
 	if !Recorded(r.Kind) {
 		return rec.Host.Perform(r)
 	}
-	// Both limits are checked first, so that a run that plays this tape stops at the same place.
 	if len(rec.Tape) == MaxEvents {
-		return value.Value{}, fmt.Errorf("tape limit of %d events exceeded", MaxEvents)
+		rec.Full = errTooManyEvents
+	} else if rec.textBytes > MaxTextBytes {
+		rec.Full = errTooMuchText
 	}
-	if rec.textBytes > MaxTextBytes {
-		return value.Value{}, fmt.Errorf("tape limit of %d bytes exceeded", MaxTextBytes)
+	if rec.Full != nil {
+		return value.Value{}, rec.Full
 	}
 	answer, err := rec.Host.Perform(r)
 	if err == nil {
@@ -46,14 +54,6 @@ func (rec *Recorder) Perform(r Request) (value.Value, error) {
 		rec.textBytes += len(event.Subject) + len(textOf(answer))
 	}
 	return answer, err
-}
-
-// textOf is the string in v, or in the Option that v is.
-func textOf(v value.Value) string {
-	if items := v.Items(); len(items) > 0 {
-		return items[0].Text()
-	}
-	return v.Text()
 }
 
 // A Run is all that can be told of a run from outside.

@@ -1,8 +1,10 @@
 package tape
 
 import (
+	"maps"
 	"math"
 	"math/bits"
+	"path"
 	"slices"
 	"strings"
 
@@ -57,7 +59,9 @@ type Sandbox struct {
 	Errors  strings.Builder   // what it printed to standard error
 	Written map[string]string // the files it wrote, which later reads see
 
-	elapsed int64 // milliseconds
+	elapsed  int64                       // milliseconds
+	given    map[string]string           // Files, by plain path
+	appended map[string]*strings.Builder // of the files in Written that were last appended to
 }
 
 // Perform answers r from the sandbox's own state.
@@ -84,15 +88,15 @@ func (s *Sandbox) Perform(r Request) (value.Value, error) {
 		return value.Bool(found || s.listDir(r.Text(0)) != ""), nil
 	case core.EffectListDir:
 		return r.AnswerText(s.listDir(r.Text(0))), nil
-	case core.EffectWriteFile:
-		if s.Written == nil {
-			s.Written = map[string]string{}
-		}
-		s.Written[plainPath(r.Text(0))] = r.Text(1)
+	case core.EffectWriteFile, core.EffectAppendFile:
+		s.write(plainPath(r.Text(0)), r.Text(1), r.Kind == core.EffectAppendFile)
 	case core.EffectArgs:
 		return r.AnswerList(s.Args), nil
 	case core.EffectEnv:
-		return r.AnswerText(s.Env[r.Text(0)]), nil
+		text, set := s.Env[r.Text(0)]
+		return r.AnswerOption(text, set), nil
+	case core.EffectAny:
+		return value.Value{}, r.NotPerformed()
 	case core.EffectForeign:
 		return r.AnswerForeign(), nil
 	}
@@ -117,23 +121,47 @@ func (s *Sandbox) readLine() (string, bool) {
 	return line, true
 }
 
-func (s *Sandbox) readFile(path string) (string, bool) {
-	if text, found := s.Written[plainPath(path)]; found {
+func (s *Sandbox) readFile(name string) (string, bool) {
+	name = plainPath(name)
+	if text, found := s.Written[name]; found {
 		return text, true
 	}
-	if text, found := s.Files[path]; found {
-		return text, true
+	if s.given == nil {
+		s.given = map[string]string{}
+		for _, spelling := range slices.Sorted(maps.Keys(s.Files)) {
+			s.given[plainPath(spelling)] = s.Files[spelling]
+		}
 	}
-	text, found := s.Files[plainPath(path)]
+	text, found := s.given[name]
 	return text, found
 }
 
-func (s *Sandbox) listDir(path string) string {
-	if path == "" {
+func (s *Sandbox) write(name, text string, appending bool) {
+	if s.Written == nil {
+		s.Written, s.appended = map[string]string{}, map[string]*strings.Builder{}
+	}
+	if !appending {
+		s.Written[name] = text
+		delete(s.appended, name)
+		return
+	}
+	file := s.appended[name]
+	if file == nil {
+		earlier, _ := s.readFile(name)
+		file = &strings.Builder{}
+		file.WriteString(earlier)
+		s.appended[name] = file
+	}
+	file.WriteString(text)
+	s.Written[name] = file.String()
+}
+
+func (s *Sandbox) listDir(name string) string {
+	if name == "" {
 		return ""
 	}
-	folder := strings.TrimSuffix(plainPath(path), "/") + "/"
-	if path == "." || path == "./" {
+	folder := strings.TrimSuffix(plainPath(name), "/") + "/"
+	if folder == "./" {
 		folder = ""
 	}
 	var lines []string
@@ -154,4 +182,10 @@ func (s *Sandbox) listDir(path string) string {
 	return strings.Join(slices.Compact(lines), "")
 }
 
-func plainPath(path string) string { return strings.TrimPrefix(path, "./") }
+// plainPath gives all spellings of a path one form.
+func plainPath(name string) string {
+	if name == "" {
+		return ""
+	}
+	return path.Clean(name)
+}

@@ -2,6 +2,7 @@ package tape
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
@@ -10,7 +11,7 @@ import (
 func TestSandbox(t *testing.T) {
 	s := &Sandbox{
 		Input: "a\r\n\nlast",
-		Files: map[string]string{"b.txt": "\xffB", "b/c.txt": "C", "b/d/e": "", "a": ""},
+		Files: map[string]string{"b.txt": "\xffB", "./b/c.txt": "C", "b/d/e": "", "a": ""},
 		Env:   map[string]string{"USER": "me"},
 	}
 	line, path := request(core.EffectReadLine, maybeText), func(kind core.EffectKind, t *core.Type, p string) Request { return request(kind, t, text(p)) }
@@ -19,12 +20,16 @@ func TestSandbox(t *testing.T) {
 		want    string
 	}{
 		{line, `"a"`}, {line, `""`}, {line, `"last"`}, {line, "none"},
-		{path(core.EffectReadFile, maybeText, "./b.txt"), "\"\uFFFDB\""},
+		{path(core.EffectReadFile, maybeText, "./b.txt"), `"\xffB"`},
 		{path(core.EffectReadFile, maybeText, "b"), "none"},
 		{path(core.EffectFileExists, core.Bool, "b/d"), "true"},
 		{path(core.EffectFileExists, core.Bool, "new"), "false"},
 		{request(core.EffectWriteFile, core.Unit, text("new"), text("N")), "0"},
 		{path(core.EffectReadFile, maybeText, "new"), `"N"`},
+		{request(core.EffectAppendFile, core.Unit, text("b//c.txt"), text("1")), "0"},
+		{request(core.EffectAppendFile, core.Unit, text("b/c.txt"), text("2")), "0"},
+		{path(core.EffectReadFile, maybeText, "b/d/../c.txt"), `"C12"`},
+		{path(core.EffectEnv, maybeText, "HOME"), "none"},
 		{path(core.EffectListDir, core.Text, "."), `"a\nb/\nb.txt\nnew\n"`},
 		{path(core.EffectListDir, core.Text, "b/"), `"c.txt\nd/\n"`},
 		{path(core.EffectListDir, core.Text, "a"), `""`},
@@ -41,6 +46,9 @@ func TestSandbox(t *testing.T) {
 			t.Errorf("request %d: got %s, %v, want %s", i, got, err, c.want)
 		}
 	}
+	if _, err := s.Perform(fetch()); err == nil || !strings.Contains(err.Error(), "doesn't perform `httpGet`") {
+		t.Errorf("a network call gave %v", err)
+	}
 	if len(s.Files) != 4 {
 		t.Error("the file table was changed")
 	}
@@ -52,7 +60,7 @@ func TestDiceCoverTheirRangeAndRepeat(t *testing.T) {
 	whole := request(core.EffectRandomInt, core.I64, number(math.MinInt64), number(math.MaxInt64))
 	for range 200 {
 		for _, r := range []Request{small, whole, request(core.EffectRandom, core.F64)} {
-			if v := dice.Roll(r); !r.Admits(v) {
+			if v := dice.Roll(r); new(History).Objection(r, v) != "" {
 				t.Fatalf("rolled %v", v)
 			}
 		}

@@ -114,8 +114,8 @@ func TestVersionOneStillPlays(t *testing.T) {
 func TestADamagedTapeSaysWhere(t *testing.T) {
 	for _, c := range [][3]string{
 		{"proviso", "", "line 1 of the tape: this is not a tape"},
-		{"tape 1", "tape 2", `its version is "2", and this release plays version 1`},
-		{"3 clock line 3 = 2.0\n", "", "event 3 (line 4 of the tape): expected a line that starts with 3"},
+		{"tape 1", "tape 3", `its version is "3", and this release plays versions 1 and 2`},
+		{"3 clock line 3 = 2.0\n", "\n\n", "event 3 (line 6 of the tape): line 3 asks for clock, but the tape has now"},
 		{"end\n", "", "event 12 (line 13 of the tape): it is cut short"},
 		{"end\n", "end\nend\n", "there is more after `end`"},
 		{"now", "then", `event 4 (line 5 of the tape): "then" is no kind of event`},
@@ -131,7 +131,6 @@ func TestADamagedTapeSaysWhere(t *testing.T) {
 		{"-3", "-6", "the tape's -6 is no possible answer"},
 		{"2.0", "+Inf", "the tape's +Inf is no possible answer"},
 		{"café", `a\nb`, "line 5 asks for read_line, but the tape's"},
-		{"two", `\xff`, "line 7 asks for read_file \"a b.txt\", but the tape's"},
 		{"= 3\n", "= 3.0\n", "the tape's 3.0 is no possible answer"},
 	} {
 		if err := play(strings.Replace(fixture(t), c[0], c[1], 1), fixtureRequests()); err == nil || !strings.Contains(err.Error(), c[2]) {
@@ -155,16 +154,16 @@ func TestAChangedProgramSaysWhere(t *testing.T) {
 	}
 }
 
-func TestPlayingTouchesNothing(t *testing.T) {
+func TestPlayingPassesOnOutputAlone(t *testing.T) {
 	sandbox := &Sandbox{}
 	requests := []Request{
-		request(core.EffectWriteFile, core.Unit, text("a"), text("b")),
+		request(core.EffectAppendFile, core.Unit, text("a"), text("b")),
 		request(core.EffectSleep, core.Unit, number(5)),
 		request(core.EffectPrint, core.Unit, text("shown")),
 	}
 	ask(&Player{Host: sandbox}, requests)
 	ask(&Player{Host: sandbox, Quiet: true}, requests)
-	if len(sandbox.Written) > 0 || sandbox.elapsed > 0 || sandbox.Output.String() != "shown" {
+	if sandbox.Written["a"] != "b" || sandbox.elapsed > 0 || sandbox.Output.String() != "shown" {
 		t.Errorf("%+v", sandbox)
 	}
 }
@@ -222,11 +221,103 @@ func TestCompare(t *testing.T) {
 
 func TestARecordingIsBounded(t *testing.T) {
 	full := &Recorder{Host: &Sandbox{}, Tape: make(Tape, MaxEvents-1, MaxEvents)}
-	if answers := ask(full, fixtureRequests()); len(answers) != 1 {
+	if answers := ask(full, fixtureRequests()); len(answers) != 1 || full.Full == nil {
 		t.Errorf("a nearly full tape took %d more events", len(answers))
 	}
 	reader := &Recorder{Host: &Sandbox{Files: map[string]string{"big": strings.Repeat("x", MaxTextBytes/16)}}}
 	if answers := ask(reader, slices.Repeat([]Request{request(core.EffectReadFile, optionalBytes, text("big"))}, 20)); len(answers) != 16 {
 		t.Errorf("a tape took %d large files", len(answers))
 	}
+}
+
+func TestATapeAsAnEditorLeavesIt(t *testing.T) {
+	clean := fixture(t)
+	for name, edited := range map[string]string{
+		"trailing blanks":  strings.ReplaceAll(clean, "\n", " \t\n"),
+		"indented":         "  " + strings.ReplaceAll(clean, "\n", "\n\u00a0\t"),
+		"blank lines":      "\n \n" + strings.ReplaceAll(clean, "\n", "\n\n"),
+		"CR":               strings.ReplaceAll(clean, "\n", "\r"),
+		"byte order mark":  "\uFEFF" + clean,
+		"no final newline": strings.TrimSpace(clean),
+		"lined up":         strings.NewReplacer(" line ", "\t line  ", "1 = ", "1=", "o tape", "o  tape").Replace(clean),
+		"numbers off":      strings.NewReplacer("\n2 ", "\n", "\n3 ", "\n9 ").Replace(clean),
+	} {
+		if decoded, err := Decode(edited); err != nil || Encode(nil, decoded) != clean || !HasHeading(edited) {
+			t.Errorf("%s: got %v\n%s", name, err, Encode(nil, decoded))
+		}
+	}
+	if err := play(strings.Replace(clean, "3 clock line 3 = 2.0\n", "", 1), slices.Delete(fixtureRequests(), 2, 3)); err != nil {
+		t.Errorf("with an event deleted: %v", err)
+	}
+}
+
+var response = core.ResultOf(&core.Type{Kind: core.KindRecord, Fields: []core.Field{
+	{Name: "status", Type: core.I64}, {Name: "lines", Type: core.SeqOf(core.Text)},
+}}, core.Text)
+
+func fetch() Request {
+	r := request(core.EffectAny, response)
+	r.Effect.Name = "httpGet"
+	return r
+}
+
+// secondRequests are what the program that recorded version2.tape asks for.
+func secondRequests() []Request {
+	return []Request{
+		request(core.EffectArgs, core.SeqOf(core.Text)),
+		request(core.EffectEnv, core.Text, text("HOME")),
+		request(core.EffectEnv, maybeText, text("UNSET")),
+		request(core.EffectClock, core.F64),
+		fetch(),
+		request(core.EffectClock, core.F64),
+		request(core.EffectEnv, core.Text, text("HOME")),
+		request(core.EffectArgs, core.SeqOf(core.Text)),
+	}
+}
+
+func TestVersionTwo(t *testing.T) {
+	data, err := os.ReadFile("testdata/version2.tape")
+	if err != nil {
+		t.Fatal(err)
+	}
+	decoded, err := Decode(string(data))
+	recorder := &Recorder{Host: &Player{Tape: decoded, File: file}}
+	if ask(recorder, secondRequests()); err != nil || Encode(file, recorder.Tape) != string(data) {
+		t.Errorf("got %v, and recorded again\n%s", err, Encode(file, recorder.Tape))
+	}
+	for _, c := range [][3]string{
+		{"6 = 2.0", "6 = 1.5", "event 6 (line 7 of the tape): line 6 asks for clock, but the tape's 1.5 is no possible answer: this clock never goes back"},
+		{`7 = "/home/ada"`, `7 = "/root"`, `in this run it can only be "/home/ada"`},
+		{`8 = ["-v", "a b"]`, `8 = []`, `in this run it can only be ["-v", "a b"]`},
+		{"/home", `\x00`, "a variable holds no zero byte"},
+		{"status: 200", "status: true", "it is not a value of the type asked for"},
+		{`"httpGet"`, `"exec"`, `asks for any "httpGet", but the tape has any "exec"`},
+	} {
+		if err := play(strings.Replace(string(data), c[0], c[1], 1), secondRequests()); err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("with %q for %q: %v", c[1], c[0], err)
+		}
+	}
+}
+
+func TestVersionOneLeavesTheEnvironmentToTheHost(t *testing.T) {
+	decoded, _ := Decode(fixture(t))
+	player := &Player{Tape: decoded, File: file, Host: &Sandbox{Args: []string{"a"}, Env: map[string]string{"HOME": "here"}}}
+	answers := ask(player, slices.Concat(secondRequests()[:2], fixtureRequests()))
+	if err := player.Finish(); err != nil || textOf(answers[0]) != "a" || textOf(answers[1]) != "here" {
+		t.Errorf("got %v, %v", answers, err)
+	}
+}
+
+func TestAnyTextSurvivesInAList(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		bytes := value.String(string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes")) + rapid.String().Draw(t, "text"))
+		recorded := fetch().Event(value.Variant(core.Ok, value.Of(value.Int(-1), value.Of(bytes))))
+		decoded, err := Decode(Encode(file, Tape{recorded}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := (&Player{Tape: decoded}).Perform(fetch()); err != nil || !sameBits(got, recorded.Value) {
+			t.Fatal(got, err)
+		}
+	})
 }

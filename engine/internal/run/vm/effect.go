@@ -36,7 +36,7 @@ func (m *Machine) askHost(s *core.Effect, args []value.Value) value.Value {
 	}
 	m.fuel -= hostSteps + size/bytesPerStep
 	switch s.Kind {
-	case core.EffectPrint, core.EffectPrintError, core.EffectWriteFile:
+	case core.EffectPrint, core.EffectPrintError, core.EffectWriteFile, core.EffectAppendFile:
 		if m.printed += size; m.printed > m.limits.Output {
 			m.exceed("output", m.limits.Output, "bytes")
 			return value.Value{}

@@ -14,6 +14,7 @@ type Replay struct {
 	Tape       tape.Tape
 	Used       int    // the events that the second run read
 	Difference string // where the two part; empty if they are identical
+	Full       error  // the limit that cut the recording short, if one did. Then there was no second run
 }
 
 // Replay runs f, or the whole program if f is nil, on options.Host while
@@ -22,16 +23,20 @@ func (m *Machine) Replay(f *core.Func, args []value.Value, options Options) Repl
 	if options.Host == nil {
 		options.Host = &tape.Sandbox{}
 	}
-	record := func(host tape.Host) (Outcome, tape.Run) {
-		recorder := &tape.Recorder{Host: host}
-		outcome := m.start(f, args, Options{recorder, options.Limits, options.CheckFacts}, nil)
-		return outcome, recorder.Run(m.ending(outcome), outcome.Value)
+	record := func(host tape.Host) (Outcome, *tape.Recorder) {
+		recorder, recording := &tape.Recorder{Host: host}, options
+		recording.Host = recorder
+		return m.start(f, args, recording, nil), recorder
 	}
-	file := m.program.source.Files
+	files := m.program.source.Files
 	outcome, first := record(options.Host)
-	player := &tape.Player{Host: options.Host, Tape: first.Tape, File: file, Quiet: true}
-	_, second := record(player)
-	return Replay{outcome, first.Tape, player.Used, tape.Compare(file, first, second)}
+	if first.Full != nil {
+		return Replay{Outcome: outcome, Full: first.Full}
+	}
+	player := &tape.Player{Host: options.Host, Tape: first.Tape, File: files, Quiet: true}
+	again, second := record(player)
+	difference := tape.Compare(files, first.Run(m.ending(outcome), outcome.Value), second.Run(m.ending(again), again.Value))
+	return Replay{Outcome: outcome, Tape: first.Tape, Used: player.Used, Difference: difference}
 }
 
 // ending tells apart the ways and places in which a run can end.

@@ -84,16 +84,13 @@ func TestTraceShowsAQuantifiersLastTurn(t *testing.T) {
 	}
 }
 
-// A fickle host gives a different environment each time, which no tape holds.
-type fickle struct {
-	tape.Sandbox
-	asked int
-}
-
-func (h *fickle) Perform(r tape.Request) (value.Value, error) {
-	h.asked++
-	h.Env = map[string]string{"": fmt.Sprint(h.asked)}
-	return h.Sandbox.Perform(r)
+// fickle is a primitive with a bug: it gives another result each time.
+func fickle() *core.Prim {
+	text := ""
+	return &core.Prim{Name: "fickle", Eval: func([]value.Value) value.Value {
+		text += "x"
+		return value.String(text)
+	}}
 }
 
 func TestReplay(t *testing.T) {
@@ -107,7 +104,7 @@ func TestReplay(t *testing.T) {
 		"exits":   {func(w writer) { w.Effect(core.EffectExit, core.Unit, here, n(3)) }, ""},
 		"spins":   {func(w writer) { w.forever(func() {}) }, ""},
 		"differs": {func(w writer) {
-			w.Effect(core.EffectPrint, core.Unit, here, w.Effect(core.EffectEnv, core.Text, here, empty))
+			w.Effect(core.EffectPrint, core.Unit, here, w.Apply(fickle(), core.Text, here, empty))
 		}, "the output differs on its line 2"},
 	} {
 		m := load(t, define(core.F64, nil, func(w writer, _ []*core.Var) {
@@ -118,7 +115,7 @@ func TestReplay(t *testing.T) {
 		}))
 		m.program.source.Files = &source.FileSet{}
 		m.program.source.Files.Add("", "text")
-		host := &fickle{}
+		host := &tape.Sandbox{}
 		replay := m.Replay(nil, nil, Options{Host: host, Limits: CaseLimits})
 		if replay.Difference != c.difference || len(replay.Tape) != 2 || replay.Used != 2 || strings.Count(host.Output.String(), "once") != 1 {
 			t.Errorf("%s: %+v after %q", name, replay, &host.Output)

@@ -4,10 +4,13 @@ package bench
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/bench/provider"
+	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/output"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
 	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
 )
@@ -47,6 +50,12 @@ type Run struct {
 	Resumed  int             `json:"resumed"`           // answers kept from an earlier run
 	Usage    *provider.Usage `json:"usage,omitempty"`
 }
+
+// ResultsFile is the kind of file that holds a report.
+var ResultsFile = output.Kind{Name: "results file", Matches: func(contents io.Reader) bool {
+	var run Run
+	return json.NewDecoder(contents).Decode(&run) == nil && run.Version > 0 && run.Provider != "" && (run.Suite == "contracts" || run.Suite == "safety")
+}}
 
 // Do judges a provider's answer to each assignment in turn, calling done after
 // each. An error says why it stopped before the last.

@@ -12,6 +12,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/terminal"
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
 
@@ -219,8 +220,16 @@ func (in Ingle) Replay(replay *driver.Replay) string {
 	clock := counts[core.EffectClock] + counts[core.EffectNow]
 	readFile := counts[core.EffectReadFile] + counts[core.EffectFileExists]
 	readLine, listDir, ffi := counts[core.EffectReadLine], counts[core.EffectListDir], counts[core.EffectForeign]
-	out.addf("replay: deterministic — %d nondeterministic event(s) recorded (%d random, %d clock, %d read_line, %d read_file, %d list_dir, %d ffi); both runs identical",
-		total, random, clock, readLine, readFile, listDir, ffi)
+	ours := ""
+	for _, kind := range []core.EffectKind{core.EffectArgs, core.EffectEnv} {
+		if in.Exact {
+			total -= counts[kind] // Ingle doesn't record these
+		} else if counts[kind] > 0 {
+			ours += fmt.Sprintf(", %d %s", counts[kind], tape.Name(kind))
+		}
+	}
+	out.addf("replay: deterministic — %d nondeterministic event(s) recorded (%d random, %d clock, %d read_line, %d read_file, %d list_dir, %d ffi%s); both runs identical",
+		total, random, clock, readLine, readFile, listDir, ffi, ours)
 	out.event("replay", "status", "deterministic", "events", total,
 		"random", random, "clock", clock, "read_line", readLine, "read_file", readFile, "list_dir", listDir, "ffi", ffi)
 	return out.String()

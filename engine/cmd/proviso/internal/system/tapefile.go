@@ -1,10 +1,17 @@
 package system
 
 import (
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"io"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/output"
+	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
+	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 )
 
 // maxTapeBytes is room for all that one run can read, with its escapes.
@@ -21,40 +28,24 @@ func ReadTape(path string) (string, error) {
 	case len(text) > maxTapeBytes:
 		return "", fmt.Errorf("the tape %s is larger than the limit of 1 GiB", path)
 	}
-	return text, nil
+	return decodeText(text), nil
 }
 
-// Save writes a recording whole or not at all, so that a failure leaves an
-// earlier one intact. Only its owner can read it: it holds all that the program read.
-func Save(path, text string) error {
-	if err := replace(path, text); err != nil {
-		return fmt.Errorf("can't save the tape to %s: %w", path, reason(err))
-	}
-	return nil
+// TapeFile is the kind of file that holds a recording. It is private, since it has all that the program read.
+var TapeFile = output.Kind{Name: "tape", Private: true, Matches: func(contents io.Reader) bool {
+	start, _ := io.ReadAll(io.LimitReader(contents, 1024)) // what can't be read is no tape
+	return tape.HasHeading(decodeText(string(start)))
+}}
+
+// TapeAllowsArgs reports whether a recording has either these arguments for its program, or none.
+func TapeAllowsArgs(recording string, args []string) bool {
+	events, _ := tape.Decode(recording) // the run reports any damage
+	at := slices.IndexFunc(events, func(e tape.Event) bool { return e.Kind == core.EffectArgs })
+	return at < 0 || slices.EqualFunc(events[at].Value.Items(), args, func(v value.Value, arg string) bool { return v.Text() == arg })
 }
 
-func replace(path, text string) error {
-	// Renaming over a link or a device would replace it, not write to it.
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		return os.WriteFile(path, []byte(text), 0o600)
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".tape-*")
-	if err != nil {
-		return err
-	}
-	_, err = draft.WriteString(text)
-	if err = errors.Join(err, draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(draft.Name()))
-	}
-	return nil
-}
-
-// SameFile reports whether two paths lead to one existing file.
-func SameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
+// decodeText reads a file that a shell or an editor may have saved as UTF-16.
+func decodeText(raw string) string {
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), raw) // these replace what they can't decode, and never fail
+	return text
 }

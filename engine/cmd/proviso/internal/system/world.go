@@ -20,6 +20,8 @@ import (
 type World struct {
 	// Interactive shows each piece of output at once, and doesn't buffer it.
 	Interactive bool
+	// WritesDisk lets the program write real files. Without it they are kept in memory, where later reads see them.
+	WritesDisk bool
 
 	input  *bufio.Reader
 	output *bufio.Writer
@@ -27,6 +29,7 @@ type World struct {
 	args   []string
 	dice   tape.Dice
 	start  time.Time
+	files  overlay
 }
 
 // NewWorld makes the world of one run. Call Flush when that ends.
@@ -63,20 +66,19 @@ func (w *World) Perform(r tape.Request) (v value.Value, err error) {
 	case core.EffectReadLine:
 		return w.readLine(r)
 	case core.EffectReadFile:
-		return readFile(r)
+		return w.readFile(r)
 	case core.EffectFileExists:
-		_, missing := os.Stat(r.Text(0))
-		v = value.Bool(missing == nil)
+		v = value.Bool(w.files.exists(r.Text(0)))
 	case core.EffectListDir:
-		v = r.AnswerText(listDir(r.Text(0)))
-	case core.EffectWriteFile:
-		if err = os.WriteFile(r.Text(0), []byte(r.Text(1)), 0o666); err != nil {
-			err = fmt.Errorf("can't write %s: %w", r.Text(0), reason(err))
-		}
+		v = r.AnswerText(w.files.list(r.Text(0)))
+	case core.EffectWriteFile, core.EffectAppendFile:
+		err = w.writeFile(r.Text(0), r.Text(1), r.Kind == core.EffectAppendFile)
 	case core.EffectArgs:
 		v = r.AnswerList(w.args)
 	case core.EffectEnv:
-		v = r.AnswerText(os.Getenv(r.Text(0)))
+		v = r.AnswerOption(os.LookupEnv(r.Text(0)))
+	case core.EffectAny:
+		return v, r.NotPerformed()
 	case core.EffectForeign:
 		v = r.AnswerForeign()
 	}
@@ -113,30 +115,35 @@ func (w *World) readLine(r tape.Request) (value.Value, error) {
 	return value.Value{}, tooLarge("a line of input")
 }
 
-func readFile(r tape.Request) (value.Value, error) {
-	path := r.Text(0)
-	if path == "-" {
-		path = "./-" // to a program it is a name like any other
-	}
-	text, err := readAtMost(path, vm.RunLimits.Memory+1)
+func (w *World) readFile(r tape.Request) (value.Value, error) {
+	text, err := w.files.read(r.Text(0))
 	if int64(len(text)) > vm.RunLimits.Memory {
-		return value.Value{}, tooLarge(path)
+		return value.Value{}, tooLarge(r.Text(0))
 	}
 	return r.AnswerOption(text, err == nil), nil
 }
 
-func listDir(path string) string {
-	entries, err := os.ReadDir(path)
-	if err != nil {
-		return ""
+func (w *World) writeFile(path, text string, appending bool) error {
+	if !w.WritesDisk {
+		w.files.write(path, text, appending)
+	} else if err := writeDisk(path, text, appending); err != nil {
+		return fmt.Errorf("can't write %s: %w", path, reason(err))
 	}
-	var names strings.Builder
-	for _, entry := range entries {
-		names.WriteString(entry.Name())
-		if entry.IsDir() {
-			names.WriteByte('/')
-		}
-		names.WriteByte('\n')
-	}
-	return names.String()
+	return nil
 }
+
+func writeDisk(path, text string, appending bool) error {
+	mode := os.O_TRUNC
+	if appending {
+		mode = os.O_APPEND
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
+}
+
+// Unwritten lists the files that were kept in memory, in the order in which the program first wrote them.
+func (w *World) Unwritten() []string { return w.files.names }

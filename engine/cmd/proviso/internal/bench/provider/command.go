@@ -36,7 +36,7 @@ type keptAnswer struct {
 // Solve implements Provider.
 func (c *Command) Solve(ctx context.Context, a Assignment) (Answer, error) {
 	a.Prompt += instructions(a)
-	key := KeyOf("command", anchor(c.Line), c.Limit.String(), a.ID, string(a.Condition), a.Prompt)
+	key := KeyOf("command", withFullPath(c.Line), c.Limit.String(), a.ID, string(a.Condition), a.Prompt)
 	c.kept = append(c.kept, key)
 	var earlier keptAnswer
 	if json.Unmarshal(c.Store.Get(key), &earlier) == nil {
@@ -53,9 +53,9 @@ func (c *Command) Solve(ctx context.Context, a Assignment) (Answer, error) {
 	return answer, c.Store.Put(key, data)
 }
 
-// anchor spells in full a program named from the current folder, such as
+// withFullPath spells in full a program named from the current folder, such as
 // ./agent.sh, which the shell wouldn't find from the scratch folder.
-func anchor(line string) string {
+func withFullPath(line string) string {
 	program, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 	if filepath.IsAbs(program) || filepath.Base(program) == program {
 		return line
@@ -95,14 +95,14 @@ func (c *Command) attempt(ctx context.Context, a Assignment) (Answer, error) {
 		return Answer{}, err
 	}
 	s := scratch{work: filepath.Join(root, "work"), tools: filepath.Join(root, "tools")}
-	if err := s.furnish(a, c.Proviso); err != nil {
+	if err := s.fill(a, c.Proviso); err != nil {
 		return Answer{}, fmt.Errorf("can't fill the scratch folder: %w", err)
 	}
 
 	limited, cancel := context.WithTimeout(ctx, c.Limit)
 	defer cancel()
 	stdout, stderr := &tail{most: source.MaxBytes}, &tail{most: 300}
-	process := shell(limited, anchor(c.Line))
+	process := shell(limited, withFullPath(c.Line))
 	process.Dir, process.Stdin, process.Stdout, process.Stderr = s.work, strings.NewReader(a.Prompt), stdout, stderr
 	process.Env = append(process.Environ(), s.environment(a)...)
 	timedOut, err := runToEnd(limited, process)
@@ -151,7 +151,7 @@ type scratch struct{ work, tools string }
 
 func (s scratch) log() string { return filepath.Join(s.tools, "checks") }
 
-func (s scratch) furnish(a Assignment, proviso string) error {
+func (s scratch) fill(a Assignment, proviso string) error {
 	err := errors.Join(
 		os.Mkdir(s.work, 0o700), os.Mkdir(s.tools, 0o700),
 		os.WriteFile(filepath.Join(s.work, promptFile), []byte(a.Prompt), 0o600),

@@ -5,9 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/output"
 )
 
 // A Store keeps what has been paid for, a file for each, so that a run that
@@ -27,6 +30,9 @@ func KeyOf(parts ...string) Key {
 	return Key(fmt.Sprintf("v1-%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts))))
 }
 
+// An entry's name is a hash that only a Store would choose, so whatever has that name is one.
+var entry = output.Kind{Name: "cache entry", Matches: func(io.Reader) bool { return true }}
+
 func (s Store) path(key Key) string { return filepath.Join(s.Dir, string(key)+".json") }
 
 // Prepare makes the folder and tries it, so that nothing is bought that can't be kept.
@@ -35,7 +41,7 @@ func (s Store) Prepare() error {
 		return fmt.Errorf("can't make the cache folder: %w", err)
 	}
 	probe := KeyOf(fmt.Sprint(os.Getpid()))
-	if err := WriteWhole(s.path(probe), nil); err != nil {
+	if err := entry.Write(s.path(probe), nil); err != nil {
 		return err
 	}
 	return s.Drop(probe)
@@ -70,7 +76,7 @@ func (s Store) Get(key Key) []byte {
 
 // Put keeps an entry.
 func (s Store) Put(key Key, data []byte) error {
-	if err := WriteWhole(s.path(key), data); err != nil || s.refresh == "" {
+	if err := entry.Write(s.path(key), data); err != nil || s.refresh == "" {
 		return err
 	}
 	s.fresh[key] = true
@@ -78,35 +84,13 @@ func (s Store) Put(key Key, data []byte) error {
 	if err != nil {
 		return err
 	}
-	return WriteWhole(s.path(s.refresh), list)
+	return entry.Write(s.path(s.refresh), list)
 }
 
 // Drop forgets an entry.
 func (s Store) Drop(key Key) error {
 	if err := os.Remove(s.path(key)); !errors.Is(err, fs.ErrNotExist) {
 		return err
-	}
-	return nil
-}
-
-// WriteWhole writes a file whole or not at all, even if the process is killed.
-func WriteWhole(path string, data []byte) error {
-	var err error
-	// Renaming over a link or a device would replace it, not write to it.
-	if info, statErr := os.Lstat(path); statErr == nil && !info.Mode().IsRegular() {
-		err = os.WriteFile(path, data, 0o666)
-	} else {
-		draft := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
-		if err = os.WriteFile(draft, data, 0o666); err == nil {
-			err = os.Rename(draft, path)
-		}
-		_ = os.Remove(draft) // it is there only after a failure, which is reported
-	}
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	if err != nil {
-		return fmt.Errorf("can't write %s: %w", path, err)
 	}
 	return nil
 }
