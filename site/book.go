@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"net/url"
 	"path"
 	"regexp"
 	"slices"
@@ -17,10 +18,10 @@ import (
 	"github.com/proviso-verify/proviso/examples"
 	"github.com/proviso-verify/proviso/site/internal/exercise"
 	"github.com/proviso-verify/proviso/site/internal/manifest"
+	"github.com/proviso-verify/proviso/site/internal/tex"
 )
 
 const (
-	settingsFile   = "book.yaml"
 	examplesFolder = "examples"
 	playURL        = "play/"
 	contentsURL    = "contents/"
@@ -39,12 +40,13 @@ type book struct {
 	examples []checkedExample // the book's own, then the built-in ones
 	linked   files            // the other files that pages refer to
 	problems []error
+	tex      tex.Converter
 
 	exercises         []*exercise.Exercise
 	EmbeddedExercises string // the path, from the site's root, of their markup for the embed page
 }
 
-// settings is what a book says of itself in its settingsFile.
+// settings is what a book says of itself in its book.yaml.
 type settings struct {
 	Title       string            `yaml:"title"`
 	Description string            `yaml:"description"`
@@ -69,16 +71,24 @@ type page struct {
 	file     string
 	source   []byte
 	document ast.Node
-	anchors  map[string]bool
+	anchors  map[string]ast.Node // by id
+	idPrefix string              // for a text that is set within another page
 
 	exercises []placement
 }
+
+// Href is the page's URL as a link writes it.
+func (p *page) Href() string { return (&url.URL{Path: p.URL}).String() }
 
 // A heading is one of a page's second-level headings.
 type heading struct{ Title, ID string }
 
 func readBook(folder fs.FS, label string) (*book, error) {
 	b := &book{folder: folder, label: label, pages: map[string]*page{}, linked: files{}}
+	settingsFile := "book.yaml"
+	if _, err := fs.Stat(folder, settingsFile); err != nil {
+		settingsFile = "book.yml"
+	}
 	text, err := fs.ReadFile(folder, settingsFile)
 	if err == nil {
 		err = examples.Decode(text, &b.settings)
@@ -178,32 +188,39 @@ func (b *book) readPage(name string) (*page, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the book in %s: %w", b.label, err)
 	}
-	source = bytes.ReplaceAll(bytes.TrimPrefix(source, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
-	p := &page{file: name, URL: b.pageURL(name), source: withoutFrontMatter(source), Summary: b.Summaries[name]}
+	source, line, err := decodePage(source)
+	if err != nil {
+		b.problemf(name, line, "%v", err)
+	}
+	p := &page{file: name, URL: b.pageURL(name), source: source, Summary: b.Summaries[name]}
 	if p.parse(); p.Title == "" {
 		b.problemf(name, 1, "a page needs a title, as in `# Title`")
 	}
 	return p, nil
 }
 
-var frontMatter = regexp.MustCompile(`(?s)\A---\n[\w-]+:.*?\n---\n`)
+var (
+	orderPrefix = regexp.MustCompile(`^\d+[-_](.)`)
+	yearPrefix  = regexp.MustCompile(`^(19|20)\d\d\D`)
+)
 
-// withoutFrontMatter blanks what a page says to other generators, and keeps its lines' numbers.
-func withoutFrontMatter(source []byte) []byte {
-	return frontMatter.ReplaceAllFunc(source, func(matter []byte) []byte {
-		return bytes.Repeat([]byte("\n"), bytes.Count(matter, []byte("\n")))
-	})
+// withoutOrder drops the numbers that put files in order. They are left out of
+// addresses, so that renumbering chapters breaks no link. A date is part of a name.
+func withoutOrder(file string) string {
+	parts := strings.Split(file, "/")
+	for i, part := range parts {
+		if !yearPrefix.MatchString(part) {
+			parts[i] = orderPrefix.ReplaceAllString(part, "$1")
+		}
+	}
+	return strings.Join(parts, "/")
 }
-
-// orderPrefix is a number that puts files in order. It is left out of
-// addresses, so that renumbering chapters breaks no link.
-var orderPrefix = regexp.MustCompile(`(^|/)\d+[-_]([^/])`)
 
 func (b *book) pageURL(file string) string {
 	if b.isIndex(file) {
-		return orderPrefix.ReplaceAllString(strings.TrimSuffix(file, path.Base(file)), "$1$2")
+		return withoutOrder(strings.TrimSuffix(file, path.Base(file)))
 	}
-	return orderPrefix.ReplaceAllString(strings.TrimSuffix(file, ".md"), "$1$2") + "/"
+	return withoutOrder(strings.TrimSuffix(file, ".md")) + "/"
 }
 
 // indexOf names the file that stands for a folder, whether or not there is one.
@@ -232,7 +249,7 @@ func (b *book) add(p *page) {
 		b.Sections = append(b.Sections, &section{Title: title})
 	}
 	last := b.Sections[len(b.Sections)-1]
-	if topFolder(p.file) == "" && orderPrefix.MatchString(p.file) {
+	if topFolder(p.file) == "" && withoutOrder(p.file) != p.file {
 		b.chapters++
 		p.Number = b.chapters
 	}

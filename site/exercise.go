@@ -72,7 +72,7 @@ func (b *book) placeExercises(p *page) {
 			b.problemf(p.file, f.line, "the exercise %q is in this page already", e.ID)
 		default:
 			p.exercises = append(p.exercises, placement{e, f.line, min(level+1, 6)})
-			p.anchors["exercise-"+e.ID] = true
+			p.claimAnchor("exercise-"+e.ID, node)
 		}
 	})
 }
@@ -122,12 +122,6 @@ func init() {
 				return nil, errors.New("an exercise can't hold another")
 			}
 			return nil, nil
-		},
-		search: func(_ *book, f fence) string {
-			if placed, found := f.placement(); found {
-				return placed.Title + " " + strings.ReplaceAll(placed.Prompt.Markdown, "`", "")
-			}
-			return ""
 		},
 	}
 }

@@ -43,10 +43,7 @@ func (b *book) exerciseView(placed placement, pageURL string) (*exerciseView, er
 	}
 	var faults []error
 	render := func(text exercise.Text) template.HTML {
-		// The blank lines make a broken link's line that of the file.
-		p := &page{file: e.File(), URL: pageURL, source: []byte(strings.Repeat("\n", max(text.Line-1, 0)) + text.Markdown + "\n")}
-		p.parse()
-		body, err := b.render(p)
+		body, err := b.render(exerciseText(e, text, pageURL))
 		faults = append(faults, err)
 		return body
 	}
@@ -59,6 +56,15 @@ func (b *book) exerciseView(placed placement, pageURL string) (*exerciseView, er
 		v.Changes = append(v.Changes, change{wrong.Title, before, after})
 	}
 	return v, errors.Join(faults...)
+}
+
+// exerciseText parses a prompt, a hint or an explanation, as a part of the page at an address.
+func exerciseText(e *exercise.Exercise, text exercise.Text, pageURL string) *page {
+	// The blank lines make a broken link's line that of the file.
+	source := strings.Repeat("\n", max(text.Line-1, 0)) + text.Markdown + "\n"
+	p := &page{file: e.File(), URL: pageURL, source: []byte(source), idPrefix: fmt.Sprintf("%s:%d:", e.ID, text.Line)}
+	p.parse()
+	return p
 }
 
 // differingLines drops the lines that two texts start and end with alike.

@@ -28,7 +28,7 @@ type fenceKind struct {
 // fenceKinds is keyed by a fence's first word. One that needs a script is also among the widgets of page.ts.
 var fenceKinds = map[string]fenceKind{
 	"example": liveFence,
-	"shadow":  shadowFence,
+	"shadow":  eliminationFence,
 	"chart":   chartFence,
 	"suite":   suiteFence,
 }

@@ -27,6 +27,11 @@ const contentSecurityPolicy = "default-src 'none'; script-src 'self' 'wasm-unsaf
 	"connect-src 'self'; style-src 'self'; font-src 'self'; img-src 'self' data:; " +
 	"base-uri 'none'; form-action 'none'"
 
+// isGeneratedPage tells one of the site's own pages from an author's file.
+func isGeneratedPage(contents []byte) bool {
+	return bytes.Contains(contents, []byte(`content="default-src &#39;none&#39;; script-src &#39;self&#39; &#39;wasm-unsafe-eval&#39;;`))
+}
+
 //go:embed templates/*.html
 var templateFiles embed.FS
 
@@ -49,6 +54,7 @@ type view struct {
 	SearchIndex    string // its path from the site's root
 	Root           string // the site's root, seen from this page
 	Canonical      string
+	FormulaStyles  []string // from the site's root
 	Page           *page
 	Section        *section
 	Previous, Next *page
@@ -113,6 +119,8 @@ func (g *generator) addAssets(assets fs.FS) error {
 	if err != nil {
 		return fmt.Errorf("the site's built assets are damaged: %w", err)
 	}
+	g.book.tex.Script = g.site[manifest.TeXConverter]
+	delete(g.site, manifest.TeXConverter)
 	delete(g.site, manifest.File)
 	return nil
 }
@@ -165,7 +173,7 @@ func (g *generator) addEmbedPage() error {
 func (g *generator) addPage(v view) (err error) {
 	v.Root = rootFrom(v.Page.URL)
 	if g.base.IsAbs() {
-		v.Canonical = g.base.JoinPath(v.Page.URL).String()
+		v.Canonical = g.base.JoinPath(v.Page.Href()).String()
 	}
 	if v.Page.document != nil {
 		if v.Body, err = g.book.render(v.Page); err != nil {
@@ -177,6 +185,7 @@ func (g *generator) addPage(v view) (err error) {
 
 func (g *generator) addFile(name string, v view) error {
 	v.Book, v.Assets, v.SearchIndex = g.book, g.assets, g.searchIndex
+	v.FormulaStyles = g.formulaStyles()
 	var text bytes.Buffer
 	err := templates().ExecuteTemplate(&text, v.Layout, v)
 	g.site[name] = text.Bytes()

@@ -27,9 +27,13 @@ func generateFrom(book fs.FS, base string) (files, error) {
 	if err != nil {
 		return nil, err
 	}
-	assets := folderOf("assets/a", "", "assets/wasm", "", "assets/live", "", "assets/editor", "", "assets/early", "", "assets/connection", "", "manifest.json",
+	assets := folderOf("assets/a", "", "assets/wasm", "", "assets/live", "", "assets/editor", "", "assets/early", "", "assets/connection", "",
+		"assets/math", "", "tex.js", `function mathML(tex, display) {
+			if (tex == "\\bad") throw new Error("bad at position 1: there")
+			return (display ? '<math style="display:block">' : "<math>") + tex + "</math>"
+		}`, "manifest.json",
 		`{"Style": "assets/a", "Theme": "assets/a", "Page": "assets/a", "Play": "assets/a", "Icon": "assets/a",
-		"Frame": "assets/a", "Embed": "assets/a", "Wasm": "assets/wasm", "Live": "assets/live",
+		"MathStyle": "assets/math", "Frame": "assets/a", "Embed": "assets/a", "Wasm": "assets/wasm", "WasmDigest": "`+digest(nil)+`", "Live": "assets/live",
 		"Early": "assets/early", "Imports": {"assets/early": ["assets/connection"], "assets/live": ["assets/editor"]}}`)
 	return generate(book, "book", assets, baseURL)
 }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/renderer/html"
+
+	"github.com/proviso-verify/proviso/site/internal/manifest"
 )
 
 // rootFrom is the relative URL of the site's root, seen from a page.
@@ -72,11 +74,11 @@ func (b *book) resolve(from *page, link string, isImage bool) (string, error) {
 	case name+"/" == contentsURL:
 		u.Path = contentsURL
 	case b.pages[name] != nil:
-		if u.Path = b.pages[name].URL; u.Fragment != "" && !b.pages[name].anchors[u.Fragment] {
+		if u.Path = b.pages[name].URL; u.Fragment != "" && b.pages[name].anchors[u.Fragment] == nil {
 			err = fmt.Errorf("%s has no heading with the id %q", name, u.Fragment)
 		}
 	default:
-		if u.Path, err = name, b.publish(name); err == nil && isImage {
+		if u.Path, err = b.publish(name); err == nil && isImage {
 			u.RawQuery = versionQuery(b.linked[name])
 		}
 	}
@@ -92,16 +94,21 @@ func (b *book) checkPlayFragment(fragment string) error {
 	return err
 }
 
-// publish copies one of the book's files into the site. Only files that a page
-// refers to are published.
-func (b *book) publish(name string) error {
+// publish copies one of the book's files into the site, and gives the path to link to.
+// Only files that a page refers to are published.
+func (b *book) publish(name string) (string, error) {
 	if !fs.ValidPath(name) {
-		return errors.New("it leads out of the book's folder")
+		return name, errors.New("it leads out of the book's folder")
 	}
 	contents, err := fs.ReadFile(b.folder, name)
 	if err != nil {
-		return fmt.Errorf("the book has no file %s", name)
+		return name, fmt.Errorf("the book has no file %s", name)
 	}
 	b.linked[name] = contents
-	return nil
+	if topFolder(name) == manifest.Hashed {
+		// All in that folder is cached for ever, so a link there must change with its file.
+		name = strings.TrimSuffix(name, path.Ext(name)) + "-" + digest(contents)[:10] + path.Ext(name)
+		b.linked[name] = contents
+	}
+	return name, nil
 }

@@ -15,6 +15,8 @@ import (
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/proviso-verify/proviso/site/internal/tex"
 )
 
 // onlyQuotes has quotation marks curled, and leaves alone the dashes of a --flag and the like.
@@ -23,11 +25,12 @@ var onlyQuotes = extension.WithTypographicSubstitutions(map[extension.Typographi
 	extension.LeftAngleQuote: nil, extension.RightAngleQuote: nil,
 })
 
-func newMarkdown(options ...goldmark.Option) goldmark.Markdown {
+func newMarkdown(idPrefix string, options ...goldmark.Option) goldmark.Markdown {
 	// A table's alignment would otherwise be an inline style, which the security policy forbids.
 	table := extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))
+	footnotes := extension.NewFootnote(extension.WithFootnoteIDPrefix(idPrefix))
 	return goldmark.New(append(options,
-		goldmark.WithExtensions(table, extension.Strikethrough, extension.Linkify, extension.Footnote, extension.NewTypographer(onlyQuotes)))...)
+		goldmark.WithExtensions(table, extension.Strikethrough, extension.Linkify, footnotes, extension.NewTypographer(onlyQuotes)))...)
 }
 
 // eachNode visits the nodes under root, in order.
@@ -42,12 +45,16 @@ func eachNode(root ast.Node, visit func(ast.Node)) {
 
 // parse fills in the page's document, title, summary, headings and anchors.
 func (p *page) parse() {
-	p.document = newMarkdown().Parser().Parse(text.NewReader(p.source))
-	p.anchors = map[string]bool{}
+	parser := newMarkdown(p.idPrefix, goldmark.WithParserOptions(tex.Syntax()...)).Parser()
+	p.document = parser.Parse(text.NewReader(p.source))
+	if source := withoutLeadingComments(p.source, p.document); len(source) < len(p.source) {
+		p.source, p.document = source, parser.Parse(text.NewReader(source))
+	}
+	p.anchors = map[string]ast.Node{}
 	eachNode(p.document, func(node ast.Node) {
 		switch node := node.(type) {
 		case *ast.Heading:
-			node.SetAttributeString("id", []byte(p.newAnchor(p.plainText(node))))
+			p.nameHeading(node)
 			if node.Level == 1 && p.Title == "" {
 				p.Title = p.plainText(node)
 			} else if node.Level == 2 {
@@ -63,22 +70,29 @@ func (p *page) parse() {
 
 var notInAnchor = regexp.MustCompile(`[^\pL\pM\pN_ -]`)
 
-// newAnchor names a heading as GitHub does, so that a link works in both places.
-func (p *page) newAnchor(title string) string {
-	name := cmp.Or(strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(title), ""), " ", "-"), "heading")
-	anchor := name
-	for n := 1; p.anchors[anchor]; n++ {
-		anchor = fmt.Sprintf("%s-%d", name, n)
+// nameHeading gives a heading the id that GitHub does, so that a link works in both places.
+func (p *page) nameHeading(heading ast.Node) {
+	name := p.idPrefix + cmp.Or(strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(p.plainText(heading)), ""), " ", "-"), "heading")
+	id := name
+	for n := 1; p.anchors[id] != nil; n++ {
+		id = fmt.Sprintf("%s-%d", name, n)
 	}
-	p.anchors[anchor] = true
-	return anchor
+	p.anchors[id] = heading
+	heading.SetAttributeString("id", []byte(id))
 }
 
-func firstSentence(paragraph string) string {
-	if sentence, _, found := strings.Cut(paragraph, ". "); found {
-		return sentence + "."
+// claimAnchor gives an id to a node. A heading that had it takes the next one.
+func (p *page) claimAnchor(id string, node ast.Node) {
+	holder, isHeading := p.anchors[id].(*ast.Heading)
+	if p.anchors[id] = node; !isHeading {
+		return
 	}
-	return paragraph
+	p.nameHeading(holder)
+	for i := range p.Headings {
+		if p.Headings[i].ID == id {
+			p.Headings[i].ID = headingID(holder)
+		}
+	}
 }
 
 // plainText gives the words of a heading, paragraph or cell.
@@ -87,6 +101,9 @@ func (p *page) plainText(root ast.Node) string {
 	eachNode(root, func(node ast.Node) {
 		if mark, ok := node.(*ast.String); ok {
 			words.WriteString(html.UnescapeString(string(mark.Value)))
+		}
+		if formula, ok := node.(*tex.Formula); ok {
+			words.WriteString(formula.TeX)
 		}
 		t, ok := node.(*ast.Text)
 		if !ok {
@@ -109,21 +126,24 @@ func (p *page) line(node ast.Node) int {
 	for node.Pos() < 0 && node.Parent() != nil {
 		node = node.Parent()
 	}
-	return 1 + bytes.Count(p.source[:max(node.Pos(), 0)], []byte("\n"))
+	return p.lineAt(max(node.Pos(), 0))
 }
+
+func (p *page) lineAt(offset int) int { return 1 + bytes.Count(p.source[:offset], []byte("\n")) }
 
 // render gives a page's body, and records its faults in the book.
 func (b *book) render(p *page) (template.HTML, error) {
 	b.resolveLinks(p)
+	b.checkReferences(p)
 	b.typeset(p)
 	blocks := util.Prioritized(blockRenderer{b, p}, 0)
 	var body bytes.Buffer
-	markdown := newMarkdown(goldmark.WithRendererOptions(renderer.WithNodeRenderers(blocks)))
+	markdown := newMarkdown(p.idPrefix, goldmark.WithRendererOptions(renderer.WithNodeRenderers(blocks)))
 	err := markdown.Renderer().Render(&body, p.source, p.document)
 	return template.HTML(tableMarkup.Replace(body.String())), err
 }
 
-// A blockRenderer takes over from goldmark for code and for raw HTML.
+// A blockRenderer takes over from goldmark for code, formulas and raw HTML.
 type blockRenderer struct {
 	book *book
 	page *page
@@ -141,6 +161,8 @@ func (r blockRenderer) RegisterFuncs(registry renderer.NodeRendererFuncRegistere
 	}
 	register(ast.KindFencedCodeBlock, r.code)
 	register(ast.KindCodeBlock, r.code)
+	register(tex.KindFormula, r.formula)
+	register(tex.KindDisplay, r.formula)
 	register(ast.KindHTMLBlock, r.rawHTML)
 	register(ast.KindRawHTML, r.rawHTML)
 }
@@ -179,7 +201,11 @@ func (r blockRenderer) rawHTML(w util.BufWriter, node ast.Node) error {
 			raw = append(raw, node.ClosureLine.Value(r.page.source)...)
 		}
 	}
-	if bytes.HasPrefix(bytes.TrimSpace(raw), []byte("<!--")) {
+	raw = bytes.TrimSpace(comments.ReplaceAll(raw, nil))
+	if bytes.HasPrefix(raw, []byte("<!--")) {
+		r.book.problemf(r.page.file, r.page.line(node), "this comment is never closed")
+	}
+	if len(raw) == 0 {
 		return nil
 	}
 	if raw = util.EscapeHTML(raw); node.Kind() == ast.KindHTMLBlock {

@@ -1,9 +1,9 @@
 package site
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
-	"net/url"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -12,11 +12,12 @@ import (
 	"github.com/proviso-verify/proviso/site/internal/manifest"
 )
 
-// A passage is what search finds: the text from one heading to the next.
+// A passage is what search finds: an exercise, or the rest of the text from one heading to the next.
 type passage struct {
 	URL     string `json:"url"` // from the site's root
 	Page    string `json:"page"`
-	Heading string `json:"heading"` // "" for the opening of a page
+	Chapter int    `json:"chapter,omitempty"` // its number, on the opening of a chapter
+	Heading string `json:"heading"`           // "" for the opening of a page
 	Text    string `json:"text"`
 	Code    string `json:"code"`
 }
@@ -39,8 +40,8 @@ func (g *generator) addSearchIndex() error {
 }
 
 func (b *book) passages(p *page) []passage {
-	address := (&url.URL{Path: p.URL}).String()
-	list := []passage{{URL: address, Page: p.Title}}
+	address := p.Href()
+	list := []passage{{URL: address, Page: p.Title, Chapter: p.Number}}
 	eachNode(p.document, func(node ast.Node) {
 		last := &list[len(list)-1]
 		switch node := node.(type) {
@@ -58,6 +59,13 @@ func (b *book) passages(p *page) []passage {
 			}
 		}
 	})
+	for _, e := range p.exercises {
+		found := passage{URL: address + "#exercise-" + e.ID, Page: p.Title, Heading: e.Title, Text: "Exercise.", Code: cmp.Or(e.Program, e.Starter)}
+		for _, part := range b.passages(exerciseText(e.Exercise, e.Prompt, p.URL)) {
+			found.Text += " " + part.Text
+		}
+		list = append(list, found)
+	}
 	for i := range list {
 		list[i].Text = strings.Join(strings.Fields(list[i].Text), " ")
 		list[i].Code = strings.Join(strings.Fields(list[i].Code), " ")

@@ -27,6 +27,8 @@ type resource struct {
 	encodings   []encoding // the best first
 	caching     string
 	digest      string
+	// isForeign marks a document of the author's own. It gets no policy, as on a static host.
+	isForeign bool
 }
 
 // An encoding is a compressed form of a resource, made when it is first wanted.
@@ -72,6 +74,7 @@ func newHandler(site files, earlier handler) handler {
 		} else {
 			r.contentType = cmp.Or(mime.TypeByExtension(path.Ext(name)), http.DetectContentType(contents))
 		}
+		r.isForeign = (strings.Contains(r.contentType, "html") || strings.Contains(r.contentType, "xml")) && !isGeneratedPage(contents)
 		if path.Dir(name) == manifest.Hashed {
 			r.caching = "public, max-age=31536000, immutable"
 		}
@@ -150,6 +153,9 @@ func (h handler) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 
 func (r *resource) send(w http.ResponseWriter, request *http.Request) {
 	header := w.Header()
+	if r.isForeign {
+		header.Del("Content-Security-Policy")
+	}
 	body, contentType, tag := r.stored, r.contentType, r.digest
 	for _, e := range r.encodings {
 		header.Set("Vary", "Accept-Encoding")

@@ -29,7 +29,7 @@ func TestResponses(t *testing.T) {
 		header, want  string
 	}{
 		{"GET /", "", 200, "Cache-Control", "no-cache"},
-		{"GET /", "", 200, "Content-Security-Policy", contentSecurityPolicy},
+		{"GET /proviso.js", "", 200, "Content-Security-Policy", contentSecurityPolicy},
 		{"GET /proviso.js", "", 200, "Cache-Control", "no-cache"},
 		{"GET /assets/engine-A.wasm.gz", "", 200, "Cache-Control", forEver},
 		{"GET /assets/engine-A.wasm.gz", "", 200, "Content-Encoding", ""},

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"path"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -77,7 +76,7 @@ func newEdition(site files, earlier handler) *edition {
 	script := fmt.Appendf(nil, "<script type=\"module\" src=\"/%s?version=%s\"></script>\n</head>", reloadFile, version)
 	site = maps.Clone(site)
 	for name, contents := range site {
-		if path.Ext(name) == ".html" {
+		if isGeneratedPage(contents) {
 			site[name] = bytes.Replace(contents, []byte("</head>"), script, 1)
 		}
 	}

@@ -142,7 +142,7 @@ func showTasks(tasks []suiteTask, root string) (suiteView, error) {
 func (t suiteTask) row(root string) (taskRow, error) {
 	address, err := playLink(root, t.solution.Source)
 	var brief bytes.Buffer
-	if err = cmp.Or(err, newMarkdown().Convert([]byte(t.brief), &brief)); err != nil {
+	if err = cmp.Or(err, newMarkdown("").Convert([]byte(t.brief), &brief)); err != nil {
 		return taskRow{}, err
 	}
 	row := taskRow{ID: t.ID, Title: t.Title, URL: address, Brief: template.HTML(brief.String())}

@@ -29,8 +29,8 @@ func call(operation string, r request) []byte {
 		return grade(r)
 	case "strength":
 		return strength(r)
-	case "shadow":
-		return shadow(r)
+	case "elimination":
+		return elimination(r)
 	}
 	panic("unknown operation " + operation)
 }
@@ -62,8 +62,8 @@ func strength(r request) []byte {
 	return studied.Result()
 }
 
-// shadow draws the elimination of a variable from the source's lines.
-func shadow(r request) []byte {
-	window := host.ShadowWindow{Left: r.number("left"), Right: r.number("right"), Bottom: r.number("bottom"), Top: r.number("top")}
-	return host.ShadowJSON(host.DrawShadow(strings.Split(r.text("source"), "\n"), r.text("eliminate"), window))
+// elimination draws the elimination of a variable from the source's lines.
+func elimination(r request) []byte {
+	window := host.EliminationWindow{Left: r.number("left"), Right: r.number("right"), Bottom: r.number("bottom"), Top: r.number("top")}
+	return host.EliminationJSON(host.DrawElimination(strings.Split(r.text("source"), "\n"), r.text("eliminate"), window))
 }

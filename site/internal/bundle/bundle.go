@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -75,10 +76,12 @@ func (b *bundler) addClassicScripts() error {
 // addRootScripts builds the scripts whose addresses must never change.
 func (b *bundler) addRootScripts() error {
 	built, err := b.esbuild(api.BuildOptions{
-		EntryPoints: []string{"src/embed/element.ts", "src/offline/service.ts"},
+		EntryPoints: []string{"src/embed/element.ts", "src/offline/service.ts", "src/tex.ts"},
 		Format:      api.FormatIIFE,
 	})
-	for name, hashed := range map[string]string{"embed.js": built["element.js"], manifest.ServiceWorker: built["service.js"]} {
+	for name, hashed := range map[string]string{
+		"embed.js": built["element.js"], manifest.ServiceWorker: built["service.js"], manifest.TeXConverter: built["tex.js"],
+	} {
 		b.files[name] = b.files[hashed]
 		delete(b.files, hashed)
 	}
@@ -89,7 +92,7 @@ func (b *bundler) addModules() error {
 	built, err := b.esbuild(api.BuildOptions{
 		EntryPoints: []string{
 			"src/engine/early.ts", "src/frame.ts", "src/page.ts", "src/play.ts", "src/embedded.ts",
-			"styles/site.css", "styles/icon.svg",
+			"styles/site.css", "styles/math.css", "styles/icon.svg",
 		},
 		Format:    api.FormatESModule,
 		Splitting: true,
@@ -99,7 +102,7 @@ func (b *bundler) addModules() error {
 	})
 	b.manifest.Frame, b.manifest.Page, b.manifest.Live = built["frame.js"], built["page.js"], built["live.js"]
 	b.manifest.Play, b.manifest.Embed, b.manifest.Early = built["play.js"], built["embedded.js"], built["early.js"]
-	b.manifest.Style, b.manifest.Icon = built["site.css"], built["icon.svg"]
+	b.manifest.Style, b.manifest.MathStyle, b.manifest.Icon = built["site.css"], built["math.css"], built["icon.svg"]
 	for _, font := range fonts {
 		b.manifest.Fonts = append(b.manifest.Fonts, built[font+"-latin-wght-normal.woff2"])
 	}
@@ -125,12 +128,16 @@ func engineFiles(wasm, worker string) map[string]string {
 // addFontLicenses ships the fonts' licence with them, as it requires.
 func (b *bundler) addFontLicenses() error {
 	var all []byte
-	for _, font := range fonts {
-		license, err := os.ReadFile(filepath.Join(b.web, "node_modules", "@fontsource-variable", font, "LICENSE"))
+	for _, name := range append([]string{"temml"}, fonts...) {
+		folder := filepath.Join(b.web, "node_modules", name)
+		if slices.Contains(fonts, name) {
+			folder = filepath.Join(b.web, "node_modules", "@fontsource-variable", name)
+		}
+		license, err := os.ReadFile(filepath.Join(folder, "LICENSE"))
 		if err != nil {
 			return err
 		}
-		all = fmt.Appendf(all, "=== %s ===\n\n%s\n", font, license)
+		all = fmt.Appendf(all, "=== %s ===\n\n%s\n", name, license)
 	}
 	b.files["font-licenses.txt"] = all
 	return nil

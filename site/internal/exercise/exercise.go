@@ -57,19 +57,19 @@ func (o Origin) errorf(line int, format string, args ...any) error {
 	return &Error{o.File, o.Before + max(line, 1), fmt.Sprintf(format, args...)}
 }
 
-// Load reads every .yaml file in a folder, in order of name. The folder need not exist.
+// Load reads every .yaml or .yml file in a folder, in order of name. The folder need not exist.
 func Load(files fs.FS, folder string) ([]*Exercise, error) {
-	names, err := fs.Glob(files, path.Join(folder, "*.yaml"))
+	names, err := fs.Glob(files, path.Join(folder, "*.y*ml"))
 	problems := []error{err}
 	var list []*Exercise
 	for _, name := range names {
-		if strings.HasPrefix(path.Base(name), ".") {
+		if strings.HasPrefix(path.Base(name), ".") || path.Ext(name) != ".yaml" && path.Ext(name) != ".yml" {
 			continue
 		}
 		var e *Exercise
 		text, err := fs.ReadFile(files, name)
 		if err == nil {
-			e, err = Parse(text, Origin{File: name}, strings.TrimSuffix(path.Base(name), ".yaml"))
+			e, err = Parse(text, Origin{File: name}, strings.TrimSuffix(path.Base(name), path.Ext(name)))
 		}
 		if err == nil {
 			list, err = Add(list, e)

@@ -10,7 +10,7 @@ type Start = (root: HTMLElement) => void;
 const WIDGETS: Record<string, () => Promise<Start>> = {
   ".workspace:not(.exercise *)": async () => (await import("./workspace/live")).startExample,
   ".exercise": async () => (await import("./exercise/widget")).startExercise,
-  ".shadow": async () => (await import("./shadow/shadow")).startShadow,
+  ".elimination": async () => (await import("./elimination/figure")).startElimination,
 };
 
 async function bringToLife(root: HTMLElement, load: () => Promise<Start>): Promise<void> {

@@ -25,6 +25,19 @@ test("search works by keyboard alone, and leads to a section", async (t) => {
   await page.waitForURL(urlOf("reference/books/#publishing"));
 });
 
+test("an exercise or a chapter that is asked for by name comes first", async (t) => {
+  const page = await visit(t, "contents/");
+  await page.keyboard.press("/");
+  for (const [words, address] of [
+    ["Seats left", "first-contract/#exercise-seats-left"],
+    ["don't lose a cent", "the-loop/#exercise-split-the-bill"],
+    ["chapter 4", "prove/"],
+  ]) {
+    await search(page, words);
+    assert.equal(await page.getByRole("option").first().getAttribute("href"), urlOf(address));
+  }
+});
+
 test("search finds code, and takes any text as text", async (t) => {
   const page = await visit(t, "reference/books/", { viewport: PHONE });
   await press(page, "Search");

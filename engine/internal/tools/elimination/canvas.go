@@ -35,8 +35,8 @@ type Shape struct {
 
 // layers are the kinds of shape, from the back to the front.
 var layers = []string{
-	"beam", "side", "region", "grid", "axis", "tick", "name", "edge", "former", "derived", "picked",
-	"shade", "dark", "gap", "hole", "point", "ring", "badge", "number",
+	"beam", "side", "region", "grid", "axis", "tick", "name", "edge", "outline", "former", "derived", "picked",
+	"shade", "onward", "dark", "gap", "hole", "point", "ring", "badge", "number",
 }
 
 // A lifetime says for which steps a shape stays.
@@ -176,8 +176,19 @@ func (c *canvas) inside(exprs []linear.Expr) []point {
 	return polygon
 }
 
-func (c *canvas) area(kind string, when lifetime, exprs ...linear.Expr) {
-	c.add(Shape{Kind: kind, Path: c.path(c.inside(exprs)...)}, when)
+func (c *canvas) isOnFrame(p point) bool {
+	return min(p[0]-c.frame[0][0], p[1]-c.frame[0][1], c.frame[2][0]-p[0], c.frame[2][1]-p[1]) < slack
+}
+
+// area shades a region, and outlines it only where one of its own inequalities ends it.
+func (c *canvas) area(when lifetime, exprs ...linear.Expr) {
+	region := c.inside(exprs)
+	c.add(Shape{Kind: "region", Path: c.path(region...)}, when)
+	var outline strings.Builder
+	for _, e := range exprs {
+		outline.WriteString(c.path(chord(region, sideOf(e))...))
+	}
+	c.add(Shape{Kind: "outline", Path: outline.String()}, when)
 }
 
 // line draws the edge of e. One that is level or upright goes on to its axis.
@@ -237,9 +248,19 @@ func (c *canvas) bar(kind string, v linear.Var, s span) {
 	if s.upper != nil {
 		to = min(to, floatOf(s.upper.K)/floatOf(scale(*s.upper)))
 	}
-	if !s.empty && from <= to {
-		c.add(Shape{Kind: kind, Path: c.path(c.onAxis(v, from, 0), c.onAxis(v, to, 0))}, fromNow)
+	if s.empty || from > to {
+		return
 	}
+	// An arrow takes the place of an end that is out of view.
+	const length, breadth = 12, 8
+	ends := [2]float64{from, to}
+	for i, inward := range []float64{length / c.unit[v], -length / c.unit[v]} {
+		if tip := c.frame[2*i][v]; ends[i] == tip {
+			ends[i] += inward
+			c.add(Shape{Kind: "onward", Path: c.path(c.onAxis(v, tip, 0), c.onAxis(v, ends[i], breadth), c.onAxis(v, ends[i], -breadth))}, fromNow)
+		}
+	}
+	c.add(Shape{Kind: kind, Path: c.path(c.onAxis(v, ends[0], 0), c.onAxis(v, ends[1], 0))}, fromNow)
 }
 
 // beam shades the way from the region to the axis on which its shadow falls.

@@ -120,6 +120,7 @@ func (t *teller) region(bounds [][]bound) {
 	var written []omega.Row
 	var moved []string
 	for i, line := range bounds {
+		var rounded []string
 		for _, b := range line {
 			written = append(written, t.row(b.Expr, i+1))
 			if b.strict {
@@ -127,15 +128,14 @@ func (t *teller) region(bounds [][]bound) {
 			}
 			r := t.row(b.Tightened(), i+1)
 			if t.rows = append(t.rows, r); b.strict || rounds(b.Expr) {
-				moved = append(moved, t.cite(r)+" becomes "+inequalityText(r.Expr))
+				rounded = append(rounded, inequalityText(r.Expr))
 			}
 		}
+		if rounded != nil {
+			moved = append(moved, fmt.Sprintf("(%d) becomes %s", i+1, listText(rounded)))
+		}
 	}
-	if t.realShadow(written, nil).empty {
-		t.step("Each inequality allows one side of its line. No point is on the allowed side of them all.")
-	} else {
-		t.step("Each inequality allows one side of its line. Together they leave the shaded region, whose whole points are the large dots.")
-	}
+	t.step("Each inequality allows one side of its line. " + t.describeRegion(written))
 	t.dots("point", func(point [2]int) bool { return meets(t.rows, point) })
 	if moved != nil {
 		t.drawRows(written, thisStep)
@@ -144,8 +144,23 @@ func (t *teller) region(bounds [][]bound) {
 	t.drawRows(t.rows, fromNow)
 }
 
+func (t *teller) describeRegion(rows []omega.Row) string {
+	const shaded = "Together they leave the shaded region, whose whole points are the large dots."
+	inView := t.inside(exprsOf(rows))
+	switch {
+	case t.realShadow(rows, nil).empty:
+		return "No point is on the allowed side of them all."
+	case len(inView) == 0:
+		return fmt.Sprintf("Together they leave a region that is out of view: the picture shows only `x` from %d to %d, and `y` from %d to %d.",
+			t.low[0], t.high[0], t.low[1], t.high[1])
+	case slices.ContainsFunc(inView, t.isOnFrame):
+		return shaded + " It goes on past the edge of the picture."
+	}
+	return shaded
+}
+
 func (t *teller) drawRows(rows []omega.Row, when lifetime) {
-	t.area("region", when, exprsOf(rows)...)
+	t.area(when, exprsOf(rows)...)
 	for i, r := range rows {
 		t.boundary(r.Expr, when)
 		if i == 0 || t.numbers[rows[i-1].Fact] != t.numbers[r.Fact] {

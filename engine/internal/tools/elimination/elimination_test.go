@@ -34,6 +34,11 @@ Only whole points count, so a line can move inward until it meets some: (1) beco
 'x' is held from below by nothing, and from above by (1). There is always room for it, and nothing to pair.
 The shadow on the 'y' axis runs from 0 upward.
 Some whole point meets every inequality, such as 'x = 0', 'y = 0'.`},
+		{"2x = 2y + 1", "y", `
+Only whole points count, so a line can move inward until it meets some: (1) becomes 'x - y >= 1' and 'x - y <= 0'.
+'y' is held from below by (1), and from above by (1).
+Pair the two halves of (1): 'x <= y <= x - 1', so '0 >= 1', which is impossible.
+So no whole point meets every inequality.`},
 		{"x + 1 <= x", "y", `
 (1) says '0 >= 1', which is impossible.
 So no whole point meets every inequality.`},
@@ -75,6 +80,19 @@ func TestTheRegionAndItsShadowAreWhereTheyBelong(t *testing.T) {
 	}
 }
 
+func TestTheFrameIsNoBound(t *testing.T) {
+	if p := Draw([]string{"x >= 12"}, "y", window); !strings.Contains(p.Steps[0], "out of view") {
+		t.Errorf("got %s", p.Steps[0])
+	}
+	p, corners := Draw([]string{"x >= 2"}, "y", window), map[string]int{}
+	for _, s := range p.Shapes {
+		corners[s.Kind] += strings.Count(s.Path, " ")
+	}
+	if !strings.Contains(p.Steps[0], "goes on past the edge") || corners["outline"] != 2 || corners["onward"] != 3 {
+		t.Errorf("got %s, with the corners %v", p.Steps[0], corners)
+	}
+}
+
 func TestRandomPicturesAgreeWithTryingEveryPoint(t *testing.T) {
 	random, seen := rand.New(rand.NewPCG(1, 2)), map[string]int{}
 	for range 600 {
@@ -105,7 +123,7 @@ func TestRandomPicturesAgreeWithTryingEveryPoint(t *testing.T) {
 		}
 	}
 	for _, kind := range layers {
-		if seen[kind] == 0 {
+		if seen[kind] == 0 && kind != "onward" { // these regions are all in view
 			t.Errorf("no picture has a %s", kind)
 		}
 	}

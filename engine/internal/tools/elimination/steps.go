@@ -21,8 +21,9 @@ func (t *teller) eliminate() bool {
 	left := p.Others
 	for _, lower := range p.Near {
 		for _, upper := range p.Far {
-			if t.numbers[lower.Fact] == t.numbers[upper.Fact] {
-				continue // the two halves of an equation
+			// The two halves of an equation say nothing together, unless rounding has parted them.
+			if sum, _, _ := omega.Cancel(t.gone, lower.Expr, upper.Expr); t.numbers[lower.Fact] == t.numbers[upper.Fact] && !isImpossible(sum) {
+				continue
 			}
 			r := t.pair(lower, upper)
 			if isImpossible(r.Expr) {
@@ -61,7 +62,7 @@ func (t *teller) highlight(rows ...omega.Row) {
 func (t *teller) pair(lower, upper omega.Row) omega.Row {
 	sum, a, b := omega.Cancel(t.gone, lower.Expr, upper.Expr)
 	middle := linear.Expr{}.Plus(a.Mul(lower.Form.Coef(t.gone)), linear.Of(t.gone))
-	text := fmt.Sprintf("Pair %s with %s: `%s <= %s <= %s`, so ", t.cite(lower), t.cite(upper),
+	text := fmt.Sprintf("Pair %s: `%s <= %s <= %s`, so ", t.citePair(lower, upper),
 		sumText(middle.Plus(a.Neg(), lower.Expr)), sumText(middle), sumText(middle.Plus(b, upper.Expr)))
 	r := t.row(sum.Tightened(), t.next)
 	numbered := t.cite(r) + " " + inequalityText(r.Expr)
@@ -88,6 +89,13 @@ func (t *teller) pair(lower, upper omega.Row) omega.Row {
 		t.next++
 	}
 	return r
+}
+
+func (t *teller) citePair(lower, upper omega.Row) string {
+	if t.cite(lower) == t.cite(upper) {
+		return "the two halves of " + t.cite(lower)
+	}
+	return t.cite(lower) + " with " + t.cite(upper)
 }
 
 func constantText(e linear.Expr) string {
@@ -120,7 +128,7 @@ func (t *teller) castShadow(p omega.Projection) bool {
 	}
 	if whole.empty {
 		sum, _, _ := omega.Cancel(t.kept, ends[0].Expr, ends[1].Expr)
-		t.step(fmt.Sprintf("Now eliminate %s. Pair %s with %s: `%s <= %s <= %s`, so %s", name, t.cite(ends[0]), t.cite(ends[1]),
+		t.step(fmt.Sprintf("Now eliminate %s. Pair %s: `%s <= %s <= %s`, so %s", name, t.citePair(ends[0], ends[1]),
 			edgeText(ends[0].Expr), nameOf(t.kept), edgeText(ends[1].Expr), constantText(sum)))
 		t.highlight(ends...)
 	}

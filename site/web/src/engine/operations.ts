@@ -1,6 +1,6 @@
 // What the wasm can do. A new operation needs an entry here, and a case in wasm/playground/operations.go.
 
-import type { Picture, View } from "../shadow/picture";
+import type { Picture, View } from "../elimination/picture";
 import type {
   Argument,
   Diagnostic,
@@ -23,7 +23,7 @@ export interface Operations {
   trace: { own: { session: number; from: number; count: number }; result: TraceWindow };
   grade: { own: { exercise: Task }; result: Grading };
   strength: { own: { session: number; count: number }; result: { files: [StrengthReport] } };
-  shadow: { own: View; result: Picture };
+  elimination: { own: View; result: Picture };
 }
 
 export type Operation = keyof Operations;

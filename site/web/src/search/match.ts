@@ -1,9 +1,10 @@
 // Finds and ranks passages. A book is small enough to scan at every keystroke.
 
-/** The text from one heading to the next, as the generator writes it. */
+/** An exercise, or the text from one heading to the next, as the generator writes it. */
 export interface Passage {
   url: string;
   page: string;
+  chapter?: number;
   heading: string;
   text: string;
   code: string;
@@ -12,6 +13,9 @@ export interface Passage {
 const SNIPPET_LEAD = 40;
 const SNIPPET_LENGTH = 170;
 const MOST_TERMS = 12;
+
+/** Puts a passage that is asked for by name above any that is only about it. */
+const NAMED = 1000;
 
 /** Words that a question has and its answer may lack. */
 const FILLER = /^(a|an|the|of|to|in|is|are|do|does|i|my|how|what|why|can)$/;
@@ -23,6 +27,11 @@ function escaped(text: string): string {
 /** "loops" finds "looping", and "proving" finds "proved". */
 function stem(word: string): string {
   return /^([a-z]{4,}?)(ies|ing|ed|es|s|y)$/.exec(word)?.[1] ?? word;
+}
+
+/** A title as it is typed, whatever its signs and quotation marks. */
+function lettersOf(title: string): string {
+  return title.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 function count(pattern: RegExp, text: string): number {
@@ -79,7 +88,8 @@ export class Query {
     return (from > 0 ? "… " : "") + (to < 0 ? source.slice(from) : `${source.slice(from, to)} …`);
   }
 
-  #score({ page, heading, text, code }: Passage): number {
+  #score({ page, chapter, heading, text, code }: Passage): number {
+    if (chapter && this.#phrase.match(/^ch(?:apter|\.)?\s*0*(\d+)$/)?.[1] === String(chapter)) return 2 * NAMED;
     const title = heading || page;
     let total = 0;
     let ownTerms = 0;
@@ -93,7 +103,7 @@ export class Query {
     }
     // A page's title alone does not make each of its sections a result.
     if (ownTerms === 0) return 0;
-    if (title.toLowerCase() === this.#phrase) return total * 2;
+    if (lettersOf(title) === lettersOf(this.#phrase)) return total + NAMED;
     return `${title}\n${text}`.toLowerCase().includes(this.#phrase) ? total * 1.5 : total;
   }
 }

@@ -15,13 +15,13 @@ interface Setup {
 /** Half-typed inequalities are seldom readable, so a redraw waits for a pause. */
 const PAUSE_MS = 200;
 
-class Shadow {
+class Figure {
   readonly #lines: Lines;
   readonly #variable = element("select", {}, element("option", {}, "x"), element("option", {}, "y"));
   readonly #back = button("", () => this.#turnTo(this.#step - 1), "Back");
   readonly #next = button("primary", () => this.#turnTo(this.#step + 1), "Next");
   readonly #all = button("quiet", () => this.#turnTo(this.#last), "All steps");
-  readonly #position = element("span", { class: "shadow-position" });
+  readonly #position = element("span", { class: "elimination-position" });
   #picture: Picture;
   #step = 0;
   #redrawing = new AbortController();
@@ -89,7 +89,7 @@ class Shadow {
     await new Promise((resume) => setTimeout(resume, PAUSE_MS));
     const view: View = { ...this.setup.view, eliminate: this.#variable.value === "x" ? "x" : "y" };
     try {
-      const picture = await engine.call("shadow", { source: this.#lines.source }, { signal }, view);
+      const picture = await engine.call("elimination", { source: this.#lines.source }, { signal }, view);
       this.#lines.mark(picture.problems);
       const [problem] = picture.problems;
       if (problem) return this.#fail(`Line ${problem.line} can't be read`, `Line ${problem.line}: ${problem.message}.`);
@@ -105,6 +105,6 @@ class Shadow {
   }
 }
 
-export function startShadow(root: HTMLElement): void {
-  new Shadow(root, JSON.parse(root.dataset.setup ?? "")).reset(false);
+export function startElimination(root: HTMLElement): void {
+  new Figure(root, JSON.parse(root.dataset.setup ?? "")).reset(false);
 }

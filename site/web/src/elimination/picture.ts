@@ -1,4 +1,4 @@
-// A picture as the engine gives it, and how one step of it goes into the page. The Go package shadow documents each field.
+// A picture as the engine gives it, and how one step of it goes into the page. The Go package elimination documents each field.
 
 import { element, fill, message } from "../dom";
 

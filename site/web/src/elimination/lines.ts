@@ -17,7 +17,7 @@ interface Row {
 let notes = 0;
 
 export class Lines {
-  readonly #list = element("ol", { class: "shadow-lines", "aria-label": "Inequalities" });
+  readonly #list = element("ol", { class: "elimination-lines", "aria-label": "Inequalities" });
   readonly #add = button("quiet", () => this.#append({ text: "", on: true }).field.focus(), "Add a line");
   #rows: Row[] = [];
 
@@ -51,7 +51,7 @@ export class Lines {
 
   #append({ text, on }: Line): Row {
     const number = this.#rows.length + 1;
-    const note = element("span", { class: "shadow-problem", id: `shadow-problem-${++notes}` });
+    const note = element("span", { class: "elimination-problem", id: `elimination-problem:${++notes}` });
     const toggle = element("input", { type: "checkbox", "aria-label": `Use inequality ${number}` });
     const field = element("input", {
       type: "text",

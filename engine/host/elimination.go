@@ -4,21 +4,21 @@ import "github.com/proviso-verify/proviso/engine/internal/tools/elimination"
 
 // The picture of an elimination in two variables, and its parts.
 type (
-	Shadow       = elimination.Picture
-	ShadowShape  = elimination.Shape
-	ShadowWindow = elimination.Window
+	Elimination       = elimination.Picture
+	EliminationShape  = elimination.Shape
+	EliminationWindow = elimination.Window
 )
 
-// MaxShadowLines is the most inequalities that DrawShadow takes.
-const MaxShadowLines = elimination.MaxLines
+// MaxEliminationLines is the most inequalities that DrawElimination takes.
+const MaxEliminationLines = elimination.MaxLines
 
-// DrawShadow eliminates the variable "x" or "y" from some inequalities, leaving out the blank ones.
-func DrawShadow(lines []string, eliminate string, window ShadowWindow) Shadow {
+// DrawElimination eliminates the variable "x" or "y" from some inequalities, leaving out the blank ones.
+func DrawElimination(lines []string, eliminate string, window EliminationWindow) Elimination {
 	return elimination.Draw(lines, eliminate, window)
 }
 
-// ShadowJSON is a picture as the page reads it.
-func ShadowJSON(p Shadow) []byte {
+// EliminationJSON is a picture as the page reads it.
+func EliminationJSON(p Elimination) []byte {
 	var e encoder
 	e.object(func() {
 		list(&e, "problems", p.Problems, func(problem elimination.Problem) {

@@ -5,10 +5,10 @@ import (
 	"testing"
 )
 
-func shadowBook(fields string) string { return "# A\n\n~~~shadow\n" + fields + "\n~~~\n" }
+func eliminationBook(fields string) string { return "# A\n\n~~~shadow\n" + fields + "\n~~~\n" }
 
-func TestAShadowIsReadableWithoutScripts(t *testing.T) {
-	site := mustGenerate(t, folderOf("a.md", shadowBook(
+func TestAnEliminationIsReadableWithoutScripts(t *testing.T) {
+	site := mustGenerate(t, folderOf("a.md", eliminationBook(
 		"title: <b>Trip\ninequalities: [x >= 2, 2y >= x, x + y <= 9, x >= 7]\noff: [4]\nexpect: some")), "")
 	wantInOrder(t, site, "a/index.html", "&lt;b&gt;Trip", "<code>x &gt;= 7</code> (off)", `<path data-kind="region"`, `<path data-kind="shade"`,
 		"(5) <code>x &lt;= 6</code>", "runs from 2 to 6")
@@ -17,7 +17,7 @@ func TestAShadowIsReadableWithoutScripts(t *testing.T) {
 	}
 }
 
-func TestABadShadowFailsTheBuild(t *testing.T) {
+func TestABadEliminationFailsTheBuild(t *testing.T) {
 	for fields, want := range map[string]string{
 		"expect: some": "a.md:3: a shadow needs `inequalities`",
 		"inequalities: [x >= 2, x*y < 3]\noff: [2]":            "a.md:3: inequality 2: write it like",
@@ -30,7 +30,7 @@ func TestABadShadowFailsTheBuild(t *testing.T) {
 		"inequalities: [x >= 2]\nof: [1]":                      "a.md:5: there is no field `of`",
 		"inequalities: [" + strings.Repeat("x > 0, ", 9) + "]": "the limit of 8",
 	} {
-		if _, err := generateFrom(folderOf("a.md", shadowBook(fields)), ""); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := generateFrom(folderOf("a.md", eliminationBook(fields)), ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", fields, err, want)
 		}
 	}

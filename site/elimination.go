@@ -11,12 +11,12 @@ import (
 	"github.com/proviso-verify/proviso/engine/host"
 )
 
-// shadowFence is the picture of an elimination in two variables.
-var shadowFence = fenceKind{
-	template: "shadow",
-	read:     readShadow,
+// eliminationFence is the picture of an elimination in two variables.
+var eliminationFence = fenceKind{
+	template: "elimination",
+	read:     readElimination,
 	search: func(_ *book, f fence) string {
-		var d shadowDeclaration
+		var d eliminationDeclaration
 		if f.decode(&d) != nil {
 			return "" // reading it reports the fault
 		}
@@ -24,7 +24,7 @@ var shadowFence = fenceKind{
 	},
 }
 
-type shadowDeclaration struct {
+type eliminationDeclaration struct {
 	Title        string   `yaml:"title"`
 	Inequalities []string `yaml:"inequalities"`
 	Off          []int    `yaml:"off"`
@@ -34,23 +34,23 @@ type shadowDeclaration struct {
 	Expect       string   `yaml:"expect"`
 }
 
-// A shadowFigure is the finished picture, and what its script needs to go on from there.
-type shadowFigure struct {
+// A eliminationFigure is the finished picture, and what its script needs to go on from there.
+type eliminationFigure struct {
 	Title         string
-	Lines         []shadowLine
+	Lines         []eliminationLine
 	Width, Height int
-	Shapes        []host.ShadowShape
+	Shapes        []host.EliminationShape
 	Steps         [][]string // each in pieces, of which every second is code
 	Setup         string
 }
 
-type shadowLine struct {
+type eliminationLine struct {
 	Text string `json:"text"`
 	On   bool   `json:"on"`
 }
 
-func readShadow(_ *book, f fence) (any, error) {
-	d := shadowDeclaration{Eliminate: "y", X: []int{0, 10}, Y: []int{0, 10}}
+func readElimination(_ *book, f fence) (any, error) {
+	d := eliminationDeclaration{Eliminate: "y", X: []int{0, 10}, Y: []int{0, 10}}
 	if err := f.decode(&d); err != nil {
 		return nil, err
 	}
@@ -58,16 +58,16 @@ func readShadow(_ *book, f fence) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	figure := shadowFigure{Title: cmp.Or(d.Title, "A region and its shadow"), Width: picture.Width, Height: picture.Height}
+	figure := eliminationFigure{Title: cmp.Or(d.Title, "A region and its shadow"), Width: picture.Width, Height: picture.Height}
 	for i, text := range d.Inequalities {
-		figure.Lines = append(figure.Lines, shadowLine{text, !slices.Contains(d.Off, i+1)})
+		figure.Lines = append(figure.Lines, eliminationLine{text, !slices.Contains(d.Off, i+1)})
 	}
 	for _, step := range picture.Steps {
 		figure.Steps = append(figure.Steps, strings.Split(step, "`"))
 	}
-	figure.Shapes = slices.DeleteFunc(slices.Clone(picture.Shapes), func(s host.ShadowShape) bool { return s.Last < len(picture.Steps)-1 })
+	figure.Shapes = slices.DeleteFunc(slices.Clone(picture.Shapes), func(s host.EliminationShape) bool { return s.Last < len(picture.Steps)-1 })
 	setup, err := json.Marshal(map[string]any{
-		"lines": figure.Lines, "mostLines": host.MaxShadowLines, "picture": json.RawMessage(host.ShadowJSON(picture)),
+		"lines": figure.Lines, "mostLines": host.MaxEliminationLines, "picture": json.RawMessage(host.EliminationJSON(picture)),
 		"view": map[string]any{"eliminate": d.Eliminate, "left": window.Left, "right": window.Right, "bottom": window.Bottom, "top": window.Top},
 	})
 	figure.Setup = string(setup)
@@ -75,16 +75,16 @@ func readShadow(_ *book, f fence) (any, error) {
 }
 
 // draw checks the declaration, and draws the inequalities that are on.
-func (d shadowDeclaration) draw() (picture host.Shadow, window host.ShadowWindow, err error) {
+func (d eliminationDeclaration) draw() (picture host.Elimination, window host.EliminationWindow, err error) {
 	switch {
 	case len(d.Inequalities) == 0:
 		return picture, window, errors.New("a shadow needs `inequalities`")
 	case len(d.X) != 2 || len(d.Y) != 2:
 		return picture, window, errors.New("a range is two numbers, such as [0, 10]")
 	}
-	window = host.ShadowWindow{Left: d.X[0], Right: d.X[1], Bottom: d.Y[0], Top: d.Y[1]}
+	window = host.EliminationWindow{Left: d.X[0], Right: d.X[1], Bottom: d.Y[0], Top: d.Y[1]}
 	// Those that start switched off must be readable too.
-	for _, problem := range host.DrawShadow(d.Inequalities, d.Eliminate, window).Problems {
+	for _, problem := range host.DrawElimination(d.Inequalities, d.Eliminate, window).Problems {
 		if problem.Line > 0 {
 			return picture, window, fmt.Errorf("inequality %d: %s", problem.Line, problem.Message)
 		}
@@ -97,7 +97,7 @@ func (d shadowDeclaration) draw() (picture host.Shadow, window host.ShadowWindow
 		}
 		on[number-1] = ""
 	}
-	if picture = host.DrawShadow(on, d.Eliminate, window); err == nil && (d.Expect != picture.Points || d.Expect == "") {
+	if picture = host.DrawElimination(on, d.Eliminate, window); err == nil && (d.Expect != picture.Points || d.Expect == "") {
 		err = fmt.Errorf("`expect` says whether `some` whole point meets the inequalities, or `none`: here it is %q", cmp.Or(picture.Points, "undecided"))
 	}
 	return picture, window, err
