@@ -6,8 +6,11 @@ binary=$1 prefix=$2
 mkdir -p "$prefix/bin"
 install -m 755 "$binary" "$prefix/bin/proviso"
 
+# A script is made in full before it takes the place of an earlier one.
+draft=$(mktemp)
+trap 'rm -f "$draft"' EXIT
 completions() {
-  mkdir -p "$(dirname "$2")" && "$binary" completion "$1" >"$2" ||
+  "$binary" completion "$1" >"$draft" && mkdir -p "$(dirname "$2")" && install -m 644 "$draft" "$2" ||
     echo "proviso is installed, but without completions for $1" >&2
 }
 completions bash "$prefix/share/bash-completion/completions/proviso"

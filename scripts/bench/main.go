@@ -29,9 +29,8 @@ type row struct {
 }
 
 func main() {
-	var s suite
+	s := suite{out: filepath.Join("dist", "bench")}
 	flag.StringVar(&s.proviso, "proviso", "bin/proviso", "the command to measure")
-	flag.StringVar(&s.out, "out", "dist/bench", "where to write the programs")
 	flag.IntVar(&s.rounds, "rounds", 5, "how many times to take each measure; the median counts")
 	count := flag.Int("count", 90, "how many programs to generate")
 	seed := flag.Uint64("seed", 1, "of the generated programs")
@@ -72,8 +71,8 @@ func (s *suite) run(given string, count int, seed uint64) error {
 // prepare fills the folder of programs, with those given or with new ones.
 func (s *suite) prepare(given string, count int, seed uint64) error {
 	folder := filepath.Join(s.out, "programs")
-	if given != "" && filepath.Clean(given) == folder {
-		return errors.New("-programs can't be the folder that this command fills")
+	if given != "" && isInside(given, folder) {
+		return errors.New("-programs can't be in " + folder + ", which this command empties")
 	}
 	err := errors.Join(os.RemoveAll(folder), os.MkdirAll(folder, 0o755))
 	switch {
@@ -91,6 +90,19 @@ func (s *suite) prepare(given string, count int, seed uint64) error {
 		return fmt.Errorf("there are no programs in %s", given)
 	}
 	return err
+}
+
+// isInside reports whether path is the folder or lies under it, however either is spelled.
+func isInside(path, folder string) bool {
+	outer, err := os.Stat(folder)
+	path, _ = filepath.Abs(path) // a path that can't be resolved can't be read either
+	path, _ = filepath.EvalSymlinks(path)
+	for ; err == nil && path != filepath.Dir(path); path = filepath.Dir(path) {
+		if info, err := os.Stat(path); err == nil && os.SameFile(info, outer) {
+			return true
+		}
+	}
+	return false
 }
 
 func (r row) String() string {
