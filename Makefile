@@ -5,11 +5,13 @@ ADDR ?= 127.0.0.1:8080
 
 WEB := site/web
 PACKAGES := $(WEB)/node_modules/.package-lock.json
+EXTENSION := scripts/editors/vscode
+EXTENSION_PACKAGES := $(EXTENSION)/node_modules/.package-lock.json
 BENCH_PEER := dist/peer/node_modules/z3-solver
 GOLANGCI := .tools/golangci-lint
 GOLANGCI_VERSION := v2.15.0
 
-.PHONY: build serve site worker cloudflare install dist assets book test test-go test-browser test-install lint lint-go lint-web bench clean
+.PHONY: build serve site worker cloudflare install dist assets book test test-go test-browser test-extension test-install lint lint-go lint-web lint-extension bench clean
 
 # bin/proviso, with the site and the wasm inside it. Without cgo it needs no system library.
 build: book
@@ -35,8 +37,8 @@ cloudflare: build worker
 install: build
 	scripts/install.sh bin/proviso "$(DESTDIR)$(PREFIX)"
 
-# An archive for each of PLATFORMS, such as "linux/amd64 windows/arm64", and their checksums.
-dist: book
+# An archive for each of PLATFORMS, such as "linux/amd64 windows/arm64", the VS Code extension, and their checksums.
+dist: book $(EXTENSION_PACKAGES)
 	go run ./scripts/dist -version "$(VERSION)" $(PLATFORMS)
 
 assets: $(PACKAGES)
@@ -45,10 +47,13 @@ assets: $(PACKAGES)
 book: assets
 	go run -tags assets ./site/cmd/book
 
-test: test-go test-browser
+test: test-go test-extension test-browser
 
 test-go:
 	go test ./...
+
+test-extension: $(EXTENSION_PACKAGES)
+	cd $(EXTENSION) && npm test
 
 # Set PROVISO_BROWSER to use a Chrome or Chromium that isn't on PATH.
 test-browser: site worker
@@ -58,7 +63,7 @@ test-browser: site worker
 test-install:
 	go test -count=1 -timeout=30m -tags install ./scripts/dist
 
-lint: lint-go lint-web
+lint: lint-go lint-web lint-extension
 
 lint-go: $(GOLANGCI) assets
 	$(GOLANGCI) run ./...
@@ -69,6 +74,9 @@ lint-go: $(GOLANGCI) assets
 lint-web: $(PACKAGES)
 	cd $(WEB) && npm run lint
 
+lint-extension: $(EXTENSION_PACKAGES)
+	cd $(EXTENSION) && npm run lint
+
 # Needs z3 on PATH, and a quiet machine. PROGRAMS is a folder to use in place of generated programs.
 bench: site $(BENCH_PEER)
 	go run ./scripts/bench $(if $(PROGRAMS),-programs "$(PROGRAMS)")
@@ -77,8 +85,8 @@ bench: site $(BENCH_PEER)
 clean:
 	rm -rf bin dist site/built
 
-$(PACKAGES): $(WEB)/package.json $(WEB)/package-lock.json
-	cd $(WEB) && npm ci --include=dev
+%/node_modules/.package-lock.json: %/package.json %/package-lock.json
+	cd $* && npm ci --include=dev
 	touch $@
 
 # Z3's wasm is 35 MB, so only the benchmark installs it.

@@ -22,6 +22,7 @@ summaries:
   reference/playground.md: Trying calls, stepping through runs, sharing, and the keys.
   reference/installing.md: From a clone, an archive or go install, with shell completions.
   reference/command-line.md: Every command, flag and exit status.
+  reference/editors.md: Verdicts as you type, in VS Code, Neovim or any editor with a language client.
   reference/json.md: Every field of the report that scripts read.
   reference/errors.md: Each error code, with a program that causes it.
   reference/limits.md: How large a program, a run and a report may be.
@@ -54,6 +55,7 @@ order:
   - reference/playground.md
   - reference/installing.md
   - reference/command-line.md
+  - reference/editors.md
   - reference/json.md
   - reference/errors.md
   - reference/limits.md

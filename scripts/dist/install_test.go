@@ -107,6 +107,18 @@ func TestBinariesOutliveTheirClone(t *testing.T) {
 			wantIn(t, read(t, prefix, "share", name), "__complete")
 		}
 	})
+	t.Run("the VS Code extension", func(t *testing.T) {
+		archive, folder := "proviso_"+named+".vsix", t.TempDir()
+		files, err := zip.OpenReader(filepath.Join(releases.folder, archive))
+		must(t, err)
+		must(t, os.CopyFS(folder, files))
+		must(t, files.Close())
+		wantIn(t, read(t, releases.folder, "checksums.txt"), archive)
+		wantIn(t, read(t, folder, "extension.vsixmanifest"), `Version="`+named[1:]+`"`)
+		wantIn(t, read(t, folder, "extension", "out", "extension.js"), "proviso/verdicts")
+		wantIn(t, read(t, folder, "extension", "syntaxes", "calor.json"), "source.calor")
+		wantIn(t, read(t, folder, "extension", "THIRD-PARTY-LICENSES"), "=== vscode-languageclient ===")
+	})
 	for _, platform := range platforms {
 		t.Run("make dist "+platform, func(t *testing.T) {
 			binary := unpack(t, releases, platform)

@@ -23,9 +23,14 @@ func addLicenses(folder string) error {
 	if err != nil {
 		return err
 	}
-	if err := addWebParts(parts); err != nil {
+	if err := addNPMParts(parts, "site/web"); err != nil {
 		return err
 	}
+	return writeLicenses(folder, parts)
+}
+
+// writeLicenses writes our licence, and those of some parts: their folders, by name.
+func writeLicenses(folder string, parts map[string]string) error {
 	var notices []byte
 	for _, name := range slices.Sorted(maps.Keys(parts)) {
 		text, err := licenseIn(parts[name])
@@ -67,10 +72,9 @@ func goParts(binary string) (map[string]string, error) {
 	return parts, err
 }
 
-// addWebParts adds the npm packages that the site's assets are made from.
-func addWebParts(parts map[string]string) error {
-	const web = "site/web"
-	text, err := os.ReadFile(filepath.Join(web, "package-lock.json"))
+// addNPMParts adds the packages that an npm project's bundles are made from.
+func addNPMParts(parts map[string]string, project string) error {
+	text, err := os.ReadFile(filepath.Join(project, "package-lock.json"))
 	if err != nil {
 		return err
 	}
@@ -78,7 +82,7 @@ func addWebParts(parts map[string]string) error {
 	err = json.Unmarshal(text, &lock)
 	for path, pkg := range lock.Packages {
 		if name, isInstalled := strings.CutPrefix(path, "node_modules/"); isInstalled && !pkg.Dev {
-			parts[name] = filepath.Join(web, path)
+			parts[name] = filepath.Join(project, path)
 		}
 	}
 	return err

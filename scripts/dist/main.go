@@ -1,4 +1,4 @@
-// Dist writes the release archives and their checksums into dist. Its arguments
+// Dist writes the release archives, the VS Code extension and their checksums into dist. Its arguments
 // are platforms, such as linux/amd64. "make dist" runs it, once the assets are built.
 package main
 
@@ -48,18 +48,35 @@ func release(version string, platforms []string) error {
 		return err
 	}
 	var checksums []byte
-	for _, platform := range platforms {
-		name, archive, err := pack(version, platform)
-		if err == nil {
-			err = os.WriteFile(filepath.Join(out, name), archive, 0o644)
-		}
+	publish := func(name string, archive []byte, err error) error {
 		if err != nil {
-			return fmt.Errorf("%s: %w", platform, err)
+			return err
 		}
 		log.Print(filepath.Join(out, name))
 		checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(archive), name)
+		return writeWhole(name, archive)
 	}
-	return os.WriteFile(filepath.Join(out, "checksums.txt"), checksums, 0o644)
+	for _, platform := range platforms {
+		if err := publish(pack(version, platform)); err != nil {
+			return fmt.Errorf("%s: %w", platform, err)
+		}
+	}
+	if err := publish(packExtension(version)); err != nil {
+		return fmt.Errorf("the VS Code extension: %w", err)
+	}
+	return writeWhole("checksums.txt", checksums)
+}
+
+// writeWhole leaves no half of a file in dist, and never writes through a link that is there.
+func writeWhole(name string, data []byte) error {
+	folder, err := os.MkdirTemp(out, ".draft-")
+	if err != nil {
+		return err
+	}
+	if err = os.WriteFile(filepath.Join(folder, name), data, 0o644); err == nil {
+		err = os.Rename(filepath.Join(folder, name), filepath.Join(out, name))
+	}
+	return errors.Join(err, os.RemoveAll(folder))
 }
 
 // pack gives one platform's archive, which holds a folder of the same name.
