@@ -1,191 +1,66 @@
 package engine
 
+import "github.com/proviso-verify/proviso/engine/internal/report"
+
 // ReportVersion is the version of the JSON form of a Report. Fields may be
 // added within a version, and none is ever changed.
-const ReportVersion = 1
+const ReportVersion = report.Version
 
-// A Report is the verdicts on some files.
-type Report struct {
-	Version int    `json:"version"`
-	Files   []File `json:"files"`
-}
+// The parts of a report. The manual's page on JSON describes each field.
+type (
+	Report         = report.Report         // the verdicts on some files
+	File           = report.File           // the verdicts on one
+	Heading        = report.Heading        // a function's name and line
+	Dialect        = report.Dialect        // one of the languages that proviso reads
+	Range          = report.Range          // a stretch of source
+	Diagnostic     = report.Diagnostic     // an error or a warning about a program's text
+	Status         = report.Status         // a verdict on a function or an obligation
+	Function       = report.Function       // the verdict on one function
+	Runs           = report.Runs           // how the fuzzer's inputs ended
+	Obligation     = report.Obligation     // one place where a run could fail
+	Edit           = report.Edit           // a suggestion that an editor can apply
+	Change         = report.Change         // one replacement of an Edit
+	Counterexample = report.Counterexample // a valid input that was run, and failed
+	Argument       = report.Argument       // a parameter's value
+	Event          = report.Event          // a value that a run read from outside
+	Violation      = report.Violation      // where and why a run stopped short
+	Frame          = report.Frame          // a call under way
+	Warning        = report.Warning        // a risk that changes no status
+	Invariant      = report.Invariant      // a fact about a loop that the prover found
+	Test           = report.Test           // the result of an example row
+	Explanation    = report.Explanation    // a checked proof, in the reader's own names
+	Step           = report.Step           // one line of an Explanation
+)
 
-// A File is the verdicts on one program.
-type File struct {
-	Path        string       `json:"path"`
-	Dialect     Dialect      `json:"dialect"`
-	Diagnostics []Diagnostic `json:"diagnostics"`
-	Functions   []Function   `json:"functions"`
-}
-
-// A Dialect is one of the languages that proviso reads.
-type Dialect string
+// The results of running a program.
+type (
+	RunResult    = report.RunResult    // what one run did
+	ReplayResult = report.ReplayResult // how a second run fared on the first one's tape
+	EventCount   = report.EventCount   // how many events of one kind a run recorded
+	End          = report.End          // how a run finished
+)
 
 // The dialects.
 const (
-	AILANG Dialect = "ailang"
-	Ingle  Dialect = "ingle"
-	Calor  Dialect = "calor"
+	AILANG = report.AILANG
+	Ingle  = report.Ingle
+	Calor  = report.Calor
 )
-
-// A Range is a stretch of source. Lines and columns count from 1, columns in
-// code points, and the end is just past the last character.
-type Range struct {
-	Line      int `json:"line"`
-	Column    int `json:"column"`
-	EndLine   int `json:"endLine"`
-	EndColumn int `json:"endColumn"`
-}
-
-// A Diagnostic is an error or a warning about a program's text.
-type Diagnostic struct {
-	Severity string `json:"severity"` // "error" or "warning"
-	Code     string `json:"code"`
-	Message  string `json:"message"`
-	Range
-	Hint string `json:"hint"`
-}
-
-// A Status is a verdict on a function or on one of its obligations.
-type Status string
 
 // The statuses. A valid input is one on which the requires clauses are true.
 const (
-	Proved       Status = "proved"       // no valid input makes a run fail, and the proof was checked
-	Refuted      Status = "refuted"      // a valid input was run, and failed
-	Tested       Status = "tested"       // not proved, but some valid inputs ran clean
-	Unknown      Status = "unknown"      // not proved, and no valid input could be run to its end
-	Vacuous      Status = "vacuous"      // it is proved that no input is valid
-	Uncontracted Status = "uncontracted" // there is no contract
+	Proved       = report.Proved       // no valid input makes a run fail, and the proof was checked
+	Refuted      = report.Refuted      // a valid input was run, and failed
+	Tested       = report.Tested       // not proved, but some valid inputs ran clean
+	Unknown      = report.Unknown      // not proved, and no valid input could be run to its end
+	Vacuous      = report.Vacuous      // it is proved that no input is valid
+	Uncontracted = report.Uncontracted // there is no contract
 )
 
-// A Function is the verdict on one function: the worst of its obligations'.
-type Function struct {
-	Name        string       `json:"name"`
-	Line        int          `json:"line"`
-	Status      Status       `json:"status"`
-	Reason      string       `json:"reason,omitempty"`  // why it is tested, unknown or vacuous
-	Assumes     string       `json:"assumes,omitempty"` // what its proof takes for granted: that some arrays are different ones
-	Cases       int          `json:"cases,omitempty"`   // valid inputs that ran clean, when tested
-	Runs        *Runs        `json:"runs,omitempty"`    // if the fuzzer was needed
-	Obligations []Obligation `json:"obligations"`
-	Warnings    []Warning    `json:"warnings"`
-	Invariants  []Invariant  `json:"invariants,omitempty"`
-	Tests       []Test       `json:"tests,omitempty"`
-	Why         *Explanation `json:"why,omitempty"` // the proof that it is vacuous, on request
-}
-
-// Runs counts the inputs that the fuzzer tried, by how each ended.
-type Runs struct {
-	Clean      int  `json:"clean"`
-	Invalid    int  `json:"invalid"` // turned away by the requires clauses
-	Overflowed int  `json:"overflowed"`
-	Exited     int  `json:"exited"`
-	Limited    int  `json:"limited"`    // out of steps, memory, output or call depth
-	Exhaustive bool `json:"exhaustive"` // whether every valid input was among them
-}
-
-// An Obligation is one place where a run could fail.
-type Obligation struct {
-	// Kind is "ensures", "assert", "invariant", "requires" (a callee's),
-	// "division", "index", "fault" or "call" (a failure inside a callee).
-	Kind string `json:"kind"`
-	Range
-	Condition      string          `json:"condition"`
-	Callee         string          `json:"callee,omitempty"` // for "requires" and "call"
-	Status         Status          `json:"status"`
-	Reason         string          `json:"reason,omitempty"` // what stood in the way of a proof
-	Counterexample *Counterexample `json:"counterexample,omitempty"`
-	// Suggestion is a condition that, as one more requires, is proved to remove
-	// the counterexample and to leave some input valid.
-	Suggestion string       `json:"suggestion,omitempty"`
-	Why        *Explanation `json:"why,omitempty"` // the proof, on request
-}
-
-// A Counterexample is the simplest valid input found to fail. It has been run.
-// Values are spelled as source literals.
-type Counterexample struct {
-	Call      string     `json:"call"`
-	Args      []Argument `json:"args"`
-	Result    string     `json:"result,omitempty"` // if the body returned
-	FoundBy   string     `json:"foundBy"`          // "prover" or "fuzzer"
-	Events    []Event    `json:"events,omitempty"` // what the run read from outside, in order
-	Tape      string     `json:"tape,omitempty"`   // those events, for RunOptions.Tape
-	Violation Violation  `json:"violation"`
-}
-
-// An Argument is a parameter's value.
-type Argument struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
-	// SameAs names an earlier parameter that was passed this very array, if any.
-	SameAs string `json:"sameAs,omitempty"`
-}
-
-// An Event is one value that a run read from outside the program.
-type Event struct {
-	Kind  string `json:"kind"` // such as "random", "clock" or "read_line"
-	Line  int    `json:"line"`
-	Value string `json:"value"`
-}
-
-// A Violation is where and why a run stopped short.
-type Violation struct {
-	// Kind is an obligation's kind other than "call", or "overflow", or "limit",
-	// or "tape" when a run parts from the recording that it plays.
-	Kind    string `json:"kind"`
-	Message string `json:"message"`
-	File    string `json:"file"`
-	Range
-	Function  string     `json:"function"`
-	Condition string     `json:"condition"`
-	Args      []Argument `json:"args"`             // of Function
-	Result    string     `json:"result,omitempty"` // of Function, in an ensures
-	Route     []Frame    `json:"route"`            // the calls under way, innermost first
-}
-
-// A Frame is a call under way, and the line it had reached.
-type Frame struct {
-	Function string `json:"function"`
-	Line     int    `json:"line"`
-	Omitted  int    `json:"omitted,omitempty"` // calls left out after this one, from a very long route
-}
-
-// A Warning is a risk that changes no status.
-type Warning struct {
-	// Kind is "overflow", "noreturn" or "termination" or, in a function with no
-	// contract, "division", "index", "requires", "fault" or "call".
-	Kind string `json:"kind"`
-	Range
-	Message    string `json:"message"`
-	Witness    string `json:"witness,omitempty"`    // a call that was run and shows it; without one it is merely unproved
-	Suggestion string `json:"suggestion,omitempty"` // as in an Obligation
-}
-
-// An Invariant is a fact about a loop that the prover found and used.
-type Invariant struct {
-	Line      int    `json:"line"`
-	Condition string `json:"condition"`
-}
-
-// A Test is the result of an example row written beside a function.
-type Test struct {
-	Line     int    `json:"line"`
-	Row      string `json:"row"`
-	Passed   bool   `json:"passed"`
-	Expected string `json:"expected,omitempty"`
-	Got      string `json:"got,omitempty"` // a value, or why the run stopped
-}
-
-// An Explanation is a checked proof, in the reader's own names.
-type Explanation struct {
-	Assumptions []string `json:"assumptions"` // those that the proof uses
-	Steps       []Step   `json:"steps"`
-	Omitted     int      `json:"omitted,omitempty"` // steps left out to keep it short
-}
-
-// A Step is one line of an Explanation, Depth cases deep.
-type Step struct {
-	Depth int    `json:"depth"`
-	Text  string `json:"text"`
-}
+// The ends.
+const (
+	Returned = report.Returned
+	Exited   = report.Exited   // the program called exit
+	Stopped  = report.Stopped  // see the Violation
+	Rejected = report.Rejected // there was no run; see the Diagnostics
+)

@@ -3,8 +3,6 @@ package host
 import (
 	"github.com/proviso-verify/proviso/engine"
 	"github.com/proviso-verify/proviso/engine/internal/core/literal"
-	"github.com/proviso-verify/proviso/engine/internal/driver"
-	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
 
@@ -21,7 +19,7 @@ func RefuteByFuzzer(src engine.Source) string {
 }
 
 func refute(src engine.Source, options verify.Options) (call string) {
-	unit := driver.Load(src.Path, src.Text, dialect.Name(src.Dialect))
+	unit := unitOf(src)
 	if unit.Program == nil {
 		return ""
 	}

@@ -12,7 +12,8 @@ import (
 func TestProgressGivesEachVerdictOnce(t *testing.T) {
 	src := engine.Source{Path: "a.ail", Text: "func one() -> int = 1\n\nfunc two() -> int = missing\n"}
 	whole := engine.Verify(src, engine.Options{})
-	progress := host.Progress{Source: src}
+	planned := []engine.Heading{{Name: "one", Line: 1}, {Name: "two", Line: 3}}
+	progress := host.Progress{}
 	for i, step := range []struct {
 		reached []engine.Function
 		want    string // diagnostics, planned functions and verdicts
@@ -24,7 +25,7 @@ func TestProgressGivesEachVerdictOnce(t *testing.T) {
 		{whole.Functions, ""},
 	} {
 		got := ""
-		if text := progress.News(engine.File{Diagnostics: whole.Diagnostics, Functions: step.reached}); text != nil {
+		if text := progress.News(engine.File{Diagnostics: whole.Diagnostics, Functions: step.reached, Planned: planned}); text != nil {
 			var news struct {
 				Diagnostics        []engine.Diagnostic
 				Planned, Functions []struct {

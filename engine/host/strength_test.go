@@ -20,8 +20,8 @@ type strengthFile struct {
 func strengthResult(t *testing.T, s *Strength) strengthFile {
 	t.Helper()
 	var report struct{ Files []strengthFile }
-	if err := json.Unmarshal(s.Result(), &report); err != nil || len(report.Files) != 1 {
-		t.Fatal(err, string(s.Result()))
+	if err := json.Unmarshal(JSON(s.Report()), &report); err != nil || len(report.Files) != 1 {
+		t.Fatal(err, string(JSON(s.Report())))
 	}
 	return report.Files[0]
 }

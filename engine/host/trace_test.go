@@ -14,7 +14,7 @@ type traceWindow struct {
 	Total                 int
 	StopKind, StopMessage string
 	Diagnostics           []engine.Diagnostic
-	Scenes                []struct {
+	Snapshots             []struct {
 		Step struct {
 			Kind, Code, Value string
 			Line              int
@@ -24,7 +24,7 @@ type traceWindow struct {
 
 func windowOf(t *testing.T, trace *Trace, from, count int) (window traceWindow) {
 	t.Helper()
-	if err := json.Unmarshal(trace.Window(from, count), &window); err != nil {
+	if err := json.Unmarshal(JSON(trace.Window(from, count)), &window); err != nil {
 		t.Fatal(err)
 	}
 	return window
@@ -42,8 +42,8 @@ func TestATraceIsTheSameRun(t *testing.T) {
 			t.Errorf("%s %s, but its trace has %d steps and %q", example.File, run.End, window.Total, window.StopMessage)
 		}
 		rest := run.Output
-		for _, scene := range window.Scenes {
-			if quoted, prints := strings.CutPrefix(scene.Step.Code, "print("); prints && scene.Step.Kind == "effect" && !strings.Contains(quoted, "…") {
+		for _, snapshot := range window.Snapshots {
+			if quoted, prints := strings.CutPrefix(snapshot.Step.Code, "print("); prints && snapshot.Step.Kind == "effect" && !strings.Contains(quoted, "…") {
 				text, _ := strconv.Unquote(strings.TrimSuffix(quoted, ")"))
 				if _, rest, prints = strings.Cut(rest, text); !prints {
 					t.Errorf("%s: only the trace prints %s", example.File, quoted)
@@ -56,10 +56,10 @@ func TestATraceIsTheSameRun(t *testing.T) {
 func TestATraceSaysWhereItsTapeParts(t *testing.T) {
 	src := engine.Source{Path: "a.ig", Text: "fn main() {\nlet a = random()\nlet b = clock()\n}"}
 	window := windowOf(t, NewTrace(src, engine.RunOptions{Tape: "proviso tape 1\n1 random line 2 = 0.25\nend\n"}), 2, 10)
-	if window.Total != 4 || len(window.Scenes) != 2 || window.StopKind != "tape" || !strings.Contains(window.StopMessage, "event 2") {
+	if window.Total != 4 || len(window.Snapshots) != 2 || window.StopKind != "tape" || !strings.Contains(window.StopMessage, "event 2") {
 		t.Fatalf("got %+v", window)
 	}
-	if read, stop := window.Scenes[0].Step, window.Scenes[1].Step; read.Value != "0.25" || stop.Kind != "stop" || stop.Line != 3 {
+	if read, stop := window.Snapshots[0].Step, window.Snapshots[1].Step; read.Value != "0.25" || stop.Kind != "stop" || stop.Line != 3 {
 		t.Errorf("got %+v, then %+v", read, stop)
 	}
 }
@@ -67,7 +67,7 @@ func TestATraceSaysWhereItsTapeParts(t *testing.T) {
 func TestATraceOfNoRunSaysWhy(t *testing.T) {
 	src := engine.Source{Path: "a.ig", Text: "fn f(x: int) -> int { return x }"}
 	window := windowOf(t, NewTrace(src, engine.RunOptions{Call: "f(true)"}), 0, 10)
-	if window.Total != 0 || window.Scenes == nil || len(window.Diagnostics) != 1 || window.Diagnostics[0].Code != "bad-call" {
+	if window.Total != 0 || window.Snapshots == nil || len(window.Diagnostics) != 1 || window.Diagnostics[0].Code != "bad-call" {
 		t.Errorf("got %+v", window)
 	}
 }

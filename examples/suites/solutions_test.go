@@ -82,7 +82,7 @@ func TestNoSmallChangeSurvivesAProvedSolution(t *testing.T) {
 		study := host.NewStrength(solution.Source, engine.Options{})
 		for study.Next() {
 		}
-		if result := string(study.Result()); study.Total() == 0 || strings.Contains(result, `"survivors":[{`) {
+		if result := string(host.JSON(study.Report())); study.Total() == 0 || strings.Contains(result, `"survivors":[{`) {
 			t.Error(result)
 		}
 	}

@@ -60,7 +60,17 @@ func (r request) seed() uint64 {
 }
 
 func (r request) source() engine.Source {
-	return engine.Source{Path: r.text("path"), Text: r.text("source"), Dialect: engine.Dialect(r.text("dialect"))}
+	return engine.Source{Path: r.text("path"), Text: r.text("source"), Dialect: engine.Dialect(r.text("dialect")), FS: engine.Modules(r.pairs("modules"))}
+}
+
+// pairs reads a list of [key, text] pairs, which may be missing.
+func (r request) pairs(field string) map[string]string {
+	texts := map[string]string{}
+	for entries, i := r.Get(field), 0; entries.Truthy() && i < entries.Length(); i++ {
+		entry := entries.Index(i)
+		texts[entry.Index(0).String()] = entry.Index(1).String()
+	}
+	return texts
 }
 
 func (r request) options() engine.Options {
@@ -69,14 +79,10 @@ func (r request) options() engine.Options {
 		Cases:    r.number("cases"),
 		Function: r.text("function"),
 		Explain:  r.Get("explain").Bool(),
+		AllSteps: r.Get("allSteps").Truthy(),
 	}
 }
 
 func (r request) runOptions() engine.RunOptions {
-	files := map[string]string{}
-	for entries, i := r.Get("files"), 0; i < entries.Length(); i++ {
-		entry := entries.Index(i)
-		files[entry.Index(0).String()] = entry.Index(1).String()
-	}
-	return engine.RunOptions{Seed: r.seed(), Input: r.text("input"), Files: files, Call: r.text("call"), Tape: r.text("tape")}
+	return engine.RunOptions{Seed: r.seed(), Input: r.text("input"), Files: r.pairs("files"), Call: r.text("call"), Tape: r.text("tape")}
 }

@@ -15,9 +15,9 @@ import (
 func call(operation string, r request) []byte {
 	switch operation {
 	case "run":
-		return host.RunJSON(engine.Run(r.source(), r.runOptions()))
+		return host.JSON(engine.Run(r.source(), r.runOptions()))
 	case "replay":
-		return host.ReplayJSON(engine.Replay(r.source(), r.runOptions()))
+		return host.JSON(engine.Replay(r.source(), r.runOptions()))
 	case "detect":
 		if dialect, found := engine.Detect(r.text("source")); found {
 			return strconv.AppendQuote(nil, string(dialect))
@@ -48,7 +48,7 @@ func trace(r request) []byte {
 	if session := r.number("session"); traced == nil || session != tracedSession {
 		traced, tracedSession = host.NewTrace(r.source(), r.runOptions()), session
 	}
-	return traced.Window(r.number("from"), r.number("count"))
+	return host.JSON(traced.Window(r.number("from"), r.number("count")))
 }
 
 // strength tries count more changes, and gives the findings so far.
@@ -59,7 +59,7 @@ func strength(r request) []byte {
 	for range r.number("count") {
 		studied.Next()
 	}
-	return studied.Result()
+	return host.JSON(studied.Report())
 }
 
 // elimination draws the elimination of a variable from the source's lines.

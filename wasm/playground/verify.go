@@ -46,7 +46,7 @@ func (v *verifier) resume(stop bool) any {
 
 func (v *verifier) verify(session *engine.Session, r request) string {
 	src, began := r.source(), time.Now()
-	progress := host.Progress{Source: src}
+	progress := host.Progress{}
 	session.Pause = func(soFar func() engine.File) bool {
 		if time.Since(began) < turn {
 			return false

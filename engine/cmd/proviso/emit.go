@@ -6,6 +6,7 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/compat"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/front/compile"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
@@ -68,7 +69,7 @@ func (a *app) emit(name string, args []string) error {
 	if unit.HasErrors() || mode(a, ingle, args[1:]) || unit.HasErrors() {
 		a.status = emitFailed
 	}
-	if unit.HasErrors() && unit.Diagnostics()[0].Code == driver.CodeUnreadable {
+	if unit.HasErrors() && unit.Diagnostics()[0].Code == compile.CodeUnreadable {
 		a.status = emitUnreadable
 	}
 	a.printError(ingle.Diagnostics())

@@ -126,7 +126,7 @@ func (a *app) showViolation(unit *driver.Unit, run *driver.Run) {
 			return
 		}
 	}
-	a.renderError(func(p *terminal.Printer) { p.Violation(unit.File, run.Violation) })
+	a.renderError(func(p *terminal.Printer) { p.Violation(unit, run.Violation) })
 }
 
 func (a *app) replayCommand() *cobra.Command {

@@ -13,6 +13,8 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/front/compile"
+	launcher "github.com/proviso-verify/proviso/engine/internal/run/launch"
 	"github.com/proviso-verify/proviso/site"
 	"github.com/proviso-verify/proviso/site/permalink"
 )
@@ -42,9 +44,9 @@ func (a *app) share(path, base, function, call string) error {
 	}
 	input := system.Input{Path: path}
 	raw, err := input.Read()
-	unit := driver.Read(input.Name(), raw, a.dialect.name)
+	unit := &driver.Unit{Runner: launcher.New(compile.Read(input.Name(), raw, a.dialect.name))}
 	if err != nil {
-		unit = driver.Unreadable(input.Name(), err)
+		unit.Unit = compile.Unreadable(input.Name(), err)
 	}
 	if unit.HasErrors() {
 		a.showProblems(unit)
@@ -80,7 +82,7 @@ func target(unit *driver.Unit, function, call string) (name string, args []strin
 		return "", nil, fmt.Errorf("can't read the call: %w", err)
 	}
 	args = make([]string, len(values))
-	for i, arg := range driver.ArgumentsOf(f, values, unit.Literal) {
+	for i, arg := range launcher.ArgumentsOf(f, values, unit.Literal) {
 		args[i] = cmp.Or(arg.SameAs, arg.Value)
 	}
 	return f.Name, args, nil

@@ -47,10 +47,7 @@ func (a *app) step(path string, options verify.Options, half func(compat.Ingle, 
 func (a *app) load(path string) *driver.Unit {
 	input := system.Input{Path: path}
 	raw, err := input.Read()
-	if err != nil {
-		return driver.Unreadable(input.Name(), err)
-	}
-	return driver.Load(input.Name(), raw, a.dialect.name)
+	return driver.LoadIn(system.Disk(), driver.Input{Path: input.Name(), Raw: raw, Dialect: a.dialect.name, Err: err})
 }
 
 func (a *app) showProblems(unit *driver.Unit) {

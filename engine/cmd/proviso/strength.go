@@ -12,6 +12,7 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/terminal"
 	"github.com/proviso-verify/proviso/engine/host"
+	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/tools/strength"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
@@ -47,16 +48,16 @@ func (a *app) strength(path string, options strength.Options, asJSON, strict boo
 	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	context.AfterFunc(interrupted, stop) // so that a second Ctrl-C ends the process at once
-	study := strength.New(unit, options)
+	study := strength.New(unit.Unit, options)
 	a.runStudy(interrupted, study, isTerminal(os.Stderr))
 
 	if asJSON {
-		a.print(string(host.StrengthJSON(study)) + "\n")
+		a.print(string(host.JSON(study.Report())) + "\n")
 	} else {
 		a.showProblems(unit)
 		a.render(func(p *terminal.Printer) { p.Strength(study) })
 	}
-	a.finish(unit, slices.ContainsFunc(study.Functions, func(f strength.Function) bool {
+	a.finish(unit, slices.ContainsFunc(study.Functions, func(f report.StudiedFunction) bool {
 		return f.Status == verify.Refuted || f.Status == verify.Vacuous || f.Status == verify.Unknown || strict && len(f.Survivors) > 0
 	}))
 	if study.Done() < study.Total() {

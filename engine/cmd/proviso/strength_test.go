@@ -6,12 +6,12 @@ import (
 	"testing"
 
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/terminal"
-	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/front/compile"
 	"github.com/proviso-verify/proviso/engine/internal/tools/strength"
 )
 
 func TestACancelledStudyKeepsItsFindings(t *testing.T) {
-	study := strength.New(driver.Load("a.ail", "func f(x: int) -> int ensures { result >= 0 } = 5", ""), strength.Options{})
+	study := strength.New(compile.Load("a.ail", "func f(x: int) -> int ensures { result >= 0 } = 5", ""), strength.Options{})
 	study.Next()
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -78,18 +78,12 @@ func (a *app) verify(inputs []system.Input, options engine.Options, asJSON bool)
 	return totals
 }
 
-func (a *app) verifyOne(input system.Input, options engine.Options) verified {
+func (a *app) verifyOne(input system.Input, options engine.Options) (file verified) {
 	raw, err := input.Read()
-	asked := cmp.Or(a.dialect.name, input.Dialect)
 	options.Seed, options.Cases = input.Seed, input.Cases
-	text := driver.Read(input.Name(), raw, asked)
-	if err != nil {
-		return verified{engine.File{Path: input.Name(), Dialect: engine.Dialect(text.Dialect), Diagnostics: []engine.Diagnostic{{
-			Severity: "error", Code: string(driver.CodeUnreadable), Message: err.Error(),
-			Range: engine.Range(text.Range(source.Span{})),
-		}}}, text.File}
-	}
-	return verified{engine.Verify(engine.Source{Path: input.Name(), Text: raw, Dialect: engine.Dialect(asked)}, options), text.File}
+	inputs := []driver.Input{{Path: input.Name(), Raw: raw, Dialect: cmp.Or(a.dialect.name, input.Dialect), Err: err}}
+	driver.Verify(input.Tree(), inputs, options, func(r driver.Result) { file = verified{r.Report, r.Text} })
+	return file
 }
 
 func verifyStatus(t terminal.Totals, strict bool) int {

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/proviso-verify/proviso/engine/internal/front/compile"
+	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
@@ -27,7 +29,7 @@ func TestAPanicIsADiagnosticAndNeverAResult(t *testing.T) {
 }
 
 func TestLongTextIsShortenedBetweenCharacters(t *testing.T) {
-	u := Read("a.ig", "a"+strings.Repeat("é", 2000)+"z", "")
+	u := compile.Read("a.ig", "a"+strings.Repeat("é", 2000)+"z", "")
 	want := "a" + strings.Repeat("é", 29) + " … " + strings.Repeat("é", 30) + "z"
 	if got := u.Excerpt(source.Span{End: len(u.File.Text)}); got != want {
 		t.Errorf("got %q, want %q", got, want)
@@ -48,8 +50,8 @@ func TestADeepRouteKeepsItsEnds(t *testing.T) {
 	u := Load("a.ail", "func down(n: int) -> int = if n == 0 then 1 / n else\n down(n - 1)\nfunc main() -> int = down(99)", "")
 	route := u.Run(Job{Host: &tape.Sandbox{}}).Violation.Route
 	want := "down (line 1) <- " + strings.Repeat("down (line 2) <- ", 11) + "… 85 more <- " + strings.Repeat("down (line 2) <- ", 3) + "main (line 3)"
-	if route.String() != want {
-		t.Errorf("got %s", route)
+	if report.Chain(route) != want {
+		t.Errorf("got %s", report.Chain(route))
 	}
 }
 

@@ -1,80 +1,159 @@
+// Package driver is the pipeline: it takes files from their bytes to a report.
+// Package engine and the command line are both built on it.
 package driver
 
 import (
-	"slices"
-
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/run/vm"
+	"github.com/proviso-verify/proviso/engine/internal/front/compile"
+	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
+	"github.com/proviso-verify/proviso/engine/internal/front/load"
+	"github.com/proviso-verify/proviso/engine/internal/report"
+	"github.com/proviso-verify/proviso/engine/internal/run/launch"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
+	"github.com/proviso-verify/proviso/engine/internal/verify/describe"
 )
 
-// Verify gives the verdicts on the unit's functions, in source order.
-func (u *Unit) Verify(options verify.Options) (results []verify.Result) {
-	if u.Program == nil || !u.declares(options.Function) {
-		return nil
-	}
-	u.Guard(func() { results = verify.Program(u.Program, options) })
-	return results
+// Options tune Verify. The zero value gives the defaults.
+type Options struct {
+	Seed     uint64 // of the fuzzer
+	Cases    int    // valid inputs to try on each unproved function; 0 means 300
+	Function string // the one function to report on; empty for all
+	Explain  bool   // whether to fill in the Why of each proof
+	AllSteps bool   // with Explain, whether to give a long proof in full
 }
 
-// Observe gives each verdict to observer as it is reached. It reports whether that
-// is all of them: if not, observer stopped it, or else there is a new diagnostic.
-func (u *Unit) Observe(options verify.Options, observer verify.Observer) (finished bool) {
-	if u.Program != nil && u.declares(options.Function) {
-		u.Guard(func() { finished = verify.Observe(u.Program, options, observer) })
-	}
-	return finished
+// An Input is a file to report on.
+type Input struct {
+	Path    string
+	Raw     string       // its bytes, which stand in for those of the tree's file
+	Dialect dialect.Name // if it is to override the extension and the text
+	Err     error        // why it couldn't be read, if so
 }
 
-// declares reports whether name is empty or a function's, and records an error if not.
-func (u *Unit) declares(name string) bool {
-	var names []string
-	for _, f := range u.Program.Funcs {
-		if f.Role == core.RoleDeclared {
-			names = append(names, f.Name)
+// ReadInputs reads the files at some paths of a tree.
+func ReadInputs(tree load.Tree, paths []string) []Input {
+	return report.Each(paths, func(path string) Input {
+		raw, err := tree.ReadFile(path)
+		return Input{Path: path, Raw: raw, Err: err}
+	})
+}
+
+// A Result is the report on an input.
+type Result struct {
+	Report report.File
+	Text   *source.File // as decoded, for showing a diagnostic's line
+	Basis  *load.Basis  // all that was read for it; nil if it didn't get that far
+}
+
+// Verify reports on some files, whose imports come from tree. It uses all cores, and
+// gives each result to emit in order, as soon as it can. With more than one input, a
+// file that lacks the function asked for has an empty report, and no error.
+func Verify(tree load.Tree, inputs []Input, options Options, emit func(Result)) {
+	newPipeline(tree, inputs, options, nil, emit).run()
+}
+
+// run is the pipeline. It reports whether it got to the end, and wasn't stopped.
+func (p *pipeline) run() (finished bool) {
+	p.decode()
+	p.recallUnchangedFiles()
+	for batches := range p.compile() {
+		p.inParallel(len(batches), func(i int) { p.verify(batches[i]) })
+	}
+	return !p.stopped
+}
+
+// verify reaches the verdicts on the units of one program, runs their example rows, and reports.
+func (p *pipeline) verify(b batch) {
+	if p.stopped {
+		return
+	}
+	v := newVerification(p, b)
+	if b.sound && len(v.units) > 0 {
+		b.sound = compile.Guard(v.units, func() {
+			if verify.Observe(v.program, p.verifyOptions(), v.observer()) {
+				v.runRows()
+			}
+		})
+	}
+	if !b.sound && len(b.inputs) > 1 {
+		// A bug that one file sets off shouldn't cost the others their verdicts.
+		half := len(b.inputs) / 2
+		p.verify(p.recompile(b.inputs[:half]))
+		p.verify(p.recompile(b.inputs[half:]))
+		return
+	}
+	if !b.sound || p.stopped {
+		clear(v.verdicts)
+	}
+	for _, i := range b.inputs {
+		p.finish(i, v.file(p.units[i]), b.sound)
+	}
+}
+
+// A verification gathers the reports on one program's roots from verdicts that come in any order.
+type verification struct {
+	*pipeline
+	program  *core.Program
+	units    []*compile.Unit              // those with something to verify
+	owners   map[*core.Func]*compile.Unit // of the functions asked about
+	verdicts map[*core.Func]*describe.Description
+	rows     map[*core.Func][]report.Test
+}
+
+func newVerification(p *pipeline, b batch) *verification {
+	v := &verification{
+		pipeline: p, owners: map[*core.Func]*compile.Unit{},
+		verdicts: map[*core.Func]*describe.Description{}, rows: map[*core.Func][]report.Test{},
+	}
+	for _, i := range b.inputs {
+		u, only := p.units[i], p.options.Function
+		if u.Program == nil || len(p.units) == 1 && !u.Declares(only) {
+			continue
+		}
+		v.program, v.units = u.Program, append(v.units, u)
+		for _, f := range u.Funcs {
+			if only == "" || only == f.Name {
+				v.owners[f] = u
+			}
 		}
 	}
-	if name == "" || slices.Contains(names, name) {
-		return true
-	}
-	u.refuse(source.CodeUndefined, source.DidYouMean(name, names), "there is no function `%s` to verify", name)
-	return false
+	return v
 }
 
-// A TestResult is how one example row fared.
-type TestResult struct {
-	Line     int
-	Row      string
-	Passed   bool
-	Expected string
-	Got      string // a value, or why the run stopped
+func (v *verification) observer() verify.Observer {
+	if v.session != nil {
+		return newRecollection(v).observer()
+	}
+	return verify.Observer{Settled: func(_ verify.Group, results []verify.Result) { v.settle(results) }}
 }
 
-// testLimits is generous to a row, yet lets a file of endless ones finish.
-var testLimits = vm.Limits{Steps: 20_000_000, Memory: 64 << 20, Output: 1 << 20}
-
-// Test runs one example row, in a sandbox.
-func (u *Unit) Test(test core.Test) TestResult {
-	result := TestResult{Line: u.File.Line(test.Span.Start), Row: u.Excerpt(test.Span)}
-	if test.Run.Broken != "" {
-		result.Got = "no run: " + test.Run.Broken
-		return result
+func (v *verification) settle(results []verify.Result) {
+	for _, result := range results {
+		if u := v.owners[result.Func]; u != nil {
+			v.verdicts[result.Func] = describe.Function(u, result)
+		}
 	}
-	outcome := u.vm().Call(test.Run, nil, vm.Options{Limits: testLimits})
-	if outcome.End != vm.Returned {
-		result.Got = "no value: " + u.Violation(outcome).Message
-		return result
-	}
-	fields, parts := test.Run.Result.Type.Fields, outcome.Value.Items()
-	result.Passed = parts[0].Bool()
-	result.Got, result.Expected = u.Show(fields[1].Type, parts[1]), u.Show(fields[2].Type, parts[2])
-	return result
 }
 
-func (u *Unit) vm() *vm.Machine {
-	if u.machine == nil {
-		u.machine = vm.New(vm.Compile(u.Program))
+func (v *verification) runRows() {
+	runner := launch.New(v.units[0])
+	for _, row := range v.program.Tests {
+		if u := v.owners[row.Of]; u != nil {
+			v.rows[row.Of] = append(v.rows[row.Of], runner.For(u).Test(row))
+		}
 	}
-	return u.machine
+}
+
+// file is the report on those of a unit's functions that have a verdict so far.
+func (v *verification) file(u *compile.Unit) report.File {
+	file := report.File{Path: u.File.Path, Dialect: report.Dialect(u.Dialect), Diagnostics: u.Problems(), Functions: []report.Function{}}
+	for _, f := range u.Funcs {
+		if verdict := v.verdicts[f]; verdict != nil {
+			function := verdict.Function
+			function.Tests = append([]report.Test{}, v.rows[f]...)
+			file.Functions = append(file.Functions, function)
+		}
+	}
+	return file
 }

@@ -44,7 +44,7 @@ type Diagnostic struct {
 	Hint    string // what to do about it; may be empty
 }
 
-// Diagnostics collects the messages about one file. The zero value is empty.
+// Diagnostics collects messages. The zero value is empty.
 type Diagnostics struct {
 	list   []*Diagnostic
 	errors int
@@ -52,16 +52,19 @@ type Diagnostics struct {
 
 // Errorf records an error and returns it, so that a hint can be set.
 func (d *Diagnostics) Errorf(code Code, at Span, format string, args ...any) *Diagnostic {
-	d.errors++
-	return d.add(&Diagnostic{Code: code, Span: at, Message: fmt.Sprintf(format, args...)})
+	return d.Add(&Diagnostic{Code: code, Span: at, Message: fmt.Sprintf(format, args...)})
 }
 
 // Warnf records a warning and returns it, so that a hint can be set.
 func (d *Diagnostics) Warnf(code Code, at Span, format string, args ...any) *Diagnostic {
-	return d.add(&Diagnostic{Code: code, Warning: true, Span: at, Message: fmt.Sprintf(format, args...)})
+	return d.Add(&Diagnostic{Code: code, Warning: true, Span: at, Message: fmt.Sprintf(format, args...)})
 }
 
-func (d *Diagnostics) add(diagnostic *Diagnostic) *Diagnostic {
+// Add records a diagnostic and returns it.
+func (d *Diagnostics) Add(diagnostic *Diagnostic) *Diagnostic {
+	if !diagnostic.Warning {
+		d.errors++
+	}
 	d.list = append(d.list, diagnostic)
 	return diagnostic
 }

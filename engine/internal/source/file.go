@@ -99,7 +99,7 @@ func (f *File) LineText(line int) string {
 }
 
 // Excerpt is the text of s on one line: each line break and the indentation
-// around it become one space.
+// around it become one space, and a specification comment's marker goes with them.
 func (f *File) Excerpt(s Span) string {
 	text := f.Slice(s)
 	if !strings.Contains(text, "\n") {
@@ -107,7 +107,11 @@ func (f *File) Excerpt(s Span) string {
 	}
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		lines[i] = strings.TrimSpace(line)
+		line = strings.TrimSpace(line)
+		if i > 0 && (strings.HasPrefix(line, "//@") || strings.HasPrefix(line, "--@")) {
+			line = strings.TrimSpace(line[len("//@"):])
+		}
+		lines[i] = line
 	}
 	return strings.Join(lines, " ")
 }

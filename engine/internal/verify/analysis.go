@@ -9,6 +9,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/search/infer"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
+	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
@@ -78,8 +79,8 @@ type place struct {
 	least   bool       // no simpler input fails here
 	byModel bool
 
-	reason  string // why the last attempt at a proof failed
-	settled bool   // following calls and loops further wouldn't help
+	reason  source.Text // why the last attempt at a proof failed
+	settled bool        // following calls and loops further wouldn't help
 }
 
 func (p *place) open() bool { return !p.proved && p.failure == nil }
@@ -288,7 +289,7 @@ func (a *analysis) examinePlace(vc *vcgen.VC, p *place, goals []vcgen.Goal) {
 	var proofs []*prove.Certificate
 	models, least := 0, true
 	for _, goal := range goals {
-		if models == mostModels || p.reason != "" && a.prover.Budget <= 0 {
+		if models == mostModels || !p.reason.IsZero() && a.prover.Budget <= 0 {
 			return
 		}
 		question := a.prover.At(vc, goal.Point)
@@ -305,6 +306,6 @@ func (a *analysis) examinePlace(vc *vcgen.VC, p *place, goals []vcgen.Goal) {
 	}
 	p.least = least && p.failure != nil && len(vc.Draws) == 0
 	if models == 0 && p.failure == nil {
-		p.proved, p.proofs, p.vc, p.reason = true, proofs, vc, ""
+		p.proved, p.proofs, p.vc, p.reason = true, proofs, vc, source.Text{}
 	}
 }

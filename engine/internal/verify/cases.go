@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
+	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
@@ -56,7 +57,7 @@ func (a *analysis) proveOver(r vcgen.Range) {
 	}
 	for _, p := range standing {
 		if p.open() {
-			p.proved, p.proofs, p.vc, p.byCases, p.reason = true, proofs[p], vc, &r, ""
+			p.proved, p.proofs, p.vc, p.byCases, p.reason = true, proofs[p], vc, &r, source.Text{}
 		}
 	}
 }

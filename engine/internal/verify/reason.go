@@ -17,17 +17,17 @@ func (a *analysis) noteObstacle(vc *vcgen.VC, p *place, goal vcgen.Goal, answer 
 		p.settled = !slices.ContainsFunc(vc.Cuts, answer.Model.Holds)
 	}
 	// A deeper plan has the same obstacle further off, unless it has cleared that one and met another.
-	if p.reason == "" || p.settled {
+	if p.reason.IsZero() || p.settled {
 		p.reason = a.obstacle(vc, goal, answer)
 	}
 }
 
-func (a *analysis) obstacle(vc *vcgen.VC, goal vcgen.Goal, answer prove.Answer) string {
+func (a *analysis) obstacle(vc *vcgen.VC, goal vcgen.Goal, answer prove.Answer) source.Text {
 	switch {
 	case goal.Gap != nil:
 		return a.located(goal.Gap.Gap, goal.Gap.Span)
 	case answer.Refuted():
-		return "the proof checker rejected the proof, which is a bug in proviso: please report it"
+		return source.Say("the proof checker rejected the proof, which is a bug in proviso: please report it")
 	case answer.Model == nil && !vc.Nonlinear.IsZero():
 		return a.located(fmt.Sprintf("`%s` isn't linear, and the prover's rules for products don't reach this far", a.quote(vc.Nonlinear)), vc.Nonlinear)
 	case answer.Model == nil:
@@ -53,12 +53,7 @@ func gapBehind(vc *vcgen.VC, goal vcgen.Goal) *symbolic.Origin {
 	return gap
 }
 
-func (a *analysis) located(text string, at source.Span) string {
-	if at.IsZero() {
-		return text
-	}
-	return fmt.Sprintf("%s (line %d)", text, a.program.Files.Line(at.Start))
-}
+func (a *analysis) located(text string, at source.Span) source.Text { return source.Say(text).At(at) }
 
 // quote is the reader's text at a span, cut short if it is long.
 func (a *analysis) quote(at source.Span) string {

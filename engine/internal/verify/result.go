@@ -2,29 +2,39 @@ package verify
 
 import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/front/surface"
+	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/source"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 	"github.com/proviso-verify/proviso/engine/internal/verify/explain"
 )
 
 // A Status is a verdict, spelled as reports spell it.
-type Status string
+type Status = report.Status
 
 // The statuses.
 const (
-	Proved       Status = "proved"
-	Refuted      Status = "refuted"
-	Tested       Status = "tested"
-	Unknown      Status = "unknown"
-	Vacuous      Status = "vacuous"
-	Uncontracted Status = "uncontracted"
+	Proved       = report.Proved
+	Refuted      = report.Refuted
+	Tested       = report.Tested
+	Unknown      = report.Unknown
+	Vacuous      = report.Vacuous
+	Uncontracted = report.Uncontracted
 )
+
+// A Summary is what a function's callers may know of it. A cache keeps it from one
+// version of a program to the next, so it must point into none.
+type Summary = vcgen.Summary
+
+// An Addition is a clause or a lemma to offer as an edit. Its Func may be left nil for the function itself.
+type Addition = surface.Addition
 
 // A Result is the verdict on one declared function.
 type Result struct {
 	Func        *core.Func
 	Status      Status
-	Reason      string         // why it is tested, unknown or vacuous
+	Reason      source.Text    // why it is tested, unknown or vacuous
 	Assumes     string         // what a proof takes for granted beyond the requires
 	Fuzzed      *fuzz.Findings // nil if the fuzzer wasn't needed
 	Obligations []Obligation   // in source order; none without a contract
@@ -37,11 +47,12 @@ type Result struct {
 type Obligation struct {
 	Place          core.Place
 	Status         Status
-	Reason         string
+	Reason         source.Text
 	Counterexample *fuzz.Case // the simplest failing run
 	ByProver       bool       // whether the prover, not the fuzzer, found it
 	Shielded       bool       // proved only for the runs that get past an earlier, unproved ensures
 	Suggestion     string     // a requires condition in the program's dialect
+	Additions      []Addition // anything else that would help
 	Why            *Explanation
 }
 
@@ -52,6 +63,7 @@ type Warning struct {
 	Message    string
 	Witness    *fuzz.Case // nil if it is merely unproved
 	Suggestion string
+	Additions  []Addition
 }
 
 // An Invariant is an inferred fact about the loop at Span that a proof used.
@@ -62,3 +74,11 @@ type Invariant struct {
 
 // An Explanation is a checked proof, made readable.
 type Explanation = explain.Explanation
+
+// brokenResult is the verdict on a function that can't be verified. Without a contract there is nothing to know.
+func brokenResult(f *core.Func) Result {
+	if !f.HasContract {
+		return Result{Func: f, Status: Uncontracted}
+	}
+	return Result{Func: f, Status: Unknown, Reason: source.Say(f.Broken)}
+}

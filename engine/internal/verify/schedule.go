@@ -94,7 +94,7 @@ func (s *schedule) run() (finished bool) {
 	var broken []Result
 	for _, f := range s.program.Funcs {
 		if s.wanted(f) && f.Broken != "" {
-			broken = append(broken, Result{Func: f, Status: Unknown, Reason: f.Broken})
+			broken = append(broken, brokenResult(f))
 		}
 	}
 	s.observer.Settled(Group{}, broken)

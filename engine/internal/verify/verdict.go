@@ -7,6 +7,7 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
+	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
 // worstFirst is the order in which a function takes its obligations' statuses.
@@ -27,7 +28,7 @@ func (a *analysis) result() Result {
 func (a *analysis) judge(r *Result) {
 	r.Status = Proved
 	if vacuous := a.validity.vacuous; vacuous != nil {
-		r.Status, r.Reason = Vacuous, "no input meets the requires"
+		r.Status, r.Reason = Vacuous, source.Say("no input meets the requires")
 		if a.options.Explain {
 			r.Why = a.explainVacuity(vacuous)
 		}
@@ -46,15 +47,15 @@ func (a *analysis) judge(r *Result) {
 	r.Invariants = a.invariantsUsed()
 	switch r.Status {
 	case Refuted:
-		r.Reason = ""
+		r.Reason = source.Text{}
 	case Tested, Unknown:
 		r.Reason = a.mainReason()
 		switch {
 		case r.Status != Unknown || a.options.SkipFuzzer:
 		case a.options.SkipProver:
-			r.Reason = a.whyNoneReturned()
+			r.Reason = source.Say(a.whyNoneReturned())
 		default:
-			r.Reason += "; and " + a.whyNoneReturned()
+			r.Reason = r.Reason.Then("; and " + a.whyNoneReturned())
 		}
 	case Proved:
 		if !a.validity.returns && a.findings != nil {
@@ -101,18 +102,18 @@ func (a *analysis) obligation(p *place) Obligation {
 	return o
 }
 
-func (a *analysis) reasonFor(p *place) string {
+func (a *analysis) reasonFor(p *place) source.Text {
 	switch {
-	case p.reason != "":
+	case !p.reason.IsZero():
 		return p.reason
 	case a.options.SkipProver:
-		return "no proof was attempted"
+		return source.Say("no proof was attempted")
 	}
-	return "the function is too large for the prover"
+	return source.Say("the function is too large for the prover")
 }
 
 // mainReason prefers the function's own obligations: a recursive call is unproved only because they are.
-func (a *analysis) mainReason() string {
+func (a *analysis) mainReason() source.Text {
 	i := slices.IndexFunc(a.places, func(p *place) bool { return p.open() && p.Site != nil })
 	if i < 0 {
 		i = slices.IndexFunc(a.places, (*place).open)

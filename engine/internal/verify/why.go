@@ -8,6 +8,7 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
+	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 	"github.com/proviso-verify/proviso/engine/internal/verify/explain"
 )
@@ -83,7 +84,7 @@ func (a *analysis) argument(vc *vcgen.VC, proof *prove.Certificate, hasGoal bool
 		premise := explain.Premise{Claim: hyps[i].Term}
 		if fact := hyps[i].Fact; fact != nil {
 			premise.Guard, premise.Claim = fact.Guard, fact.Claim
-			premise.Cite = func(text string, brief bool) string { return a.cite(vc, fact.Source, text, brief) }
+			premise.Cite = func(text string, brief bool) source.Text { return a.cite(vc, fact.Source, text, brief) }
 		}
 		argument.Premises = append(argument.Premises, premise)
 	}
@@ -91,7 +92,7 @@ func (a *analysis) argument(vc *vcgen.VC, proof *prove.Certificate, hasGoal bool
 }
 
 // cite says where the fact with that text comes from.
-func (a *analysis) cite(vc *vcgen.VC, from vcgen.Source, text string, brief bool) string {
+func (a *analysis) cite(vc *vcgen.VC, from vcgen.Source, text string, brief bool) source.Text {
 	quote := a.quote(from.Span)
 	switch from.Kind {
 	case vcgen.FromRequires:
@@ -114,7 +115,7 @@ func (a *analysis) cite(vc *vcgen.VC, from vcgen.Source, text string, brief bool
 	case vcgen.FromInference:
 		text += ", an inferred invariant of the loop"
 	default:
-		return text + ", by what the operations mean"
+		return source.Say(text + ", by what the operations mean")
 	}
 	return a.located(text, from.Span)
 }

@@ -7,10 +7,9 @@
 package load
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"path"
+	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
@@ -29,36 +28,27 @@ const ManifestName = "ailang.toml"
 // A Project is the files of one compilation: its roots, which are reported on,
 // and those that they turn out to need. It belongs to one goroutine.
 type Project struct {
-	Roots []*source.File
-	Files *source.FileSet
-	Names *source.Names // nil unless an editor asks what names mean
+	Roots  []*source.File
+	Files  *source.FileSet
+	Names  *source.Names // nil unless an editor asks what names mean
+	Reader *Reader
+	// Alone hides every source file but the roots. Asking for one then sets WantsMore.
+	Alone, WantsMore bool
 
-	tree    Tree
-	names   map[*source.File]string
-	opened  map[string]opened // by each spelling of a name
-	folders map[string][]string
-	needs   map[*source.File][]Need
-	count   int // of imported files
-	size    int // of their text
-}
-
-type opened struct {
-	file *source.File
-	err  error
-}
-
-// A Need is something that a file's meaning depends on.
-type Need struct {
-	Name   string       // of a file, which may not exist, or of a folder
-	File   *source.File // nil if it couldn't be read, and for a folder
-	Folder bool         // whether every source file of that folder counts
+	bases   map[*source.File]*Basis
+	opened  map[string]*Basis // by each spelling of a name
+	folders map[string]*Basis
+	size    int // of the imported text
 }
 
 // NewProject is a project with no roots yet, whose imports come from tree.
-func NewProject(tree Tree) *Project {
+func NewProject(tree Tree) *Project { return NewReader(tree).NewProject() }
+
+// NewProject is a project with no roots yet, whose imports r reads.
+func (r *Reader) NewProject() *Project {
 	return &Project{
-		Files: &source.FileSet{}, tree: tree.resolved(), names: map[*source.File]string{},
-		opened: map[string]opened{}, folders: map[string][]string{}, needs: map[*source.File][]Need{},
+		Files: &source.FileSet{}, Reader: r,
+		bases: map[*source.File]*Basis{}, opened: map[string]*Basis{}, folders: map[string]*Basis{},
 	}
 }
 
@@ -71,8 +61,9 @@ func Text(path, text string) *Project {
 
 // AddRoot adds a decoded text to report on. It stands in for the tree's file at that path.
 func (p *Project) AddRoot(path, text string) *source.File {
-	file, name := p.Files.Add(path, text), p.tree.Name(path)
-	p.Roots, p.names[file], p.opened[name] = append(p.Roots, file), name, opened{file: file}
+	file, name := p.Files.Add(path, text), p.Reader.Name(path)
+	b := &Basis{Name: name, content: content{name: name, text: text}, file: file}
+	p.Roots, p.bases[file], p.opened[name] = append(p.Roots, file), b, b
 	return file
 }
 
@@ -83,89 +74,73 @@ func (p *Project) Program(notation *core.Notation) *core.Program {
 
 // Name is a file's name, with symbolic links resolved. Its folder is path.Dir of
 // that, and "." is the top of the tree.
-func (p *Project) Name(file *source.File) string { return p.names[file] }
+func (p *Project) Name(file *source.File) string { return p.bases[file].Name }
 
 // Path is how reports show a name.
-func (p *Project) Path(name string) string { return p.tree.Path(name) }
+func (p *Project) Path(name string) string { return p.Reader.tree.Path(name) }
 
 // Import opens the file at a slash-separated path from the folder of another.
 func (p *Project) Import(from *source.File, relative string) (*source.File, error) {
-	return p.Open(from, path.Join(path.Dir(p.names[from]), relative))
+	return p.Open(from, path.Join(path.Dir(p.Name(from)), relative))
 }
 
 // Open gives the source file or manifest of a name, and notes that from depends on it.
 // All spellings of a name give one *File. The error is fs.ErrNotExist, to errors.Is, if
 // there is no such file; any error reads as a diagnostic's message.
 func (p *Project) Open(from *source.File, name string) (*source.File, error) {
-	name = path.Clean(name)
-	o, known := p.opened[name]
-	if !known {
-		o.file, o.err = p.open(name)
-		if o.err != nil {
-			o.err = fmt.Errorf("can't read `%s`: %w", p.Path(name), o.err)
-		}
-		p.opened[name] = o
+	b := p.open(path.Clean(name))
+	p.depend(from, b)
+	if b.content.err != nil {
+		return nil, fmt.Errorf("can't read `%s`: %w", p.Path(b.Name), b.content.err)
 	}
-	p.needs[from] = append(p.needs[from], Need{Name: name, File: o.file})
-	return o.file, o.err
+	return b.file, nil
 }
 
-func (p *Project) open(spelled string) (*source.File, error) {
-	name, err := p.tree.resolve(spelled)
-	if err != nil {
-		return nil, err
+func (p *Project) open(name string) *Basis {
+	b := p.opened[name]
+	if b != nil {
+		return b
 	}
-	if o, known := p.opened[name]; known {
-		return o.file, errors.Unwrap(o.err)
+	b = &Basis{Name: name, content: p.Reader.content(name)}
+	p.opened[name] = b
+	switch c := &b.content; {
+	case c.err != nil:
+	case c.name != name:
+		target := p.open(c.name)
+		b.needs, b.file, c.err = []*Basis{target}, target.file, target.content.err
+	case p.Alone && path.Base(name) != ManifestName:
+		p.WantsMore, c.err = true, missingError{}
+	case len(p.bases)-len(p.Roots) >= MaxFiles:
+		c.err = fmt.Errorf("the program imports more than the limit of %d files", MaxFiles)
+	case p.size+len(c.text) > MaxTotalBytes:
+		c.err = fmt.Errorf("the program imports more than the limit of %d MiB", MaxTotalBytes>>20)
+	default:
+		b.file = p.Files.Add(p.Path(name), c.text)
+		p.bases[b.file], p.size = b, p.size+len(c.text)
 	}
-	if !isReadable(spelled) || !isReadable(name) {
-		return nil, errors.New("only source files and " + ManifestName + " can be imported")
-	}
-	if p.count >= MaxFiles {
-		return nil, fmt.Errorf("the program imports more than the limit of %d files", MaxFiles)
-	}
-	raw, err := p.tree.read(name)
-	if err != nil {
-		return nil, err
-	}
-	if p.size+len(raw) > MaxTotalBytes {
-		return nil, fmt.Errorf("the program imports more than the limit of %d MiB", MaxTotalBytes>>20)
-	}
-	text, isText := source.Decode(raw)
-	if !isText {
-		return nil, errors.New("it is not a text file in UTF-8")
-	}
-	if path.Base(name) != ManifestName {
-		text, _ = dialect.Unfence(text)
-	}
-	file := p.Files.Add(p.Path(name), text)
-	p.count, p.size = p.count+1, p.size+len(raw)
-	p.names[file], p.opened[name] = name, opened{file: file}
-	return file, nil
+	return b
 }
 
-func isReadable(name string) bool {
-	return dialect.OfPath(name) != "" || path.Base(name) == ManifestName
+func (p *Project) depend(from *source.File, on *Basis) {
+	if b := p.bases[from]; b != nil && (len(b.needs) == 0 || b.needs[len(b.needs)-1] != on) {
+		b.needs = append(b.needs, on)
+	}
 }
 
 // Siblings names the files of one dialect in from's folder, in order, with from among
 // them if the tree has it. It notes that from depends on them all, and opens none.
 func (p *Project) Siblings(from *source.File, of dialect.Name) []string {
-	folder := path.Dir(p.names[from])
-	p.needs[from] = append(p.needs[from], Need{Name: folder, Folder: true})
-	key := string(of) + ":" + folder
-	names, known := p.folders[key]
-	if !known && p.tree.FS != nil {
-		entries, _ := fs.ReadDir(p.tree.FS, folder) // a folder that can't be listed has no more to offer
-		for _, entry := range entries {
-			if !entry.IsDir() && dialect.OfPath(entry.Name()) == of {
-				names = append(names, path.Join(folder, entry.Name()))
-			}
-		}
-		p.folders[key] = names
+	folder := path.Dir(p.Name(from))
+	b := p.folders[folder]
+	if b == nil {
+		b = &Basis{Name: folder, folder: true, listing: p.Reader.list(folder)}
+		p.folders[folder] = b
+	}
+	p.depend(from, b)
+	names := slices.DeleteFunc(slices.Clone(b.listing), func(name string) bool { return dialect.OfPath(name) != of })
+	if p.Alone {
+		p.WantsMore = p.WantsMore || slices.ContainsFunc(names, func(name string) bool { return name != p.Name(from) })
+		return nil
 	}
 	return names
 }
-
-// Needs lists what was asked for on a file's behalf, in order.
-func (p *Project) Needs(file *source.File) []Need { return p.needs[file] }

@@ -21,6 +21,22 @@ type Tree struct {
 	Dir string
 }
 
+// Open makes a *Tree an fs.FS, in which names start from the working folder.
+func (t *Tree) Open(name string) (fs.File, error) {
+	if t.FS == nil || !fs.ValidPath(name) {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+	}
+	return t.FS.Open(path.Join(t.Dir, name))
+}
+
+// TreeOf is the tree of a file system, which may be nil or a *Tree.
+func TreeOf(files fs.FS) Tree {
+	if t, isTree := files.(*Tree); isTree {
+		return *t
+	}
+	return Tree{FS: files}
+}
+
 // missingError is fs.ErrNotExist in a diagnostic's words.
 type missingError struct{}
 
@@ -85,6 +101,9 @@ func (t Tree) resolve(name string) (string, error) {
 	}
 	return done, nil
 }
+
+// ReadFile gives the bytes of the file at a path.
+func (t Tree) ReadFile(file string) (string, error) { return t.read(t.Name(file)) }
 
 // read gives a regular file's bytes, without reading far past the limit on size.
 func (t Tree) read(name string) (string, error) {

@@ -120,7 +120,7 @@ func (g *grader) checkProved(name string) *Finding {
 			return nil
 		}
 	}
-	return p.at(f.NameSpan, "No input was found that breaks `%s`, but it isn't proved: %s. This exercise asks for a proof.", name, verdict.Reason)
+	return p.at(f.NameSpan, "No input was found that breaks `%s`, but it isn't proved: %s. This exercise asks for a proof.", name, p.Say(verdict.Reason))
 }
 
 func (g *grader) counterexample(f *core.Func, c *fuzz.Case) *Finding {

@@ -4,48 +4,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/front/surface"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
 // A body is the tokens of a function's body, and the means to find where its expressions start and end.
 type body struct {
-	*spelling
-	text   string // of the whole file
-	tokens []token
+	*surface.Spelling
+	text   string // of the whole file, which is the first of its set
+	tokens []surface.Token
 	prefix bool // whether operators come before their operands
-}
-
-func bodyOf(f *core.Func, p *core.Program, sp *spelling, clauses spanSet) body {
-	b := body{spelling: sp, text: p.File.Text, prefix: p.Notation.Prefix}
-	b.tokens = tokenize(b.text, f.Span, sp)
-	if from, to := b.bounds(clauses); from < to {
-		b.tokens = tokenize(b.text, b.span(from, to), sp)
-	} else {
-		b.tokens = nil
-	}
-	return b
-}
-
-// bounds finds the body among the tokens of a whole declaration: after an equals
-// sign, after the header tags, or in the last braces.
-func (b *body) bounds(clauses spanSet) (from, to int) {
-	to = len(b.tokens)
-	for i := 0; i < to; i = max(i, b.tokens[i].partner) + 1 {
-		switch t := b.tokens[i]; {
-		case clauses.overlaps(t.Span):
-		case t.text == "=":
-			return i + 1, to
-		case strings.HasPrefix(t.text, "§") && !slices.Contains(b.headers, t.text):
-			if closer := slices.IndexFunc(b.tokens, func(t token) bool { return t.text == b.closer }); closer >= 0 {
-				to = closer
-			}
-			return i, to
-		case t.text == "{" && t.partner == to-1:
-			return i + 1, to - 1
-		}
-	}
-	return 0, 0
 }
 
 // span covers the tokens from one index up to, and not including, another.
@@ -53,18 +21,18 @@ func (b *body) span(from, to int) source.Span { return b.tokens[from].To(b.token
 
 // symbol is the token at i, with an operator that is written as a word turned into its symbol.
 func (b *body) symbol(i int) string {
-	if symbol, isWord := b.words[b.tokens[i].text]; isWord && (!b.prefix || b.heads(i)) {
+	if symbol, isWord := b.Words[b.tokens[i].Text]; isWord && (!b.prefix || b.heads(i)) {
 		return symbol
 	}
-	return b.tokens[i].text
+	return b.tokens[i].Text
 }
 
 // heads reports whether the token at i is the operator of a prefix form.
-func (b *body) heads(i int) bool { return b.prefix && i > 0 && b.tokens[i-1].text == "(" }
+func (b *body) heads(i int) bool { return b.prefix && i > 0 && b.tokens[i-1].Text == "(" }
 
 // isBinary reports whether the token at i is a symbol that can join two operands.
 func (b *body) isBinary(i int) bool {
-	text := b.tokens[i].text
+	text := b.tokens[i].Text
 	return !b.prefix && strings.Trim(text, "+-*/%<>=&|^:") == "" || text == "!="
 }
 
@@ -73,21 +41,21 @@ func (b *body) isUnary(i int) bool {
 	if b.prefix {
 		return len(b.operandsOf(i)) < 2
 	}
-	return i == 0 || b.tokens[i-1].opens() || b.isBinary(i-1) || slices.Contains(b.enders, b.tokens[i-1].text)
+	return i == 0 || b.tokens[i-1].Opens() || b.isBinary(i-1) || slices.Contains(b.Enders, b.tokens[i-1].Text)
 }
 
 // parted reports whether a line break before the token at i ends an expression.
-func (b *body) parted(i int) bool { return b.tokens[i].breaks && !b.isBinary(i) && !b.isBinary(i-1) }
+func (b *body) parted(i int) bool { return b.tokens[i].Breaks && !b.isBinary(i) && !b.isBinary(i-1) }
 
 func (b *body) ends(i int, stops []string) bool {
-	return slices.Contains(b.enders, b.tokens[i].text) || slices.Contains(stops, b.tokens[i].text)
+	return slices.Contains(b.Enders, b.tokens[i].Text) || slices.Contains(stops, b.tokens[i].Text)
 }
 
 // endOf is the index after the expression that starts at from. Any of stops ends it too.
 func (b *body) endOf(from int, stops ...string) int {
 	i := from
-	for i < len(b.tokens) && !b.tokens[i].closes() && !b.ends(i, stops) && !b.parted(i) {
-		i = b.tokens[i].partner + 1
+	for i < len(b.tokens) && !b.tokens[i].Closes() && !b.ends(i, stops) && !b.parted(i) {
+		i = b.tokens[i].Partner + 1
 	}
 	return i
 }
@@ -95,8 +63,8 @@ func (b *body) endOf(from int, stops ...string) int {
 // startOf is the index at which the expression before the token at to starts. Any of stops bounds it too.
 func (b *body) startOf(to int, stops ...string) int {
 	i := to
-	for i > 0 && !b.tokens[i-1].opens() && !b.ends(i-1, stops) && !b.parted(i) {
-		i = b.tokens[i-1].partner
+	for i > 0 && !b.tokens[i-1].Opens() && !b.ends(i-1, stops) && !b.parted(i) {
+		i = b.tokens[i-1].Partner
 	}
 	return i
 }
@@ -107,7 +75,7 @@ func (b *body) operandsOf(head int) []source.Span {
 		return nil
 	}
 	var operands []source.Span
-	for i, end := head+1, b.tokens[head-1].partner; i < end; {
+	for i, end := head+1, b.tokens[head-1].Partner; i < end; {
 		next := b.operandEnd(i, end)
 		operands, i = append(operands, b.span(i, next)), next
 	}
@@ -125,10 +93,10 @@ func (b *body) operandEnd(from, limit int) int {
 		if closer := b.closerOf(i, limit); closer > i {
 			i = closer
 		} else {
-			wanted += tagOperands[b.tokens[i].text]
+			wanted += tagOperands[b.tokens[i].Text]
 		}
-		for i = b.tokens[i].partner + 1; i < limit && b.tokens[i].Start == b.tokens[i-1].End && b.tokens[i].text != "("; {
-			i = b.tokens[i].partner + 1
+		for i = b.tokens[i].Partner + 1; i < limit && b.tokens[i].Start == b.tokens[i-1].End && b.tokens[i].Text != "("; {
+			i = b.tokens[i].Partner + 1
 		}
 	}
 	return i
@@ -136,9 +104,9 @@ func (b *body) operandEnd(from, limit int) int {
 
 // closerOf is the index of the tag that closes the one at from, or from if none does before limit.
 func (b *body) closerOf(from, limit int) int {
-	name, isTag := strings.CutPrefix(b.tokens[from].text, "§")
-	for i, depth := from, 0; isTag && i < limit; i = b.tokens[i].partner + 1 {
-		switch b.tokens[i].text {
+	name, isTag := strings.CutPrefix(b.tokens[from].Text, "§")
+	for i, depth := from, 0; isTag && i < limit; i = b.tokens[i].Partner + 1 {
+		switch b.tokens[i].Text {
 		case "§" + name:
 			depth++
 		case "§/" + name:

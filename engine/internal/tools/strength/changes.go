@@ -8,6 +8,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
+	"github.com/proviso-verify/proviso/engine/internal/front/surface"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
@@ -63,7 +64,8 @@ type editor struct {
 // changesTo lists the changes to f's body that touch no clause.
 func (s *Study) changesTo(f *core.Func) []change {
 	p, clauses := s.Unit.Program, s.outline.clauses
-	e := &editor{body: bodyOf(f, p, spellings[s.Unit.Dialect], clauses), f: f, notation: p.Notation}
+	spelling := surface.Of(s.Unit.Dialect)
+	e := &editor{body: body{spelling, p.File.Text, spelling.Body(p.File, f), p.Notation.Prefix}, f: f, notation: p.Notation}
 	if len(e.tokens) == 0 {
 		return nil
 	}
@@ -76,14 +78,14 @@ func (s *Study) changesTo(f *core.Func) []change {
 			e.swap(i)
 		case symbol == "!" || symbol == "-" && e.isUnary(i):
 			e.dropNegation(i)
-		case isDigit(t.text[0]):
+		case '0' <= t.Text[0] && t.Text[0] <= '9':
 			e.neighbours(i)
-		case s.constants[t.text]:
+		case s.constants[t.Text]:
 			// The use is changed and not the declaration, which clauses may share.
 			for _, nudge := range []string{" + 1)", " - 1)", " + 1.0)", " - 1.0)"} {
-				e.propose(KindConstant, t.Span, "("+t.text+nudge)
+				e.propose(KindConstant, t.Span, "("+t.Text+nudge)
 			}
-		case t.text[0] == '"':
+		case t.Text[0] == '"':
 			e.propose(KindConstant, t.Span, `""`)
 		default:
 			e.swap(i)
@@ -127,14 +129,14 @@ func (e *editor) swap(i int) {
 // constantResults makes the whole body, and then each return, give a constant.
 func (e *editor) constantResults() {
 	constants := e.likelyResults()
-	if e.returns != "" {
+	if e.Returns != "" {
 		for i := range constants {
-			constants[i] = e.returns + " " + constants[i]
+			constants[i] = e.Returns + " " + constants[i]
 		}
 	}
 	var returns []source.Span
 	for i, t := range e.tokens {
-		if t.text == e.returns {
+		if t.Text == e.Returns {
 			returns = append(returns, e.span(i, e.endOf(i+1)))
 		}
 	}
@@ -199,8 +201,8 @@ func inside(inner, outer source.Span) bool {
 
 // conditionAt is a branch's span or, if that is a pattern with a guard, the guard's.
 func (e *editor) conditionAt(at source.Span) source.Span {
-	next, _ := slices.BinarySearchFunc(e.tokens, at.End, func(t token, offset int) int { return t.Start - offset })
-	if next < len(e.tokens) && e.tokens[next].text == e.guard {
+	next, _ := slices.BinarySearchFunc(e.tokens, at.End, func(t surface.Token, offset int) int { return t.Start - offset })
+	if next < len(e.tokens) && e.tokens[next].Text == e.Guard {
 		if end := e.endOf(next+1, "{"); end > next+1 {
 			return e.span(next+1, end)
 		}
@@ -237,7 +239,7 @@ func (e *editor) dropOperands(i int) {
 
 // replaceForm puts an operand in place of the prefix form whose operator is at i.
 func (e *editor) replaceForm(kind Kind, i int, operand source.Span) {
-	e.propose(kind, e.span(i-1, e.tokens[i-1].partner+1), e.text[operand.Start:operand.End])
+	e.propose(kind, e.span(i-1, e.tokens[i-1].Partner+1), e.text[operand.Start:operand.End])
 }
 
 func (e *editor) dropNegation(i int) {
@@ -251,7 +253,7 @@ func (e *editor) dropNegation(i int) {
 // neighbours moves the number at i up and down by one, and to zero.
 func (e *editor) neighbours(i int) {
 	t := e.tokens[i]
-	text := strings.ReplaceAll(t.text, "_", "")
+	text := strings.ReplaceAll(t.Text, "_", "")
 	digits := text[:len(text)-len(strings.TrimLeft(text, "0123456789."))]
 	suffix := text[len(digits):]
 	if n, err := strconv.ParseUint(text, 0, 64); err == nil && suffix != "" {

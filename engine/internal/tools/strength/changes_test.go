@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/front/compile"
 )
 
 // changedLines lists the lines that the changes to a file's first function give, if they compile.
@@ -14,7 +14,7 @@ func changedLines(t *testing.T, path, text string) []string {
 	s := study(t, path, text, Options{})
 	var lines []string
 	for _, job := range s.pending {
-		if job.report == 0 && s.compile(job.change) != nil {
+		if job.finding == 0 && s.compile(job.change) != nil {
 			_, after := diff(s.Unit.File, job.change)
 			lines = append(lines, after)
 		}
@@ -94,7 +94,7 @@ fn main() { assert(count(7) == 7)
 }
 
 func TestLongCodeIsSampledAndShownInBrief(t *testing.T) {
-	s := New(driver.Load("a.ail", "func f(x: int) -> int ensures { true } = x"+strings.Repeat(" + 1", 1000), ""), Options{})
+	s := New(compile.Load("a.ail", "func f(x: int) -> int ensures { true } = x"+strings.Repeat(" + 1", 1000), ""), Options{})
 	if s.Total() != mostChanges || s.Functions[0].Omitted < 3000 {
 		t.Errorf("%d changes, and %d omitted", s.Total(), s.Functions[0].Omitted)
 	}

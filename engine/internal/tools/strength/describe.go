@@ -5,9 +5,9 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/literal"
-	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
-	"github.com/proviso-verify/proviso/engine/internal/run/tape"
+	"github.com/proviso-verify/proviso/engine/internal/run/launch"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
@@ -39,12 +39,10 @@ func (s *Study) spellCall(f *core.Func, in fuzz.Input) string {
 	return literal.Call(s.Unit.Program.Notation, f, in.Args)
 }
 
-func (s *Study) spellWitness(c *comparison, d *difference) *Witness {
+func (s *Study) spellWitness(c *comparison, d *difference) *report.Difference {
 	u := s.Unit
-	w := &Witness{Call: s.spellCall(c.original, d.input), Args: driver.ArgumentsOf(c.original, d.input.Args, u.Literal)}
-	for _, event := range d.input.Tape {
-		w.Events = append(w.Events, Event{tape.Name(event.Kind), u.File.Line(min(event.Span.Start, len(u.File.Text))), u.Show(event.Type, event.Value)})
-	}
+	w := &report.Difference{Call: s.spellCall(c.original, d.input), Args: launch.ArgumentsOf(c.original, d.input.Args, u.Literal)}
+	w.Events = launch.Events(u, d.input.Tape)
 	var spelled [2][]string
 	for version, seen := range d.seen {
 		for i, field := range c.views[0].Result.Type.Fields {

@@ -21,7 +21,7 @@ type subject struct {
 }
 
 func declared(p *core.Program) []*core.Func {
-	return slices.DeleteFunc(slices.Clone(p.Funcs), func(f *core.Func) bool { return f.Role != core.RoleDeclared })
+	return slices.DeleteFunc(slices.Clone(p.Funcs), func(f *core.Func) bool { return !f.Reported() })
 }
 
 func isMain(f *core.Func) bool { return strings.EqualFold(f.Name, "main") }
@@ -39,7 +39,7 @@ func (s *subject) met() bool { return meets(s.Result) }
 
 // An outline says which text of the original is contract, and what depends on what.
 type outline struct {
-	file     *source.File
+	files    *source.FileSet
 	clauses  spanSet
 	subjects map[*core.Func]*subject // a generic function's instances lead to it too
 	copies   map[*subject][]*core.Func
@@ -49,7 +49,7 @@ type outline struct {
 
 func newOutline(p *core.Program, subjects []*subject) *outline {
 	o := &outline{
-		file: p.File, clauses: clauseSpans(p), subjects: map[*core.Func]*subject{}, copies: map[*subject][]*core.Func{},
+		files: p.Files, clauses: clauseSpans(p), subjects: map[*core.Func]*subject{}, copies: map[*subject][]*core.Func{},
 		users: map[*core.Func][]*core.Func{}, callers: map[*core.Func][]*core.Func{},
 	}
 	named := map[source.Span]*subject{}
@@ -160,7 +160,7 @@ func (o *outline) isLemma(f *core.Func) bool {
 		return !slices.ContainsFunc(f.Params, isWritable)
 	}
 	return slices.ContainsFunc(f.Ensures, func(clause *core.Clause) bool {
-		words := strings.FieldsFunc(o.file.Excerpt(clause.Site.Span), func(r rune) bool { return unicode.IsSpace(r) || r == '(' || r == ')' })
+		words := strings.FieldsFunc(o.files.Excerpt(clause.Site.Span), func(r rune) bool { return unicode.IsSpace(r) || r == '(' || r == ')' })
 		return slices.Contains([]string{"result", "result==true", "true==result", "==resulttrue"}, strings.Join(words, ""))
 	})
 }

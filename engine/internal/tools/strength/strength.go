@@ -16,7 +16,9 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
-	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/front/compile"
+	"github.com/proviso-verify/proviso/engine/internal/front/surface"
+	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
@@ -29,53 +31,14 @@ type Options struct {
 	Function string // change this one alone, if set
 }
 
-// A Function is what has become of the changes to one function.
-type Function struct {
-	Name   string
-	Line   int
-	Status verify.Status // of the original
-	// Counterexample is the failing call of an original that is refuted.
-	Counterexample string
-	Skipped        string // why no change was made, if none was
-	Caught         int
-	Survivors      []Survivor
-	Omitted        int // changes left out because there are too many
-}
-
-// A Survivor is a change that meets the file's contracts and yet alters what the program does.
-type Survivor struct {
-	Kind          Kind
-	Range         driver.Range // of the text replaced
-	Replacement   string
-	Before, After string // the line, without and with the change
-	// Status is Proved if every contract that the change can affect is still proved, else Tested.
-	Status verify.Status
-	Witness
-}
-
-// A Witness is a valid input on which two versions differ, spelled for the reader.
-type Witness struct {
-	Call              string
-	Args              driver.Arguments
-	Events            []Event // what both runs read from outside
-	Original, Changed string  // the results, with any arguments that the call writes to
-}
-
-// An Event is a value read from outside the program.
-type Event struct {
-	Kind  string
-	Line  int
-	Value string
-}
-
 // mostChanges bounds the changes to one function, each of which costs a compilation of the file.
 const mostChanges = 500
 
 // A Study tries the changes to one file, one at a time. It belongs to one goroutine.
 type Study struct {
-	Unit *driver.Unit
+	Unit *compile.Unit
 	// Functions holds the findings so far, in source order.
-	Functions []Function
+	Functions []report.StudiedFunction
 
 	options   Options
 	fragment  bool // whether the original has errors
@@ -91,23 +54,18 @@ type Study struct {
 // A job is one change to try.
 type job struct {
 	change
-	of     *subject
-	report int // in Study.Functions
+	of      *subject
+	finding int // in Study.Functions
 }
 
 // New verifies the unit's program as it stands, and plans the changes to it.
 // Trouble is recorded in the unit, here and in Next.
-func New(unit *driver.Unit, options Options) *Study {
+func New(unit *compile.Unit, options Options) *Study {
 	s := &Study{Unit: unit, options: options}
-	if unit.Program == nil {
+	if unit.Program == nil || !unit.Declares(options.Function) {
 		return s
 	}
-	if name := options.Function; name != "" && !slices.ContainsFunc(declared(unit.Program), func(f *core.Func) bool { return f.Name == name }) {
-		unit.Verify(verify.Options{Function: name}) // for its error, which suggests a name
-		return s
-	}
-	verdicts := unit.Verify(s.verifyOptions())
-	if !unit.Guard(func() { s.plan(verdicts) }) {
+	if !unit.Guard(func() { s.plan(verify.Program(unit.Program, s.verifyOptions())) }) {
 		s.Functions, s.pending = nil, nil
 	}
 	s.total = len(s.pending)
@@ -124,7 +82,7 @@ func (s *Study) plan(verdicts []verify.Result) {
 	for i, verdict := range verdicts {
 		s.subjects = append(s.subjects, &subject{Result: verdict, order: i})
 	}
-	s.outline, s.constants = newOutline(program, s.subjects), constantsIn(program.File.Text, spellings[s.Unit.Dialect])
+	s.outline, s.constants = newOutline(program, s.subjects), surface.Of(s.Unit.Dialect).Constants(program.File)
 	for _, sub := range s.subjects {
 		f := sub.Func
 		if named := s.options.Function; named == f.Name || named == "" && (f.HasContract || !isMain(f)) {
@@ -135,19 +93,19 @@ func (s *Study) plan(verdicts []verify.Result) {
 
 func (s *Study) planFunction(sub *subject) {
 	f := sub.Func
-	report := Function{Name: f.Name, Line: s.Unit.File.Line(f.NameSpan.Start), Status: sub.Status, Skipped: s.whySkipped(sub)}
+	finding := report.StudiedFunction{Name: f.Name, Line: s.Unit.File.Line(f.NameSpan.Start), Status: sub.Status, Skipped: s.whySkipped(sub), Survivors: []report.Survivor{}}
 	if i := slices.IndexFunc(sub.Obligations, isRefuted); i >= 0 {
-		report.Counterexample = s.spellCall(f, sub.Obligations[i].Counterexample.Input)
+		finding.Counterexample = s.spellCall(f, sub.Obligations[i].Counterexample.Input)
 	}
-	if report.Skipped == "" {
+	if finding.Skipped == "" {
 		changes := s.changesTo(f)
 		kept := min(len(changes), mostChanges)
 		for i := range kept {
 			s.pending = append(s.pending, job{changes[i*len(changes)/kept], sub, len(s.Functions)})
 		}
-		report.Omitted = len(changes) - kept
+		finding.Omitted = len(changes) - kept
 	}
-	s.Functions = append(s.Functions, report)
+	s.Functions = append(s.Functions, finding)
 }
 
 func (s *Study) whySkipped(sub *subject) string {
@@ -155,7 +113,9 @@ func (s *Study) whySkipped(sub *subject) string {
 	case sub.Status == verify.Refuted:
 		return "it breaks its contract as it stands; fix that first"
 	case sub.Status == verify.Vacuous, sub.Status == verify.Unknown:
-		return sub.Reason
+		return s.Unit.Say(sub.Reason)
+	case sub.Func.Broken != "":
+		return sub.Func.Broken
 	case isMain(sub.Func):
 		return "main is never changed"
 	case sub.Func.HasContract && !sub.met():
@@ -172,6 +132,15 @@ func (s *Study) Total() int { return s.total }
 // Done is the number of changes tried so far.
 func (s *Study) Done() int { return s.total - len(s.pending) }
 
+// Report is the findings so far.
+func (s *Study) Report() report.StrengthReport {
+	u := s.Unit
+	return report.StrengthReport{Version: report.Version, Files: []report.Strength{{
+		Path: u.File.Path, Dialect: report.Dialect(u.Dialect), Diagnostics: u.Problems(),
+		Total: s.Total(), Done: s.Done(), Functions: append([]report.StudiedFunction{}, s.Functions...),
+	}}}
+}
+
 // Next tries one more change. It reports false, and does nothing, if none is left.
 func (s *Study) Next() bool {
 	if len(s.pending) == 0 {
@@ -180,15 +149,15 @@ func (s *Study) Next() bool {
 	next := s.pending[0]
 	s.pending = s.pending[1:]
 	var caught bool
-	var survivor *Survivor
+	var survivor *report.Survivor
 	if !s.Unit.Guard(func() { caught, survivor = s.try(next.of, next.change) }) {
 		s.machine = vm.New(vm.Compile(s.Unit.Program))
 		return true
 	}
-	if report := &s.Functions[next.report]; caught {
-		report.Caught++
+	if finding := &s.Functions[next.finding]; caught {
+		finding.Caught++
 	} else if survivor != nil {
-		report.Survivors = append(report.Survivors, *survivor)
+		finding.Survivors = append(finding.Survivors, *survivor)
 	}
 	return true
 }

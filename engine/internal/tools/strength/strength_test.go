@@ -12,14 +12,15 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/core/literal"
-	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/front/compile"
+	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
 
 func study(t testing.TB, path, text string, options Options) *Study {
 	t.Helper()
-	s := New(driver.Load(path, text, ""), options)
+	s := New(compile.Load(path, text, ""), options)
 	if s.Unit.HasErrors() {
 		t.Fatal(s.Unit.Diagnostics())
 	}
@@ -38,7 +39,7 @@ func finish(t testing.TB, s *Study) *Study {
 
 func example(t testing.TB, name string) string {
 	t.Helper()
-	text, err := os.ReadFile(filepath.Join("..", "..", "..", "examples", name))
+	text, err := os.ReadFile(filepath.Join("..", "..", "..", "..", "examples", name))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -98,18 +99,18 @@ func TestHeadlineExamples(t *testing.T) {
 }
 
 // confirm checks a survivor from its report alone, with none of the study's short cuts.
-func confirm(t *testing.T, original *driver.Unit, s Survivor) {
+func confirm(t *testing.T, original *compile.Unit, s report.Survivor) {
 	t.Helper()
 	lines := strings.SplitAfter(original.File.Text, "\n")
 	first, last := []rune(lines[s.Range.Line-1]), []rune(lines[s.Range.EndLine-1])
 	edited := string(first[:s.Range.Column-1]) + s.Replacement + string(last[s.Range.EndColumn-1:])
-	changed := driver.Load(original.File.Path, strings.Join(slices.Replace(lines, s.Range.Line-1, s.Range.EndLine, edited), ""), "")
-	for _, verdict := range changed.Verify(verify.Options{}) {
+	changed := compile.Load(original.File.Path, strings.Join(slices.Replace(lines, s.Range.Line-1, s.Range.EndLine, edited), ""), "")
+	for _, verdict := range verify.Program(changed.Program, verify.Options{}) {
 		if verdict.Func.HasContract && verdict.Status != verify.Proved {
 			t.Errorf("with %s, %s is %s", s.After, verdict.Func.Name, verdict.Status)
 		}
 	}
-	for unit, want := range map[*driver.Unit]string{original: s.Original, changed: s.Changed} {
+	for unit, want := range map[*compile.Unit]string{original: s.Original, changed: s.Changed} {
 		f, args, err := literal.ParseCall(unit.Program, s.Call)
 		if err != nil {
 			t.Fatal(err)
@@ -150,9 +151,9 @@ func TestCases(t *testing.T) {
 }
 
 // checkComparisons validates the core that compares each function with a copy of itself.
-func checkComparisons(t *testing.T, unit *driver.Unit) {
+func checkComparisons(t *testing.T, unit *compile.Unit) {
 	t.Helper()
-	copies := declared(driver.Load(unit.File.Path, unit.File.Text, "").Program)
+	copies := declared(compile.Load(unit.File.Path, unit.File.Text, "").Program)
 	for i, f := range declared(unit.Program) {
 		if err := core.Validate(compare(unit.Program, flow.Analyze(unit.Program), f, copies[i]).program); err != nil {
 			t.Error(err)
@@ -162,12 +163,12 @@ func checkComparisons(t *testing.T, unit *driver.Unit) {
 
 func TestAnErrorCostsOnlyWhatDependsOnIt(t *testing.T) {
 	const text = "func lost(x: int) -> int ensures { result > 0 } = missing\nfunc kept(x: int) -> int ensures { result > 0 } = 5"
-	s := finish(t, New(driver.Load("a.ail", text, ""), Options{}))
+	s := finish(t, New(compile.Load("a.ail", text, ""), Options{}))
 	expect(t, s, []string{"lost: skipped, unknown", "= 4 | kept(0) 5 -> 4 | proved"}, nil)
 }
 
 func TestStudiesAreRepeatable(t *testing.T) {
-	run := func() []Function {
+	run := func() []report.StudiedFunction {
 		return finish(t, study(t, "a.ig", example(t, "gcd_clamp.ig"), Options{Seed: 3, Cases: 50})).Functions
 	}
 	if first, second := run(), run(); !reflect.DeepEqual(first, second) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
@@ -19,7 +19,7 @@ type trial struct {
 }
 
 // try makes a change to sub. It is caught, or survives, or neither.
-func (s *Study) try(sub *subject, c change) (caught bool, survivor *Survivor) {
+func (s *Study) try(sub *subject, c change) (caught bool, survivor *report.Survivor) {
 	t := s.compile(c)
 	if t == nil {
 		return false, nil
@@ -36,16 +36,18 @@ func (s *Study) try(sub *subject, c change) (caught bool, survivor *Survivor) {
 		return status == verify.Refuted, nil
 	}
 	before, after := diff(s.Unit.File, c)
-	return false, &Survivor{c.kind, s.Unit.Range(c.Span), c.text, before, after, status, *witness}
+	return false, &report.Survivor{
+		Kind: string(c.kind), Range: s.Unit.Range(c.Span), Replacement: c.text, Before: before, After: after, Status: status, Difference: *witness,
+	}
 }
 
 // compile is nil if the change breaks something that compiled.
 func (s *Study) compile(c change) *trial {
-	unit := driver.Load(s.Unit.File.Path, c.applyTo(s.Unit.File.Text), s.Unit.Dialect)
+	unit := s.Unit.Edited(c.applyTo(s.Unit.File.Text))
 	if unit.Program == nil || unit.HasErrors() && !s.fragment {
 		return nil
 	}
-	t := &trial{Study: s, changed: unit.Program, funcs: declared(unit.Program)}
+	t := &trial{Study: s, changed: unit.Program, funcs: unit.Funcs}
 	intact := func(sub *subject, f *core.Func) bool {
 		return f.Name == sub.Func.Name && (f.Broken == "") == (sub.Func.Broken == "")
 	}
@@ -72,7 +74,7 @@ func (sub *subject) remember(in fuzz.Input) {
 
 // tellApart looks for an input of one of entries on which the versions differ.
 // It gives up on that if it finds that the change breaks a contract.
-func (t *trial) tellApart(entries []*subject) (witness *Witness, caught bool) {
+func (t *trial) tellApart(entries []*subject) (witness *report.Difference, caught bool) {
 	original := t.Unit.Program
 	for _, entry := range entries {
 		s := &search{comparison: compare(original, t.graph, entry.Func, t.funcs[entry.order]), options: t.options, originals: len(original.Funcs)}
@@ -146,13 +148,13 @@ func (t *trial) judgeClauses(sub *subject, verdict verify.Result) verify.Status 
 	broken := map[string]bool{}
 	for _, o := range sub.Obligations {
 		if isClause(o) && !holds(o.Status) {
-			broken[t.Unit.File.Excerpt(o.Place.Site.Span)] = true
+			broken[t.Unit.Excerpt(o.Place.Site.Span)] = true
 		}
 	}
 	status := verify.Proved
 	for _, o := range verdict.Obligations {
 		switch {
-		case !isClause(o) || broken[t.changed.File.Excerpt(o.Place.Site.Span)] || o.Status == verify.Proved:
+		case !isClause(o) || broken[t.changed.Files.Excerpt(o.Place.Site.Span)] || o.Status == verify.Proved:
 		case isRefuted(o):
 			return verify.Refuted
 		case o.Status == verify.Tested && status == verify.Proved:

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 )
 
@@ -48,12 +49,12 @@ type Premise struct {
 	Guard, Claim *logic.Term // Guard may be nil
 	// Cite words the premise as an assumption, given its text and whether that is easy to read.
 	// It is nil for the condition of a branch taken.
-	Cite func(text string, brief bool) string
+	Cite func(text string, brief bool) source.Text
 }
 
 // An Explanation is some arguments in words.
 type Explanation struct {
-	Assumptions []string
+	Assumptions []source.Text
 	Steps       []Line
 	Omitted     int  // steps left out to keep it short
 	Obvious     bool // whether the claim only repeats what is known
@@ -100,7 +101,7 @@ func Explain(b *logic.Builder, length Length, arguments ...Argument) Explanation
 	if len(arguments) == 0 {
 		e.Steps = []Line{{0, "It holds on every path, once the values are filled in"}}
 	}
-	if slices.ContainsFunc(e.Assumptions, Primed) || slices.ContainsFunc(e.Steps, func(l Line) bool { return Primed(l.Text) }) {
+	if slices.ContainsFunc(e.Assumptions, func(t source.Text) bool { return Primed(t.Words()) }) || slices.ContainsFunc(e.Steps, func(l Line) bool { return Primed(l.Text) }) {
 		e.Steps = slices.Insert(e.Steps, 0, Line{0, Legend})
 	}
 	return e.Explanation
@@ -190,8 +191,8 @@ func (e *explainer) state(a Argument, t *telling) {
 			when = " when " + clipped(e.labels.printer().term(e.copy(p.Guard), ofChoice))
 		}
 		text := clipped(e.labels.printer().term(claim, ofChoice))
-		if text = p.Cite(text+when, e.labels.brief(claim) != ""); !slices.Contains(e.Assumptions, text) {
-			e.Assumptions = append(e.Assumptions, text)
+		if cited := p.Cite(text+when, e.labels.brief(claim) != ""); !slices.ContainsFunc(e.Assumptions, cited.Equal) {
+			e.Assumptions = append(e.Assumptions, cited)
 		}
 	}
 	if len(taken) > 0 {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/proviso-verify/proviso/engine/internal/search/solver"
+	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic/logictest"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
@@ -85,12 +86,14 @@ func why(b *logic.Builder, hyps []*logic.Term) (lines []string) {
 	for _, i := range p.Used() {
 		if i < len(hyps)-1 {
 			argument.Premises = append(argument.Premises, explain.Premise{
-				Claim: hyps[i], Cite: func(text string, _ bool) string { return "given " + text },
+				Claim: hyps[i], Cite: func(text string, _ bool) source.Text { return source.Say("given " + text) },
 			})
 		}
 	}
 	explanation := explain.Explain(b, explain.Short, argument)
-	lines = explanation.Assumptions
+	for _, assumption := range explanation.Assumptions {
+		lines = append(lines, assumption.Words())
+	}
 	for _, line := range explanation.Steps {
 		lines = append(lines, strings.Repeat("  ", line.Depth)+line.Text)
 	}

@@ -1,6 +1,10 @@
 package memo
 
-import "github.com/proviso-verify/proviso/engine/internal/core"
+import (
+	"reflect"
+
+	"github.com/proviso-verify/proviso/engine/internal/core"
+)
 
 // Keys finds the entries of one program's groups.
 type Keys[V any] struct {
@@ -11,14 +15,17 @@ type Keys[V any] struct {
 
 // An index holds the ids that a program's keys are made of.
 type index struct {
-	identify    func(key []byte) int
-	context     int
-	rest        int
-	known       map[*core.Func][2]int // the id of its group, and its place there
-	types       map[*core.Type]int
-	refining    map[*core.Func]int // the place of each refinement, and of what it calls, in their joint key
-	refinements int
+	identify func(key []byte) int
+	layout   *Layout
+	program  *core.Program
+	context  int
+	known    map[*core.Func]member
+	types    map[*core.Type]int
+	kinds    map[reflect.Type]int
 }
+
+// A member is a function as its callers' keys name it.
+type member struct{ group, place int }
 
 // The first byte of a key says what it is the key of.
 const (
@@ -29,84 +36,57 @@ const (
 
 // Keys starts on a program. Only programs with the same context share entries.
 func (s *Store[V]) Keys(program *core.Program, context string) *Keys[V] {
-	s.age()
-	ofString := func(text string) int { return s.entry(append([]byte{ofText}, text...)).id }
-	k := &Keys[V]{Layout: newLayout(program, ofString), store: s}
+	k := &Keys[V]{store: s}
 	k.index = index{
-		identify: func(key []byte) int { return s.entry(key).id },
-		context:  ofString(context), rest: ofString(k.Layout.rest()),
-		known: map[*core.Func][2]int{}, types: map[*core.Type]int{},
+		identify: func(key []byte) int { return s.entry(key).id }, program: program,
+		known: map[*core.Func]member{}, types: map[*core.Type]int{}, kinds: map[reflect.Type]int{},
 	}
-	k.identifyRefinements(program, k.Layout)
+	k.context, k.Layout = k.textID(context), newLayout(program, k.textID)
+	k.layout = k.Layout
 	return k
 }
 
 // Of is the entry of a group, all of whose callees have been asked about.
 // Groups that differ in their flags don't share one.
 func (k *Keys[V]) Of(group []*core.Func, flags []bool) *Entry[V] {
-	w := k.newWriter(k.Layout, group)
-	for i, f := range group {
-		w.flags(flags[i])
-		w.function(f)
+	w := k.newWriter(ofFuncs)
+	w.ints(k.context, len(group))
+	w.value(reflect.ValueOf(flags))
+	for _, f := range group {
+		w.meet(f)
+	}
+	w.drain()
+	for _, f := range group {
+		// Go code can't be looked into, and may have captured any of the file's declarations.
+		if file := k.program.FileOf(f); w.goCode && file != nil {
+			w.ints(k.restID(file))
+		}
 	}
 	entry := k.store.entry(w.key)
 	for i, f := range group {
-		k.known[f] = [2]int{entry.id, i}
+		k.known[f] = member{entry.id, i}
 	}
 	return entry
 }
 
-// identifyRefinements gives one id to all the code that refines types. That code
-// is outside the call graph, and may use the very types that it refines.
-func (x *index) identifyRefinements(program *core.Program, layout *Layout) {
-	var funcs []*core.Func
-	x.refining = map[*core.Func]int{}
-	add := func(f *core.Func) {
-		if _, seen := x.refining[f]; !seen {
-			x.refining[f], funcs = len(funcs), append(funcs, f)
-		}
+func (x *index) textID(text string) int { return x.identify(append([]byte{ofText}, text...)) }
+
+// kindID identifies a Go type, such as a kind of statement.
+func (x *index) kindID(t reflect.Type) int {
+	if x.kinds[t] == 0 {
+		x.kinds[t] = x.textID(t.String())
 	}
-	for _, f := range program.Refinements {
-		add(f)
-	}
-	for i := 0; i < len(funcs); i++ {
-		if funcs[i].Broken == "" {
-			for _, callee := range funcs[i].References() {
-				add(callee)
-			}
-		}
-	}
-	w := x.newWriter(layout, funcs)
-	for _, f := range funcs {
-		if f.Broken == "" {
-			w.function(f)
-		}
-	}
-	x.refinements = x.identify(w.key)
-	// The types met so far were written without that id.
-	clear(x.types)
+	return x.kinds[t]
 }
 
-// typeID identifies a type with everything inside it.
-func (x *index) typeID(root *core.Type) int {
-	if id, known := x.types[root]; known {
-		return id
+// typeID identifies a type with everything inside it, the code of its refinements too.
+func (x *index) typeID(t *core.Type) int {
+	if x.types[t] == 0 {
+		w := x.newWriter(ofType)
+		w.inline = true
+		w.meet(t)
+		w.drain()
+		x.types[t] = x.identify(w.key)
 	}
-	w := &writer{key: []byte{ofType}}
-	places, queue := map[*core.Type]int{root: 0}, []*core.Type{root}
-	for ; len(queue) > 0; queue = queue[1:] {
-		t := queue[0]
-		w.typeHead(t)
-		if w.flags(t.Refinement != nil); t.Refinement != nil {
-			w.ints(x.refinements, x.refining[t.Refinement])
-		}
-		for _, part := range t.Parts() {
-			if _, seen := places[part]; !seen {
-				places[part], queue = len(places), append(queue, part)
-			}
-			w.ints(places[part])
-		}
-	}
-	x.types[root] = x.identify(w.key)
-	return x.types[root]
+	return x.types[t]
 }

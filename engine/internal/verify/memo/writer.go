@@ -1,280 +1,166 @@
 package memo
 
 import (
+	"encoding/binary"
+	"reflect"
+
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
-// A writer spells out some functions as a key. Every list is written with its
-// length, so that different code can't give the same bytes.
+// A writer spells out a graph of the core as a key. It goes by reflection, so a
+// statement or a field that the core gains is in the key with no change here.
+//
+// A pointer is written as the order in which it was first met, and what it points
+// to follows later. Every list is written with its length, so that different code
+// can't give the same bytes.
 type writer struct {
 	*index
-	key    []byte
-	layout *Layout
-	group  map[*core.Func]int
-	met    map[any]int // the blocks, sites and primitives, whose identity is their pointer
+	key     []byte
+	met     map[any]int
+	pending []reflect.Value
+	// inline has functions and types written in full, and not as the ids of their own keys.
+	inline bool
+	goCode bool // whether a primitive, or other code written in Go, was met
 }
 
-func (x *index) newWriter(layout *Layout, funcs []*core.Func) *writer {
-	w := &writer{index: x, key: make([]byte, 1, 512), layout: layout, group: map[*core.Func]int{}, met: map[any]int{}}
-	w.key[0] = ofFuncs
-	w.ints(x.context, len(funcs))
-	for i, f := range funcs {
-		w.group[f] = i
-	}
-	return w
-}
+// positional are the fields of a function that depend on what else is in the program.
+var positional = map[string]bool{"Index": true, "Imported": true}
 
-func (w *writer) number(n uint64) {
-	for ; n >= 0x80; n >>= 7 {
-		w.key = append(w.key, byte(n)|0x80)
-	}
-	w.key = append(w.key, byte(n))
+var (
+	spanType = reflect.TypeFor[source.Span]()
+	funcType = reflect.TypeFor[core.Func]()
+	// funcFields are the indexes of the other fields.
+	funcFields = func() (indexes []int) {
+		for field := range funcType.Fields() {
+			if !positional[field.Name] {
+				indexes = append(indexes, field.Index[0])
+			}
+		}
+		return indexes
+	}()
+)
+
+func (x *index) newWriter(kind byte) *writer {
+	return &writer{index: x, key: append(make([]byte, 0, 512), kind), met: make(map[any]int, 64)}
 }
 
 func (w *writer) ints(ns ...int) {
 	for _, n := range ns {
-		w.number(uint64(n))
+		w.key = binary.AppendVarint(w.key, int64(n))
 	}
 }
 
-func (w *writer) flags(flags ...bool) {
-	for _, flag := range flags {
-		w.number(uint64(value.Bool(flag).N))
+func (w *writer) flag(b bool) {
+	if b {
+		w.ints(1)
+	} else {
+		w.ints(0)
 	}
 }
 
-func (w *writer) text(texts ...string) {
-	for _, text := range texts {
-		w.ints(len(text))
-		w.key = append(w.key, text...)
+func (w *writer) text(text string) {
+	w.ints(len(text))
+	w.key = append(w.key, text...)
+}
+
+// meet numbers a pointer, and queues what it points to if it is new.
+func (w *writer) meet(pointer any) int {
+	number, met := w.met[pointer]
+	if !met {
+		number = len(w.met)
+		w.met[pointer], w.pending = number, append(w.pending, reflect.ValueOf(pointer).Elem())
+	}
+	return number
+}
+
+// drain writes all that has been met, and all that it leads to.
+func (w *writer) drain() {
+	for i := 0; i < len(w.pending); i++ {
+		w.value(w.pending[i])
 	}
 }
 
-func (w *writer) identity(pointer any) {
-	if _, met := w.met[pointer]; !met {
-		w.met[pointer] = len(w.met)
+func (w *writer) value(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.Bool:
+		w.flag(v.Bool())
+	case reflect.Int, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64:
+		w.key = binary.AppendVarint(w.key, v.Int())
+	case reflect.Uint, reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64:
+		w.key = binary.AppendUvarint(w.key, v.Uint())
+	case reflect.String:
+		w.text(v.String())
+	case reflect.Slice, reflect.Array:
+		w.ints(v.Len())
+		for i := range v.Len() {
+			w.value(v.Index(i))
+		}
+	case reflect.Struct:
+		w.structure(v)
+	case reflect.Interface:
+		if w.flag(v.IsNil()); !v.IsNil() {
+			w.ints(w.kindID(v.Elem().Type()))
+			w.value(v.Elem())
+		}
+	case reflect.Pointer:
+		if w.flag(v.IsNil()); !v.IsNil() {
+			w.pointer(v.Interface())
+		}
+	case reflect.Func:
+		w.flag(v.IsNil())
+		w.goCode = w.goCode || !v.IsNil()
+	default:
+		panic("memo: a " + v.Type().String() + " can't be part of a key")
 	}
-	w.ints(w.met[pointer])
 }
 
-// span writes a place within its block. One that isn't is written in full, and so can't move.
+func (w *writer) structure(v reflect.Value) {
+	switch v.Type() {
+	case spanType:
+		w.span(source.Span{Start: int(v.Field(0).Int()), End: int(v.Field(1).Int())})
+	case funcType:
+		for _, i := range funcFields {
+			w.value(v.Field(i))
+		}
+	default:
+		for i := range v.NumField() {
+			w.value(v.Field(i))
+		}
+	}
+}
+
+func (w *writer) pointer(pointer any) {
+	switch p := pointer.(type) {
+	case *core.Type:
+		if !w.inline {
+			w.ints(w.typeID(p))
+			return
+		}
+	case *core.Func:
+		// One that has no key yet is in this group, or is needed in some way other than by a call.
+		known, isKnown := w.known[p]
+		if w.flag(isKnown && !w.inline); isKnown && !w.inline {
+			w.ints(known.group, known.place)
+			w.goCode = w.goCode || p.Role == core.RoleLibrary
+			return
+		}
+	}
+	w.ints(w.meet(pointer))
+}
+
+// span writes a place within its block. One that is in none is written with its line, and so can't move.
 func (w *writer) span(s source.Span) {
-	file := w.layout.file
-	switch b := w.layout.holder(s.Start); {
-	case s.IsZero():
-		w.ints(0)
-	case b != nil && (s.End < b.End || file.Line(s.End) == b.last):
-		w.ints(1, b.id, s.Start-b.Start, s.End-s.Start)
-	default:
-		at := file.Position(s.Start)
-		w.ints(2, at.Line, at.Column)
-		w.text(file.Text[s.Start:s.End])
+	if w.flag(s.IsZero()); s.IsZero() {
+		return
 	}
-}
-
-func (w *writer) typeHead(t *core.Type) {
-	w.ints(int(t.Kind), t.Bits, int(t.Encoding), len(t.Params), len(t.Variants))
-	w.flags(t.Signed, t.Newtype, t.Transparent, t.Cell, t.Abstract != nil)
-	w.text(t.Name)
-	w.fieldNames(t.Fields)
-	for _, variant := range t.Variants {
-		w.text(variant.Name)
-		w.fieldNames(variant.Fields)
+	if b := w.layout.holder(s.Start); b != nil && s.End <= b.End {
+		w.ints(b.id, s.Start-b.Start, s.End-s.Start)
+		return
 	}
-}
-
-func (w *writer) fieldNames(fields []core.Field) {
-	w.ints(len(fields))
-	for _, field := range fields {
-		w.text(field.Name)
-	}
-}
-
-func (w *writer) function(f *core.Func) {
-	w.text(f.Name, f.ID)
-	w.ints(int(f.Role), f.UnrollHint, len(f.Vars), len(f.Captures), len(f.Params))
-	w.flags(f.Exported, f.Generic, f.HasContract, f.Ghost)
-	w.span(f.NameSpan)
-	w.span(f.Span)
-	for _, v := range f.Vars {
-		w.text(v.Name)
-		w.ints(w.typeID(v.Type))
-		w.flags(v.InOut, v.Ghost)
-	}
-	w.vars(f.Captures)
-	w.vars(f.Params)
-	w.operand(f.Result)
-	w.clauses(f.Requires)
-	w.clauses(f.Ensures)
-	w.measure(f.Measure)
-	w.site(f.Endless)
-	w.ints(len(f.EntryUses), len(f.ExitUses))
-	w.identity(f.Body)
-	w.ints(len(f.Body.Body))
-	f.Walk(w.statement)
-}
-
-func (w *writer) vars(vars []*core.Var) {
-	w.ints(len(vars))
-	for _, v := range vars {
-		w.ints(v.Index)
-	}
-}
-
-func (w *writer) clauses(clauses []*core.Clause) {
-	w.ints(len(clauses))
-	for _, clause := range clauses {
-		w.ints(len(clause.Code))
-		w.operand(clause.Value)
-		w.site(clause.Site)
-		w.flags(clause.Hint)
-	}
-}
-
-func (w *writer) measure(m *core.Measure) {
-	if w.flags(m != nil); m != nil {
-		w.ints(len(m.Parts))
-		for _, part := range m.Parts {
-			w.ints(len(part.Code))
-			w.operand(part.Value)
-		}
-		w.site(m.Site)
-		w.flags(m.Hint)
-	}
-}
-
-func (w *writer) site(site *core.Site) {
-	if w.flags(site != nil); site != nil {
-		w.identity(site)
-		w.text(string(site.Kind), site.Code, site.Message)
-		w.span(site.Span)
-		w.span(site.Keyword)
-	}
-}
-
-func (w *writer) operand(operand core.Operand) {
-	switch o := operand.(type) {
-	case *core.Var:
-		w.ints(0, o.Index)
-	case core.Const:
-		w.ints(1, w.typeID(o.Type))
-		w.number(uint64(o.Value.N))
-		w.text(o.Value.Text())
-	}
-}
-
-func (w *writer) reference(f *core.Func) {
-	place, inGroup := w.group[f]
-	switch known, isKnown := w.known[f]; {
-	case f == nil:
-		w.ints(0)
-	case inGroup:
-		w.ints(1, place)
-	case isKnown:
-		w.ints(2, known[0], known[1])
-	default:
-		panic("memo: " + f.Name + " is called before it has a key")
-	}
-}
-
-// primitive writes what can be known of Go code, which may have captured any of the file's declarations.
-func (w *writer) primitive(prim *core.Prim) {
-	if w.flags(prim != nil); prim != nil {
-		w.identity(prim)
-		w.text(prim.Name)
-		w.ints(w.rest)
-	}
-}
-
-// statement writes s without the statements inside it, which follow it.
-func (w *writer) statement(s core.Stmt) {
-	w.particulars(s)
-	reads, lists := core.Reads(s), core.Lists(s)
-	w.ints(len(reads), len(lists))
-	for _, operand := range reads {
-		w.operand(operand)
-	}
-	for _, list := range lists {
-		w.ints(len(list))
-	}
-	w.vars(core.Writes(s))
-}
-
-func (w *writer) particulars(s core.Stmt) {
-	switch s := s.(type) {
-	case *core.Assign:
-		w.ints(0, int(s.Op), s.N)
-		w.site(s.Site)
-		w.span(s.Span)
-	case *core.Store:
-		w.ints(1, len(s.Path))
-		for _, step := range s.Path {
-			w.ints(step.Field)
-			w.flags(step.Index != nil)
-			w.site(step.Site)
-		}
-		w.span(s.Span)
-	case *core.Call:
-		w.ints(2)
-		w.reference(s.Func)
-		w.span(s.Span)
-	case *core.MakeClosure:
-		w.ints(3)
-		w.reference(s.Func)
-		w.span(s.Span)
-	case *core.Apply:
-		w.ints(4)
-		w.primitive(s.Prim)
-		w.span(s.Span)
-	case *core.Fact:
-		w.ints(5)
-	case *core.Check:
-		w.ints(6)
-		w.site(s.Site)
-	case *core.Overflow:
-		w.ints(7)
-		w.span(s.Span)
-	case *core.If:
-		w.ints(8)
-		w.span(s.Span)
-	case *core.Block:
-		w.ints(9)
-		w.identity(s)
-	case *core.Exit:
-		w.ints(10)
-		w.identity(s.From)
-	case *core.Loop:
-		w.ints(11)
-		w.clauses(s.Invariants)
-		w.measure(s.Measure)
-		w.site(s.Endless)
-		w.span(s.Span)
-	case *core.Quantify:
-		w.ints(12)
-		w.flags(s.Exists)
-		w.span(s.Span)
-	case *core.Effect:
-		w.ints(13, int(s.Kind))
-		w.text(s.Name)
-		w.primitive(s.Prim)
-		w.site(s.Site)
-		w.span(s.Span)
-	case *core.Nursery:
-		w.ints(14)
-		w.site(s.Site)
-	case *core.Spawn:
-		w.ints(15)
-	case *core.Hint:
-		w.ints(16)
-	case *core.Use:
-		w.ints(17)
-		w.reference(s.Func)
-		w.span(s.Span)
-	case *core.Old:
-		w.ints(18)
-	default:
-		panic("memo: a kind of statement has no key")
-	}
+	file := w.layout.files.File(s.Start)
+	at := file.Position(s.Start)
+	w.ints(0, at.Line, at.Column)
+	w.text(file.Path)
+	w.text(file.Slice(s))
 }

@@ -49,7 +49,7 @@ export interface TraceWindow {
   total: number;
   stopKind?: string;
   stopMessage?: string;
-  scenes: Snapshot[];
+  snapshots: Snapshot[];
   diagnostics: Diagnostic[];
 }
 

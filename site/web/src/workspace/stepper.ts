@@ -57,7 +57,7 @@ class Stepper {
     this.#reveal();
     const first = await this.#fetch(0);
     if (!first) return this.#close();
-    if (first.scenes.length === 0) {
+    if (first.snapshots.length === 0) {
       return fill(
         this.#body,
         first.diagnostics.map((diagnostic) => diagnosticView(goTo, diagnostic)),
@@ -142,7 +142,7 @@ class Stepper {
 
   #show(held: TraceWindow, index: number): void {
     const { editor, status, goTo } = this.#tools;
-    const snapshot = held.scenes[index];
+    const snapshot = held.snapshots[index];
     const isLast = this.#wanted === this.#total - 1;
     // A link in the snapshot is about to be replaced, and the focus must not be lost with it.
     if (this.#body.contains(document.activeElement)) this.#slider.focus({ preventScroll: true });

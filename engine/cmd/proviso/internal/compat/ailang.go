@@ -113,7 +113,7 @@ func (v *aiVerify) fill(unit *driver.Unit, results []verify.Result, policy AIPol
 		if len(result.Func.Ensures) > 0 || result.Func.Broken != "" {
 			v.Obligations++
 		}
-		r := aiResult{Function: result.Func.Name, Status: row.status, Reason: result.Reason, ReasonCode: row.code}
+		r := aiResult{Function: result.Func.Name, Status: row.status, Reason: unit.Say(result.Reason), ReasonCode: row.code}
 		r.addModel(unit, result)
 		v.Results = append(v.Results, r)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/report"
 )
 
 // CalorViolation is Calor's report of a false §Q or §S, followed by the values
@@ -28,11 +29,11 @@ func CalorViolation(unit *driver.Unit, run *driver.Run) (string, bool) {
 	out.addf("  Contract: %s", contract)
 	out.addf("  Condition: %s", v.Condition)
 	if len(v.Args) > 0 {
-		out.addf("  Arguments: %s", v.Args)
+		out.addf("  Arguments: %s", report.Pairs(v.Args))
 	}
 	if v.Result != "" {
 		out.addf("  Result: %s", v.Result)
 	}
-	out.addf("  Route: %s", v.Route)
+	out.addf("  Route: %s", report.Chain(v.Route))
 	return out.String(), true
 }

@@ -11,7 +11,9 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/terminal"
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/front/compile"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
@@ -77,7 +79,7 @@ func (in Ingle) Diagnostics() string {
 	var out lines
 	for _, d := range in.Unit.Diagnostics() {
 		at := in.Unit.Range(d.Span)
-		out.addf("%s:%d:%d: %s: %s", in.Unit.File.Path, at.Line, at.Column, driver.Severity(d), d.Message)
+		out.addf("%s:%d:%d: %s: %s", in.Unit.File.Path, at.Line, at.Column, compile.Severity(d), d.Message)
 	}
 	return out.String()
 }
@@ -135,7 +137,7 @@ func (in Ingle) proveLines(out *lines, f *core.Func, o verify.Obligation, holds 
 	if kind != "ensures" && !showsFailure {
 		return
 	}
-	line := in.Unit.File.Line(driver.PlaceSpan(o.Place).Start)
+	line := in.Unit.File.Line(flow.SpanOf(o.Place).Start)
 	if holds {
 		out.addf("prove %s: %s @line %d — PROVED", f.Name, kind, line)
 		out.event("proved", "fn", f.Name, "line", line)
@@ -169,7 +171,7 @@ func (in Ingle) Check(options verify.Options) (text string, refuted bool) {
 			default:
 				// Ingle's compiler says "ok (0 cases)", but nothing was checked.
 				unrun++
-				out.addf("check %s: UNKNOWN (0 cases): %s", f.Name, cmp.Or(result.Reason, "no valid input ran to its end"))
+				out.addf("check %s: UNKNOWN (0 cases): %s", f.Name, cmp.Or(in.Unit.Say(result.Reason), "no valid input ran to its end"))
 			}
 		}
 		if total := passed + failed + unrun; total == 0 {

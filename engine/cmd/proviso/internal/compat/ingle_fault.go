@@ -7,6 +7,7 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 )
 
@@ -41,10 +42,10 @@ func (in Ingle) Fault(run *driver.Run) string {
 	out.addf("error[%s]: %s", code, message)
 	out.addf("  --> %s:%d:%d (in %s)", in.Unit.File.Path, v.Range.Line, v.Range.Column, v.Function)
 	if showsValues && len(v.Args) > 0 {
-		out.addf("  values: %s", v.Args)
+		out.addf("  values: %s", report.Pairs(v.Args))
 	}
 	if len(v.Route) > 1 {
-		out.addf("  route:  %s", v.Route)
+		out.addf("  route:  %s", report.Chain(v.Route))
 	}
 	return out.String()
 }

@@ -6,24 +6,20 @@ import (
 
 	"github.com/proviso-verify/proviso/engine"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
 // Diagnostics renders a report's diagnostics, each with its line of file and a caret.
 func (p *Printer) Diagnostics(file *source.File, diagnostics []engine.Diagnostic) {
 	for _, d := range diagnostics {
-		p.heading(file, driver.Range(d.Range), d.Severity, d.Code, d.Message)
+		p.heading(file, d.Range, d.Severity, d.Code, d.Message)
 		p.hint(d.Hint)
 	}
 }
 
 // Problems renders a unit's diagnostics likewise.
-func (p *Printer) Problems(unit *driver.Unit) {
-	for _, d := range unit.Diagnostics() {
-		p.heading(unit.File, unit.Range(d.Span), driver.Severity(d), string(d.Code), d.Message)
-		p.hint(d.Hint)
-	}
-}
+func (p *Printer) Problems(unit *driver.Unit) { p.Diagnostics(unit.File, unit.Problems()) }
 
 func (p *Printer) hint(text string) {
 	if text != "" {
@@ -31,24 +27,25 @@ func (p *Printer) hint(text string) {
 	}
 }
 
-// Violation renders where and why a run of file stopped.
-func (p *Printer) Violation(file *source.File, v driver.Violation) {
+// Violation renders where and why a run of a unit stopped.
+func (p *Printer) Violation(unit *driver.Unit, v engine.Violation) {
+	file := unit.FileNamed(v.Range.File)
 	p.heading(file, v.Range, "error", v.Kind, v.Message)
 	const indent = 2
 	p.detail(indent, "function", v.Function)
 	p.detail(indent, "condition", v.Condition)
-	p.detail(indent, "arguments", v.Args.String())
+	p.detail(indent, "arguments", report.Pairs(v.Args))
 	p.detail(indent, "result", v.Result)
-	p.detail(indent, "route", v.Route.String())
+	p.detail(indent, "route", report.Chain(v.Route))
 }
 
-func (p *Printer) heading(file *source.File, at driver.Range, severity, code, message string) {
+func (p *Printer) heading(file *source.File, at engine.Range, severity, code, message string) {
 	s := red
 	if severity == "warning" {
 		s = yellow
 	}
 	// An empty range at the very start is about the file as a whole.
-	wholeFile := at == driver.Range{Line: 1, Column: 1, EndLine: 1, EndColumn: 1}
+	wholeFile := at == engine.Range{Line: 1, Column: 1, EndLine: 1, EndColumn: 1}
 	if wholeFile {
 		p.say(bold, "%s:", file.Path)
 	} else {
@@ -66,7 +63,7 @@ func (p *Printer) heading(file *source.File, at driver.Range, severity, code, me
 }
 
 // excerpt cuts a line around the part that at covers, leaving out what is far from it.
-func excerpt(line string, at driver.Range) (before, marked, after string) {
+func excerpt(line string, at engine.Range) (before, marked, after string) {
 	const wholeLine, context, mostMarked = 120, 36, 60
 	runes := []rune(line)
 	start, end := min(at.Column-1, len(runes)), len(runes)

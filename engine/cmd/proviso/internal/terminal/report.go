@@ -1,12 +1,13 @@
 package terminal
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine"
-	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/verify/explain"
 )
 
@@ -75,7 +76,7 @@ func (r fileReport) function(f engine.Function) {
 	r.explanation(f.Why)
 	if r.explain {
 		for _, invariant := range f.Invariants {
-			r.note("inferred", fmt.Sprintf("%s, for the loop on line %d", invariant.Condition, invariant.Line))
+			r.note("inferred", fmt.Sprintf("%s, for the loop on %s", invariant.Condition, report.Where(invariant.File, invariant.Line)))
 		}
 		if slices.ContainsFunc(f.Invariants, func(i engine.Invariant) bool { return explain.Primed(i.Condition) }) {
 			r.note("note", explain.Legend)
@@ -88,28 +89,22 @@ func (r fileReport) function(f engine.Function) {
 }
 
 func verdict(f engine.Function) (mark string, s style, words string) {
-	warns := func(kind string) bool {
-		return slices.ContainsFunc(f.Warnings, func(w engine.Warning) bool { return w.Kind == kind })
+	mark, s = "-", dim
+	switch {
+	case f.Status == engine.Proved && report.Warns(f, "noreturn"):
+		mark, s = "!", yellow
+	case f.Status == engine.Proved:
+		mark, s = "✓", green
+	case f.Status == engine.Refuted:
+		mark, s = "✗", red
+	case f.Status == engine.Tested:
+		mark, s = "~", yellow
+	case f.Status == engine.Unknown:
+		mark, s = "?", yellow
+	case f.Status == engine.Vacuous:
+		mark, s = "!", red
 	}
-	switch f.Status {
-	case engine.Proved:
-		if warns("noreturn") {
-			return "!", yellow, "PROVED if it returns, but it was never seen to"
-		}
-		if warns("termination") {
-			return "✓", green, "PROVED if it returns"
-		}
-		return "✓", green, "PROVED"
-	case engine.Refuted:
-		return "✗", red, "COUNTEREXAMPLE"
-	case engine.Tested:
-		return "~", yellow, "TESTED (" + count(f.Cases, "case") + ")"
-	case engine.Unknown:
-		return "?", yellow, "UNKNOWN"
-	case engine.Vacuous:
-		return "!", red, "VACUOUS"
-	}
-	return "-", dim, "no contract"
+	return mark, s, report.Verdict(f)
 }
 
 func (r fileReport) note(label, text string) { r.detail(detailIndent, label, text) }
@@ -120,7 +115,12 @@ func (r fileReport) located(s style, label, text string, at engine.Range) {
 	if s == dim {
 		body = dim
 	}
-	r.label(detailIndent, s, label).say(body, "%s", text).say(dim, "  (%s:%d:%d)", r.file.Path, at.Line, at.Column).end()
+	r.label(detailIndent, s, label).say(body, "%s", text)
+	r.place(at).end()
+}
+
+func (r fileReport) place(at engine.Range) *Printer {
+	return r.say(dim, "  (%s:%d:%d)", cmp.Or(at.File, r.file.Path), at.Line, at.Column)
 }
 
 // obligations shows what fails, what is unproved and, on request, why the rest holds. Nothing is said twice running.
@@ -133,7 +133,7 @@ func (r fileReport) obligations(f engine.Function) {
 			r.counterexample(o)
 			lastProof = nil
 		case o.Why != nil:
-			r.located(green, "proved", claim(o), o.Range)
+			r.located(green, "proved", report.Claim(o), o.Range)
 			if sameProof(lastProof, o.Why) {
 				r.label(detailIndent, cyan, "Why?").say(plain, "In the same way").end()
 			} else {
@@ -143,14 +143,14 @@ func (r fileReport) obligations(f engine.Function) {
 		case o.Status == engine.Proved:
 			routine++
 		case f.Status != engine.Vacuous && o.Status != engine.Vacuous:
-			r.located(yellow, "unproved", claim(o), o.Range)
+			r.located(yellow, "unproved", report.Claim(o), o.Range)
 			later := f.Obligations[i+1:]
 			if next := slices.IndexFunc(later, isShown); next < 0 || later[next].Reason != o.Reason {
 				r.note("because", o.Reason)
 			}
 			lastProof = nil
 		}
-		r.suggestion(o.Suggestion)
+		r.edits(o.Edits)
 	}
 	if r.explain && routine > 0 {
 		r.label(detailIndent, green, "proved").say(plain, "%s (calls, divisors, indexes)", count(routine, "routine check")).end()
@@ -173,42 +173,12 @@ func reasonLeft(f engine.Function) string {
 	return f.Reason
 }
 
-// claim says what an obligation asks.
-func claim(o engine.Obligation) string {
-	switch o.Kind {
-	case "requires":
-		return o.Callee + "'s requires " + o.Condition
-	case "division":
-		return "no zero divisor in " + o.Condition
-	case "index":
-		return "no bad index in " + o.Condition
-	case "fault", "call":
-		return "no failure in " + o.Condition
-	}
-	return o.Kind + " " + o.Condition
-}
-
-// failure says what goes wrong when an obligation isn't met.
-func failure(o engine.Obligation) string {
-	switch o.Kind {
-	case "division":
-		return "on a zero divisor in " + o.Condition
-	case "index":
-		return "on a bad index in " + o.Condition
-	case "fault":
-		return "at " + o.Condition
-	case "call":
-		return "inside " + o.Condition
-	}
-	return claim(o)
-}
-
 func (r fileReport) counterexample(o engine.Obligation) {
 	c, v := o.Counterexample, o.Counterexample.Violation
 	r.label(detailIndent, red, "call").say(bold, "%s", c.Call).end()
 	r.note("reading", events(c.Events))
 	r.note("returns", c.Result)
-	r.located(red, "fails", failure(o), o.Range)
+	r.located(red, "fails", report.Failure(o), o.Range)
 	if o.Kind == "call" {
 		r.located(plain, "because", v.Message+": "+v.Condition, v.Range)
 	} else if o.Kind == "fault" || strings.Contains(v.Message, ": ") {
@@ -221,42 +191,34 @@ func (r fileReport) counterexample(o engine.Obligation) {
 
 // innerCall shows the callee in which a run stopped, and the way there.
 func (r fileReport) innerCall(v engine.Violation) {
-	var args driver.Arguments
-	for _, arg := range v.Args {
-		args = append(args, driver.Argument(arg))
-	}
-	var route driver.Route
-	for _, frame := range v.Route {
-		route = append(route, driver.Frame(frame))
-	}
-	call := fmt.Sprintf("%s(%s)", v.Function, args)
+	call := fmt.Sprintf("%s(%s)", v.Function, report.Pairs(v.Args))
 	if v.Result != "" {
 		call += ", which returns " + v.Result
 	}
 	r.note("in", call)
-	r.note("route", route.String())
+	r.note("route", report.Chain(v.Route))
 }
 
 func events(read []engine.Event) string {
 	texts := make([]string, len(read))
 	for i, event := range read {
-		texts[i] = fmt.Sprintf("%s = %s (line %d)", event.Kind, event.Value, event.Line)
+		texts[i] = fmt.Sprintf("%s = %s (%s)", event.Kind, event.Value, report.Where(event.File, event.Line))
 	}
 	return someOf(texts)
 }
 
-func (r fileReport) suggestion(condition string) {
-	if condition == "" {
-		return
+func (r fileReport) edits(edits []engine.Edit) {
+	for _, edit := range edits {
+		label := "try adding"
+		for line := range strings.SplitSeq(edit.Code, "\n") {
+			r.label(detailIndent, cyan, label).say(plain, "%s", line)
+			if len(edit.Changes) > 0 && edit.Kind != "requires" && label != "" {
+				r.place(edit.Changes[0].Range)
+			}
+			r.end()
+			label = ""
+		}
 	}
-	clause := "requires " + condition
-	switch r.file.Dialect {
-	case engine.AILANG:
-		clause = "requires { " + condition + " }"
-	case engine.Calor:
-		clause = "§Q " + condition
-	}
-	r.label(detailIndent, cyan, "try adding").say(plain, "%s", clause).end()
 }
 
 // runs says what the number of clean cases leaves out, if anything.
@@ -313,7 +275,7 @@ func (r fileReport) warning(w engine.Warning) {
 	}
 	r.located(s, label, w.Message+evidence, w.Range)
 	if s != dim || r.explain {
-		r.suggestion(w.Suggestion)
+		r.edits(w.Edits)
 	}
 }
 

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/proviso-verify/proviso/engine"
+	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/tools/strength"
-	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
 
 // Strength renders what a study has found so far, and a line that sums it up.
@@ -17,7 +17,7 @@ func (p *Printer) Strength(study *strength.Study) {
 		for _, f := range study.Functions {
 			r.studied(f, study.Done() == study.Total())
 			caught, survived = caught+f.Caught, survived+len(f.Survivors)
-			if f.Status == verify.Refuted {
+			if f.Status == engine.Refuted {
 				unmet++
 			}
 		}
@@ -33,7 +33,7 @@ func (p *Printer) Strength(study *strength.Study) {
 	p.say(bold, "%s", line).end()
 }
 
-func (r fileReport) studied(f strength.Function, finished bool) {
+func (r fileReport) studied(f report.StudiedFunction, finished bool) {
 	mark, s, words := strengthVerdict(f, finished)
 	r.say(plain, "  ").say(s, "%s", mark).say(plain, " %s  ", f.Name).say(s, "%s", words).end()
 	r.note("call", f.Counterexample)
@@ -46,13 +46,13 @@ func (r fileReport) studied(f strength.Function, finished bool) {
 	}
 }
 
-func strengthVerdict(f strength.Function, finished bool) (mark string, s style, words string) {
+func strengthVerdict(f report.StudiedFunction, finished bool) (mark string, s style, words string) {
 	switch {
 	case f.Skipped != "":
-		if f.Status == verify.Proved || f.Status == verify.Tested {
+		if f.Status == engine.Proved || f.Status == engine.Tested {
 			return "-", dim, "not changed"
 		}
-		return verdict(engine.Function{Status: engine.Status(f.Status)})
+		return verdict(engine.Function{Status: f.Status})
 	case len(f.Survivors) > 0:
 		return "!", yellow, fmt.Sprintf("%s, %d caught", count(len(f.Survivors), "survivor"), f.Caught)
 	case !finished:
@@ -63,22 +63,18 @@ func strengthVerdict(f strength.Function, finished bool) (mark string, s style, 
 	return "✓", green, fmt.Sprintf("no survivors, %d caught", f.Caught)
 }
 
-func (r fileReport) survivor(s strength.Survivor) {
+func (r fileReport) survivor(s report.Survivor) {
 	how := "still PROVED"
-	if s.Status != verify.Proved {
+	if s.Status != engine.Proved {
 		how = "still passes, but is only TESTED"
 	}
 	indent := fmt.Sprintf("%*s", detailIndent, "")
-	r.say(dim, "%s%s:%d:%d: %s", indent, r.file.Path, s.Range.Line, s.Range.Column, how).end()
+	r.say(dim, "%s%s:%d:%d: %s", indent, r.file.Path, s.Line, s.Column, how).end()
 	r.say(red, "%s  - %s", indent, s.Before).end()
 	r.say(green, "%s  + %s", indent, s.After).end()
 	r.say(plain, "%s  ", indent).say(bold, "%s", s.Call).say(plain, " gave %s, and now gives %s", s.Original, s.Changed)
-	read := make([]engine.Event, len(s.Events))
-	for i, event := range s.Events {
-		read[i] = engine.Event(event)
-	}
-	if len(read) > 0 {
-		r.say(plain, ", reading %s", events(read))
+	if len(s.Events) > 0 {
+		r.say(plain, ", reading %s", events(s.Events))
 	}
 	r.end()
 }

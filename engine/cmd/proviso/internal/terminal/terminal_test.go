@@ -65,7 +65,7 @@ func TestEveryKindOfVerdict(t *testing.T) {
 				{Kind: "termination", Range: at, Message: "the loop isn't proved to end"}}},
 		{Name: "spin", Status: engine.Proved, Warnings: []engine.Warning{{Kind: "noreturn", Range: at, Message: "no run returned", Witness: "spin(0)"}}},
 		{Name: "outer", Status: engine.Refuted, Obligations: []engine.Obligation{{
-			Kind: "requires", Callee: "inner", Range: at, Condition: "x > 0", Status: engine.Refuted, Suggestion: "n > 0",
+			Kind: "requires", Callee: "inner", Range: at, Condition: "x > 0", Status: engine.Refuted, Edits: []engine.Edit{{Kind: "requires", Code: "requires n > 0"}},
 			Counterexample: &engine.Counterexample{
 				Call: "outer(0)", Events: []engine.Event{{Kind: "random", Line: 3, Value: "0.5"}},
 				Violation: engine.Violation{Message: "precondition failed", Function: "inner", Args: []engine.Argument{{Name: "x", Value: "0"}},

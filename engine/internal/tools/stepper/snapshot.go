@@ -1,4 +1,4 @@
-package driver
+package stepper
 
 import (
 	"cmp"
@@ -7,89 +7,64 @@ import (
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/front/compile"
+	"github.com/proviso-verify/proviso/engine/internal/report"
+	"github.com/proviso-verify/proviso/engine/internal/run/launch"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
-// A Scene is a run as it stands after one step.
-type Scene struct {
-	Note
-	Comparisons []Comparison // those that a false clause made
-	Operands    Arguments    // of an operation that stopped the run
-	// Notes are the latest that happened at each place in the innermost call, oldest first.
-	Notes     []Note
-	Variables Arguments   // of the innermost call, as last assigned
-	Stack     []StackCall // innermost first
-}
+// A narrator puts steps into the program's own words.
+type narrator struct{ *compile.Unit }
 
-// A Note is one step in the program's own words.
-type Note struct {
-	// Kind is "call", "assign", "branch", "guard", "arm", "turn", "effect", "return", "stop", or a clause's keyword.
-	Kind  string
-	Range Range
-	Code  string // the call, variable, condition or operation
-	Value string // what that gave; of a call, its arguments by name
-	Old   bool   // whether it is left from an earlier turn of a loop
-}
-
-// A Comparison is one with its two sides, in the order in which they were written.
-type Comparison struct {
-	Code, Operator string
-	Sides          [2]Argument // a side has no name if it is a constant
-	Holds          bool
-}
-
-// A StackCall is a call under way.
-type StackCall struct {
-	Call       string
-	Line       int // how far it has got
-	Start, End int // as in vm.Activation
-	Omitted    int // calls left out after this one
-}
-
-// Bounds on a scene, of which the page asks for many at once.
+// Bounds on a snapshot, of which the page asks for many at once.
 const (
 	mostNotes   = 100
 	longestNote = 200 // bytes
 )
 
-func (t *Trace) scene(number int) Scene {
+func (t *Trace) snapshot(number int) report.Snapshot {
 	if number == t.ends.Count() {
-		return t.stopScene()
+		return t.stopSnapshot()
 	}
 	u, history := t.unit, t.holding(number)
 	step := history.Step(number)
-	scene := u.setScene(u.note(step), step.In, history.Standing(step.In, number))
-	for i, call := range scene.Stack {
-		scene.Stack[i].End = cmp.Or(call.End, t.ends.Returns[call.Start])
+	snapshot := u.surround(u.note(step), step.In, history.Standing(step.In, number))
+	for i, call := range snapshot.Stack {
+		snapshot.Stack[i].End = cmp.Or(call.End, t.ends.Returns[call.Start])
 	}
 	if step.Kind == vm.StepReturn {
-		scene.Notes = append(scene.Notes, scene.Note)
+		snapshot.Notes = append(snapshot.Notes, snapshot.Note)
 	}
 	for _, c := range step.Comparisons {
 		if comparison, isWritten := u.comparison(c); isWritten {
-			scene.Comparisons = append(scene.Comparisons, comparison)
+			snapshot.Comparisons = append(snapshot.Comparisons, comparison)
 		}
 	}
-	return scene
+	return snapshot
 }
 
-// stopScene is the scene of a stop that was no step: an overflow, say, or a limit.
-func (t *Trace) stopScene() Scene {
+// stopSnapshot is the snapshot of a stop that was no step: an overflow, say, or a limit.
+func (t *Trace) stopSnapshot() report.Snapshot {
 	v, in := t.Run.Violation, t.ends.Last
-	note := Note{Kind: "stop", Range: v.Range, Code: clip(v.Condition)}
+	note := report.Note{Kind: "stop", Range: v.Range, Code: clip(v.Condition)}
 	if in == nil {
-		return Scene{Note: note}
+		return t.unit.surround(note, nil, nil)
 	}
-	scene := t.unit.setScene(note, in, t.ends.Standing(in, t.ends.Count()-1))
-	scene.Notes, scene.Operands = append(scene.Notes, note), t.unit.operands(t.ends.Operands, v.Range)
-	return scene
+	snapshot := t.unit.surround(note, in, t.ends.Standing(in, t.ends.Count()-1))
+	snapshot.Notes, snapshot.Operands = append(snapshot.Notes, note), t.unit.operands(t.ends.Operands, v.Range)
+	return snapshot
 }
 
-// setScene surrounds a note with what was standing in its call, which comes newest first.
-func (u *Unit) setScene(note Note, in *vm.Activation, standing []*vm.Step) Scene {
-	scene := Scene{Note: note, Variables: u.variables(in, standing), Stack: u.stack(in, note.Range.Line)}
+// surround surrounds a note with what was standing in its call, which comes newest first.
+func (u narrator) surround(note report.Note, in *vm.Activation, standing []*vm.Step) report.Snapshot {
+	snapshot := report.Snapshot{
+		Note: note, Comparisons: []report.Comparison{}, Operands: []report.Argument{}, Notes: []report.Note{}, Variables: []report.Argument{}, Stack: []report.StackCall{},
+	}
+	if in != nil {
+		snapshot.Variables, snapshot.Stack = u.variables(in, standing), u.stack(in, note.File, note.Line)
+	}
 	loopLine := 0 // of the outermost loop that has turned since
 	for _, step := range standing[:min(len(standing), mostNotes)] {
 		note := u.note(step)
@@ -97,19 +72,20 @@ func (u *Unit) setScene(note Note, in *vm.Activation, standing []*vm.Step) Scene
 			note.Range = u.Range(step.In.From)
 		}
 		if step.Kind == vm.StepTurn {
-			loopLine = min(cmp.Or(loopLine, note.Range.Line), note.Range.Line)
+			loopLine = min(cmp.Or(loopLine, note.Line), note.Line)
 			continue
 		}
-		note.Old = loopLine > 0 && note.Range.Line > loopLine && step.Kind != vm.StepClause
-		scene.Notes = append(scene.Notes, note)
+		note.Old = loopLine > 0 && note.Line > loopLine && step.Kind != vm.StepClause
+		snapshot.Notes = append(snapshot.Notes, note)
 	}
-	slices.Reverse(scene.Notes)
-	return scene
+	slices.Reverse(snapshot.Notes)
+	return snapshot
 }
 
 // variables lists a call's variables as last assigned. The core has no scopes, so
 // those that share a name are all listed, each but a parameter with a line that set it.
-func (u *Unit) variables(in *vm.Activation, standing []*vm.Step) (listed Arguments) {
+func (u narrator) variables(in *vm.Activation, standing []*vm.Step) []report.Argument {
+	listed := []report.Argument{}
 	data, lines := slices.Clone(in.Args), make([]int, len(in.Args))
 	for _, step := range slices.Backward(standing) {
 		if step.Kind != vm.StepAssign {
@@ -132,7 +108,8 @@ func (u *Unit) variables(in *vm.Activation, standing []*vm.Step) (listed Argumen
 }
 
 // operands names what it can of the values that an operation at span was given.
-func (u *Unit) operands(data []vm.Datum, span Range) (listed Arguments) {
+func (u narrator) operands(data []vm.Datum, span report.Range) []report.Argument {
+	listed := []report.Argument{}
 	for _, d := range data {
 		if d.Name == "" && !d.Span.IsZero() && u.Range(d.Span) != span {
 			d.Name = clip(u.Excerpt(d.Span))
@@ -143,8 +120,8 @@ func (u *Unit) operands(data []vm.Datum, span Range) (listed Arguments) {
 }
 
 // outlet is where an expression's value appears: for a block, on its one line or else at its closing brace.
-func (u *Unit) outlet(span source.Span) source.Span {
-	text := u.File.Text[span.Start:span.End]
+func (u narrator) outlet(span source.Span) source.Span {
+	text := u.FileAt(span).Slice(span)
 	if !strings.HasPrefix(text, "{") || !strings.HasSuffix(text, "}") {
 		return span
 	}
@@ -164,12 +141,12 @@ var unrecordedEffects = [...]string{
 	core.EffectSend: "send", core.EffectReceive: "receive", core.EffectTryReceive: "try_receive", core.EffectClose: "close",
 }
 
-func (u *Unit) note(step *vm.Step) Note {
+func (u narrator) note(step *vm.Step) report.Note {
 	// Code that the reader didn't write, such as a wrapper, stands where it was called from.
-	note := Note{Range: u.Range(cmp.Or(step.Span, step.In.From))}
+	note := report.Note{Range: u.Range(cmp.Or(step.Span, step.In.From))}
 	switch values := step.Values; step.Kind {
 	case vm.StepCall:
-		note.Kind, note.Code, note.Value = "call", u.spellCall(step.In.Func.Name, values), u.spellAll(values).String()
+		note.Kind, note.Code, note.Value = "call", u.spellCall(step.In.Func.Name, values), report.Pairs(u.spellAll(values))
 	case vm.StepReturn:
 		note.Kind, note.Code, note.Value = "return", u.spellCall(step.In.Func.Name, step.In.Args), u.spellResult(values[0])
 	case vm.StepAssign:
@@ -178,7 +155,7 @@ func (u *Unit) note(step *vm.Step) Note {
 			note.Range = u.Range(u.outlet(step.Span))
 		}
 	case vm.StepArm:
-		note = Note{Kind: "arm", Range: u.Range(u.outlet(step.Span)), Code: clip(u.Excerpt(step.Span)), Value: u.spell(values[0])}
+		note = report.Note{Kind: "arm", Range: u.Range(u.outlet(step.Span)), Code: clip(u.Excerpt(step.Span)), Value: u.spell(values[0])}
 	case vm.StepGuard:
 		note.Kind, note.Code, note.Value = "guard", clip(u.Excerpt(step.Span)), strconv.FormatBool(step.Holds)
 	case vm.StepEffect:
@@ -190,7 +167,7 @@ func (u *Unit) note(step *vm.Step) Note {
 		note.Kind, note.Code, note.Value = "branch", clip(u.Excerpt(step.Span)), strconv.FormatBool(step.Holds)
 	case vm.StepClause:
 		note.Kind, note.Code = "stop", clip(u.Excerpt(step.Span))
-		if clauseFailures[step.Site.Kind] != "" {
+		if launch.IsClause(step.Site) {
 			note.Kind, note.Value = string(step.Site.Kind), strconv.FormatBool(step.Holds)
 		}
 	}
@@ -198,14 +175,15 @@ func (u *Unit) note(step *vm.Step) Note {
 }
 
 // stack keeps both ends of a deep recursion.
-func (u *Unit) stack(in *vm.Activation, line int) (calls []StackCall) {
+func (u narrator) stack(in *vm.Activation, file string, line int) (calls []report.StackCall) {
 	const inner, outer = 6, 2
-	for ; in != nil; line, in = u.File.Line(in.From.Start), in.Caller {
+	for ; in != nil; in = in.Caller {
 		if len(calls) >= inner && in.Depth >= outer {
 			calls[inner-1].Omitted++
-			continue
+		} else {
+			calls = append(calls, report.StackCall{Call: u.spellCall(in.Func.Name, in.Args), File: file, Line: line, Start: in.Start, End: in.End})
 		}
-		calls = append(calls, StackCall{Call: u.spellCall(in.Func.Name, in.Args), Line: line, Start: in.Start, End: in.End})
+		file, line = u.Line(in.From)
 	}
 	return calls
 }
@@ -213,11 +191,11 @@ func (u *Unit) stack(in *vm.Activation, line int) (calls []StackCall) {
 var comparisonOperators = [...][2]string{{"==", "=="}, {"!=", "!="}, {"<", ">"}, {"<=", ">="}}
 
 // comparison reports false for one that a front end made up for its own ends.
-func (u *Unit) comparison(c vm.Comparison) (Comparison, bool) {
-	made := Comparison{Code: clip(u.Excerpt(c.Span)), Holds: c.Holds}
-	between := []byte(u.File.Text[c.Span.Start:c.Span.End])
+func (u narrator) comparison(c vm.Comparison) (report.Comparison, bool) {
+	made := report.Comparison{Code: clip(u.Excerpt(c.Span)), Holds: c.Holds}
+	between := []byte(u.FileAt(c.Span).Slice(c.Span))
 	for i, side := range []vm.Datum{c.Left, c.Right} {
-		made.Sides[i] = Argument{Name: side.Name, Value: u.spell(side)}
+		made.Sides[i] = report.Argument{Name: side.Name, Value: u.spell(side)}
 		if s := side.Span; s == c.Span {
 			return made, false
 		} else if isInside(s, c.Span) {
@@ -229,7 +207,7 @@ func (u *Unit) comparison(c vm.Comparison) (Comparison, bool) {
 	operators := comparisonOperators[c.Op-core.OpEq]
 	made.Operator = operators[0]
 	if text := string(between); c.Op >= core.OpLt && strings.Contains(text, ">") && !strings.Contains(text, "<") {
-		made.Operator, made.Sides = operators[1], [2]Argument{made.Sides[1], made.Sides[0]}
+		made.Operator, made.Sides = operators[1], [2]report.Argument{made.Sides[1], made.Sides[0]}
 	}
 	return made, true
 }
@@ -238,14 +216,9 @@ func isInside(inner, outer source.Span) bool {
 	return !inner.IsZero() && outer.Start <= inner.Start && inner.End <= outer.End
 }
 
-func clip(text string) string {
-	if len(text) <= longestNote {
-		return text
-	}
-	return text[:runeStart(text, longestNote)] + "…"
-}
+func clip(text string) string { return compile.Clip(text, longestNote) }
 
-func (u *Unit) spell(d vm.Datum) string {
+func (u narrator) spell(d vm.Datum) string {
 	text := u.Literal(d.Type, d.Value)
 	if d.Clipped {
 		text += " (cut short)"
@@ -253,23 +226,24 @@ func (u *Unit) spell(d vm.Datum) string {
 	return clip(text)
 }
 
-func (u *Unit) spellResult(d vm.Datum) string {
+func (u narrator) spellResult(d vm.Datum) string {
 	if d.Type.Kind == core.KindUnit {
 		return ""
 	}
 	return u.spell(d)
 }
 
-func (u *Unit) spellAll(data []vm.Datum) (args Arguments) {
+func (u narrator) spellAll(data []vm.Datum) []report.Argument {
+	args := []report.Argument{}
 	for _, d := range data {
 		if d.Name != "" {
-			args = append(args, Argument{Name: d.Name, Value: u.spell(d)})
+			args = append(args, report.Argument{Name: d.Name, Value: u.spell(d)})
 		}
 	}
 	return args
 }
 
-func (u *Unit) spellCall(name string, args []vm.Datum) string {
+func (u narrator) spellCall(name string, args []vm.Datum) string {
 	spelled := make([]string, len(args))
 	for i, arg := range args {
 		spelled[i] = u.spell(arg)

@@ -1,13 +1,44 @@
-package driver
+// Package launch runs a compiled file's main function, or one call, and says in
+// the program's own words how the run ended.
+package launch
 
 import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
+	"github.com/proviso-verify/proviso/engine/internal/front/compile"
+	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
+
+// A Runner runs the functions of one unit. It belongs to one goroutine.
+type Runner struct {
+	*compile.Unit
+	machine *vm.Machine // made when first needed
+}
+
+// New is a runner of a unit.
+func New(unit *compile.Unit) *Runner { return &Runner{Unit: unit} }
+
+// For is a runner of another unit of the same program, on the same machine.
+func (u *Runner) For(unit *compile.Unit) *Runner { return &Runner{unit, u.Machine()} }
+
+// Machine is the machine that has the unit's program loaded.
+func (u *Runner) Machine() *vm.Machine {
+	if u.machine == nil {
+		u.machine = vm.New(vm.Compile(u.Program))
+	}
+	return u.machine
+}
+
+// guard is Guard, for work that could leave the machine halfway.
+func (u *Runner) guard(work func()) {
+	if !u.Guard(work) {
+		u.machine = nil
+	}
+}
 
 // A Job says what to run, and where.
 type Job struct {
@@ -21,8 +52,8 @@ type Job struct {
 type Run struct {
 	Func      *core.Func
 	Outcome   vm.Outcome
-	Value     string    // as a literal, if it returned anything but unit
-	Violation Violation // if it Stopped
+	Value     string           // as a literal, if it returned anything but unit
+	Violation report.Violation // if it Stopped
 }
 
 // Stopped reports whether the run ended otherwise than by returning or exiting.
@@ -38,15 +69,15 @@ type Replay struct {
 }
 
 // Run does a job. The result is nil if a diagnostic says why it couldn't.
-func (u *Unit) Run(job Job) (run *Run) {
-	u.Guard(func() {
+func (u *Runner) Run(job Job) (run *Run) {
+	u.guard(func() {
 		s := u.prepare(job)
 		switch {
 		case s == nil:
 		case s.call == nil:
-			run = u.conclude(s, u.vm().RunMain(s.options))
+			run = u.conclude(s, u.Machine().RunMain(s.options))
 		default:
-			run = u.conclude(s, u.vm().Call(s.call, s.args, s.options))
+			run = u.conclude(s, u.Machine().Call(s.call, s.args, s.options))
 		}
 	})
 	return run
@@ -54,18 +85,29 @@ func (u *Unit) Run(job Job) (run *Run) {
 
 // Replay does a job while recording it, then again from the recording. The
 // result is nil if a diagnostic says why it couldn't.
-func (u *Unit) Replay(job Job) (replay *Replay) {
-	u.Guard(func() {
+func (u *Runner) Replay(job Job) (replay *Replay) {
+	u.guard(func() {
 		if s := u.prepare(job); s != nil {
-			r := u.vm().Replay(s.call, s.args, s.options)
+			r := u.Machine().Replay(s.call, s.args, s.options)
 			if r.Full != nil {
-				u.refuse(source.CodeLimit, "replay a shorter run, or one call", "the run can't be recorded to its end: %v", r.Full)
+				u.Refuse(source.CodeLimit, "replay a shorter run, or one call", "the run can't be recorded to its end: %v", r.Full)
 				return
 			}
 			replay = &Replay{u.conclude(s, r.Outcome), r.Tape, tape.Encode(u.Program.Files, r.Tape), r.Used, r.Difference}
 		}
 	})
 	return replay
+}
+
+// Trace does a job for at most count steps, and keeps some of them as vm.Machine.TraceUntil
+// does. conclude describes a run that got to its end; it is nil if a diagnostic says why there was none.
+func (u *Runner) Trace(job Job, kept, count int) (history vm.History, conclude func() *Run) {
+	s := u.prepare(job)
+	if s == nil {
+		return history, nil
+	}
+	history = u.Machine().TraceUntil(s.call, s.args, s.options, kept, count)
+	return history, func() *Run { return u.conclude(s, history.Outcome) }
 }
 
 // A start is a job that has been read and found fit to run.
@@ -76,7 +118,7 @@ type start struct {
 	player  *tape.Player // nil if there is no tape
 }
 
-func (u *Unit) prepare(job Job) *start {
+func (u *Runner) prepare(job Job) *start {
 	s := &start{options: vm.Options{Host: job.Host, Limits: vm.Limits{Steps: job.Steps}}}
 	if u.Program == nil || job.Call == "" && !u.canRunMain() || job.Call != "" && !u.readCall(job.Call, s) {
 		return nil
@@ -84,7 +126,7 @@ func (u *Unit) prepare(job Job) *start {
 	if job.Tape != "" {
 		events, err := tape.Decode(job.Tape)
 		if err != nil {
-			u.refuse(CodeTape, "", "%v", err)
+			u.Refuse(compile.CodeTape, "", "%v", err)
 			return nil
 		}
 		s.player = &tape.Player{Host: job.Host, Tape: events, File: u.Program.Files}
@@ -93,26 +135,26 @@ func (u *Unit) prepare(job Job) *start {
 	return s
 }
 
-func (u *Unit) canRunMain() bool {
+func (u *Runner) canRunMain() bool {
 	switch main := u.Program.Main; {
 	case u.HasErrors():
 	case main == nil:
-		u.refuse(CodeNoMain, "add one, or give a call to run, such as `f(1, 2)`", "there is no main function to run")
+		u.Refuse(compile.CodeNoMain, "add one, or give a call to run, such as `f(1, 2)`", "there is no main function to run")
 	case main.Broken != "":
-		u.refuse(CodeNoMain, "", "`%s` can't be run: %s", main.Name, main.Broken)
+		u.Refuse(compile.CodeNoMain, "", "`%s` can't be run: %s", main.Name, main.Broken)
 	}
 	return !u.HasErrors()
 }
 
-func (u *Unit) readCall(text string, s *start) bool {
+func (u *Runner) readCall(text string, s *start) bool {
 	var err error
 	if s.call, s.args, err = literal.ParseCall(u.Program, text); err != nil {
-		u.refuse(CodeCall, "", "can't run the call: %v", err)
+		u.Refuse(compile.CodeCall, "", "can't run the call: %v", err)
 		return false
 	}
 	for i, param := range s.call.Params {
 		if t := u.brokenRefinement(param.Type, s.args[i]); t != nil {
-			u.refuse(CodeCall, "", "can't run the call: `%s` holds a value that is not a valid `%s`", param.Name, t.Name)
+			u.Refuse(compile.CodeCall, "", "can't run the call: `%s` holds a value that is not a valid `%s`", param.Name, t.Name)
 			return false
 		}
 	}
@@ -120,7 +162,7 @@ func (u *Unit) readCall(text string, s *start) bool {
 }
 
 // brokenRefinement is the type of a part of v that no program could have made, or nil.
-func (u *Unit) brokenRefinement(t *core.Type, v value.Value) *core.Type {
+func (u *Runner) brokenRefinement(t *core.Type, v value.Value) *core.Type {
 	type part struct {
 		t *core.Type
 		v value.Value
@@ -128,7 +170,7 @@ func (u *Unit) brokenRefinement(t *core.Type, v value.Value) *core.Type {
 	for pending := []part{{t, v}}; len(pending) > 0; pending = pending[1:] {
 		t, v := pending[0].t, pending[0].v
 		if t.Refinement != nil {
-			if outcome := u.vm().Call(t.Refinement, []value.Value{v}, vm.Options{Limits: testLimits}); outcome.End != vm.Returned || !outcome.Value.Bool() {
+			if outcome := u.Machine().Call(t.Refinement, []value.Value{v}, vm.Options{Limits: testLimits}); outcome.End != vm.Returned || !outcome.Value.Bool() {
 				return t
 			}
 		}
@@ -146,13 +188,13 @@ func (u *Unit) brokenRefinement(t *core.Type, v value.Value) *core.Type {
 	return nil
 }
 
-func (u *Unit) conclude(s *start, outcome vm.Outcome) *Run {
-	run := &Run{Func: s.call, Outcome: outcome}
+func (u *Runner) conclude(s *start, outcome vm.Outcome) *Run {
+	run := &Run{Func: s.call, Outcome: outcome, Violation: report.Violation{Args: []report.Argument{}, Route: []report.Frame{}}}
 	if run.Func == nil {
 		run.Func = u.Program.Main
 	}
 	if outcome.End != vm.Returned && outcome.End != vm.Exited {
-		run.Violation = u.Violation(outcome)
+		run.Violation = Violation(u.Unit, outcome)
 	}
 	if s.player != nil {
 		u.noteParting(run, s.player)
@@ -163,7 +205,7 @@ func (u *Unit) conclude(s *start, outcome vm.Outcome) *Run {
 	return run
 }
 
-func (u *Unit) noteParting(run *Run, player *tape.Player) {
+func (u *Runner) noteParting(run *Run, player *tape.Player) {
 	stoppedByTape := player.Parted != nil
 	switch parting := player.Finish(); {
 	case parting == nil:
@@ -171,5 +213,6 @@ func (u *Unit) noteParting(run *Run, player *tape.Player) {
 		run.Violation.Message += "; " + parting.Error()
 	default:
 		run.Violation.Kind, run.Violation.Message, run.Violation.Range = "tape", parting.Error(), u.Range(player.Parted.Span)
+		run.Violation.File = u.FileAt(player.Parted.Span).Path
 	}
 }

@@ -1,16 +1,4 @@
-package engine
-
-// RunOptions say what to run, and are all that the program sees of the world.
-// Its clock is virtual, and the files it writes are dropped when it ends.
-type RunOptions struct {
-	Seed  uint64            // of the program's random numbers
-	Input string            // its standard input
-	Files map[string]string // the files it can read, by path
-	Call  string            // such as "safeSub(2, 100)"; empty for main
-	// Tape is a recording from Replay or a Counterexample. If it is set, the
-	// program reads from it and not from Seed, Input, Files or the clock.
-	Tape string
-}
+package report
 
 // An End says how a run finished.
 type End string

@@ -1,4 +1,4 @@
-package driver
+package stepper
 
 import (
 	"fmt"
@@ -6,29 +6,31 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/proviso-verify/proviso/engine/internal/run/tape"
+	"github.com/proviso-verify/proviso/engine/internal/front/compile"
+	"github.com/proviso-verify/proviso/engine/internal/report"
+	"github.com/proviso-verify/proviso/engine/internal/run/launch"
 )
 
 func traceOf(t *testing.T, path, text, call string) *Trace {
 	t.Helper()
-	u := Load(path, text, "")
-	trace := u.Trace(Job{Call: call}, func() tape.Host { return &tape.Sandbox{Input: "Ada\n"} })
-	if trace == nil || u.HasErrors() {
+	u := compile.Load(path, text, "")
+	trace := New(u, launch.Options{Call: call, Input: "Ada\n"})
+	if trace.Run == nil || u.HasErrors() {
 		t.Fatal(u.Diagnostics())
 	}
 	return trace
 }
 
-func outlineNote(n Note) string {
-	line := strings.Join(strings.Fields(fmt.Sprint(n.Range.Line, " ", n.Kind, " ", n.Code, " ", n.Value)), " ")
+func outlineNote(n report.Note) string {
+	line := strings.Join(strings.Fields(fmt.Sprint(n.Line, " ", n.Kind, " ", n.Code, " ", n.Value)), " ")
 	if n.Old {
 		line += " (old)"
 	}
 	return line
 }
 
-func outlineNotes(scene Scene) (lines []string) {
-	for _, note := range scene.Notes {
+func outlineNotes(snapshot report.Snapshot) (lines []string) {
+	for _, note := range snapshot.Notes {
 		lines = append(lines, outlineNote(note))
 	}
 	return lines
@@ -106,9 +108,9 @@ func TestTraceTellsEachStep(t *testing.T) {
 	} {
 		trace := traceOf(t, c.path, c.text, c.call)
 		var got []string
-		for _, scene := range trace.Scenes(0, trace.Count+5) {
-			got = append(got, strings.Repeat(">", len(scene.Stack)-1)+outlineNote(scene.Note))
-			for _, c := range scene.Comparisons {
+		for _, snapshot := range trace.Window(0, trace.Count+5).Snapshots {
+			got = append(got, strings.Repeat(">", len(snapshot.Stack)-1)+outlineNote(snapshot.Note))
+			for _, c := range snapshot.Comparisons {
 				left, right := c.Sides[0], c.Sides[1]
 				got = append(got, fmt.Sprintf("  {%s %s} %s {%s %s} %t", left.Name, left.Value, c.Operator, right.Name, right.Value, c.Holds))
 			}
@@ -129,9 +131,9 @@ func TestTheLastSceneHasTrueValues(t *testing.T) {
 		{"an operand written over", "a.ig", "fn f(a: i8) {\nvar x = a\nx += a\n}", "f(100)", "a = 100, x = 100", "a = 100"},
 	} {
 		trace := traceOf(t, c.path, c.text, c.call)
-		scene := trace.Scenes(trace.Count-1, 1)[0]
-		if scene.Variables.String() != c.variables || scene.Operands.String() != c.operands {
-			t.Errorf("%s: got %q and the operands %q", c.name, scene.Variables, scene.Operands)
+		snapshot := trace.Window(trace.Count-1, 1).Snapshots[0]
+		if report.Pairs(snapshot.Variables) != c.variables || report.Pairs(snapshot.Operands) != c.operands {
+			t.Errorf("%s: got %q and the operands %q", c.name, report.Pairs(snapshot.Variables), report.Pairs(snapshot.Operands))
 		}
 	}
 }
@@ -155,11 +157,11 @@ func TestEveryStepOfALongRunIsInReach(t *testing.T) {
 	}
 	for _, turn := range []int{9999, 5000, 5001, 2001, 8000} {
 		// Three steps come before the loop, and one more in the turn that sets early.
-		scene := trace.Scenes(3+turn*stepsPerTurn+1+1, 1)[0]
-		if got, want := scene.Variables.String(), fmt.Sprintf("n = %d, i = %d, early = 2000", turns, turn); got != want {
+		snapshot := trace.Window(3+turn*stepsPerTurn+1+1, 1).Snapshots[0]
+		if got, want := report.Pairs(snapshot.Variables), fmt.Sprintf("n = %d, i = %d, early = 2000", turns, turn); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
-		wantLines(t, outlineNotes(scene), fmt.Sprintf(`
+		wantLines(t, outlineNotes(snapshot), fmt.Sprintf(`
 2 call count(%[1]d) n = %[1]d
 3 assign i 0
 4 assign early 0
@@ -172,8 +174,8 @@ func TestEveryStepOfALongRunIsInReach(t *testing.T) {
 	// Both edges of the steps that are held at first.
 	for _, from := range []int{stretch - 4, trace.Count - stretch - 4} {
 		kinds := map[string]int{}
-		for _, scene := range trace.Scenes(from, stepsPerTurn) {
-			kinds[scene.Kind]++
+		for _, snapshot := range trace.Window(from, stepsPerTurn).Snapshots {
+			kinds[snapshot.Kind]++
 		}
 		if fmt.Sprint(kinds) != "map[assign:2 branch:2 call:1 return:1 turn:1]" {
 			t.Errorf("a turn from step %d has %v", from, kinds)
@@ -184,8 +186,8 @@ func TestEveryStepOfALongRunIsInReach(t *testing.T) {
 func TestACallInTheMiddleOfALongRunKnowsItsReturn(t *testing.T) {
 	trace := traceOf(t, "a.ig", longLoop+"\nfn main() {\nfor i in 0..4 { count(900 + i) }\n}", "")
 	for number := trace.Count / 2; number < trace.Count/2+stretch; number += 499 {
-		for _, call := range trace.Scenes(number, 1)[0].Stack {
-			if end := trace.Scenes(call.End, 1)[0]; call.End < number || end.Kind != "return" || end.Stack[0].Start != call.Start {
+		for _, call := range trace.Window(number, 1).Snapshots[0].Stack {
+			if end := trace.Window(call.End, 1).Snapshots[0]; call.End < number || end.Kind != "return" || end.Stack[0].Start != call.Start {
 				t.Errorf("at step %d, %s is said to return at %d", number, call.Call, call.End)
 			}
 		}
@@ -194,9 +196,9 @@ func TestACallInTheMiddleOfALongRunKnowsItsReturn(t *testing.T) {
 
 func TestADeepStackKeepsBothEnds(t *testing.T) {
 	trace := traceOf(t, "a.ig", "fn down(n: int) -> int {\nif n == 0 { return 1 / n }\nreturn down(n - 1) }", "down(9000)")
-	stack := trace.Scenes(trace.Count-1, 1)[0].Stack
-	if len(stack) != 8 || stack[0] != (StackCall{Call: "down(0)", Line: 2, Start: 18000}) || stack[5].Omitted != 9001-8 ||
-		stack[7] != (StackCall{Call: "down(9000)", Line: 3}) {
+	stack := trace.Window(trace.Count-1, 1).Snapshots[0].Stack
+	if len(stack) != 8 || stack[0] != (report.StackCall{Call: "down(0)", Line: 2, Start: 18000}) || stack[5].Omitted != 9001-8 ||
+		stack[7] != (report.StackCall{Call: "down(9000)", Line: 3}) {
 		t.Errorf("got %+v", stack)
 	}
 }
@@ -204,9 +206,9 @@ func TestADeepStackKeepsBothEnds(t *testing.T) {
 func TestATaskIsCalledFromWhereItWasSpawned(t *testing.T) {
 	trace := traceOf(t, "a.ig", "fn work(n: int) { println(n) }\nfn main() {\nnursery {\nspawn work(1)\nspawn work(2)\n}\n}", "")
 	var got []string
-	for _, scene := range trace.Scenes(0, trace.Count) {
-		if scene.Kind == "effect" {
-			got = append(got, fmt.Sprint(scene.Stack[0].Call, " ", scene.Stack[1].Call, " ", scene.Stack[1].Line))
+	for _, snapshot := range trace.Window(0, trace.Count).Snapshots {
+		if snapshot.Kind == "effect" {
+			got = append(got, fmt.Sprint(snapshot.Stack[0].Call, " ", snapshot.Stack[1].Call, " ", snapshot.Stack[1].Line))
 		}
 	}
 	if want := []string{"work(1) main() 4", "work(2) main() 5"}; !slices.Equal(got, want) {
@@ -216,16 +218,16 @@ func TestATaskIsCalledFromWhereItWasSpawned(t *testing.T) {
 
 func TestLongValuesAreCutShort(t *testing.T) {
 	trace := traceOf(t, "a.ig", "fn main() {\nvar s = \"é\"\nfor i in 0..12 { s = s + s }\n}", "")
-	s := trace.Scenes(trace.Count-1, 1)[0].Variables[0].Value
+	s := trace.Window(trace.Count-1, 1).Snapshots[0].Variables[0].Value
 	if !strings.HasSuffix(s, "éé…") || len(s) > longestNote+len("…") {
 		t.Errorf("got %s", s)
 	}
 }
 
 func BenchmarkTrace(b *testing.B) {
-	u := Load("a.ig", longLoop, "")
+	u := compile.Load("a.ig", longLoop, "")
 	for b.Loop() {
-		trace := u.Trace(Job{Call: "count(100000)"}, func() tape.Host { return &tape.Sandbox{} })
+		trace := New(u, launch.Options{Call: "count(100000)"})
 		b.ReportMetric(float64(trace.Count), "steps")
 	}
 }

@@ -1,0 +1,28 @@
+package system
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/proviso-verify/proviso/engine/internal/front/load"
+)
+
+// Disk is the tree that imports come from: the working folder's whole volume.
+// It is empty if there is no working folder.
+func Disk() load.Tree {
+	dir, err := os.Getwd()
+	if err != nil {
+		return load.Tree{}
+	}
+	top := filepath.VolumeName(dir) + string(filepath.Separator)
+	return load.Tree{FS: os.DirFS(top), Dir: filepath.ToSlash(strings.TrimPrefix(dir, top))}
+}
+
+// Tree is where an input's imports come from. A link's program reads nothing from the disk.
+func (in Input) Tree() load.Tree {
+	if in.text != nil {
+		return load.Tree{}
+	}
+	return Disk()
+}

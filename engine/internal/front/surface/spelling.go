@@ -1,0 +1,64 @@
+// Package surface knows just enough of each dialect's syntax to edit a program's
+// text: its tokens, where a function's body is, and where a new clause goes.
+package surface
+
+import (
+	"strings"
+
+	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
+)
+
+// A Spelling is that knowledge of one dialect.
+type Spelling struct {
+	Constant string // the word that declares one, outside any function
+	Returns  string // the word before a result; empty if a body is an expression
+	Guard    string // the word between a pattern and its guard
+	// Words are operators written as names, with the symbol for each.
+	Words map[string]string
+	// Enders are the tokens that end an expression, closing brackets apart.
+	Enders []string
+
+	comments []string // what starts one; each runs to the end of its line
+	// A dialect that doesn't bracket a body has headers, the tags that come before it, and a closer.
+	headers []string
+	closer  string
+	// keywords are the clauses that don't open with their kind's own name.
+	keywords map[string]string
+	braced   bool   // whether a clause's conditions are a list in braces
+	indent   string // of a clause, from its function
+}
+
+// Of is a dialect's spelling.
+func Of(name dialect.Name) *Spelling { return spellings[name] }
+
+var spellings = map[dialect.Name]*Spelling{
+	dialect.AILANG: {
+		Constant: "let",
+		Guard:    "if",
+		Words:    map[string]string{"not": "!"},
+		Enders:   strings.Fields(", ; : = => if then else in match"),
+		comments: []string{"--", "//"},
+		braced:   true,
+	},
+	dialect.Ingle: {
+		Constant: "let",
+		Returns:  "return",
+		Guard:    "if",
+		Enders:   strings.Fields(", ; : = if else return match"),
+		comments: []string{"//"},
+		indent:   "    ",
+	},
+	dialect.Calor: {
+		Returns: "§R",
+		Guard:   "§WHEN",
+		Words: map[string]string{
+			"add": "+", "sub": "-", "mul": "*", "div": "/", "mod": "%", "and": "&&", "or": "||", "not": "!",
+			"eq": "==", "ne": "!=", "neq": "!=", "lt": "<", "le": "<=", "lte": "<=", "gt": ">", "ge": ">=", "gte": ">=",
+		},
+		Enders:   strings.Fields("→ -> §EI §EL §K §/I §/K §/W §/L §/WH §/F"),
+		comments: []string{"//"},
+		headers:  strings.Fields("§F §MT §CTOR §I §O §E §Q §S §AS §TD §FX §HK"),
+		closer:   "§/F",
+		keywords: map[string]string{"requires": "§Q", "ensures": "§S"},
+	},
+}

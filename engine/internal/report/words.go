@@ -1,0 +1,89 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Pairs spells arguments as in "a = 1, b = 2".
+func Pairs(args []Argument) string {
+	return strings.Join(Each(args, func(a Argument) string { return a.Name + " = " + cmp.Or(a.SameAs, a.Value) }), ", ")
+}
+
+// Where names a line: "line 3", or "line 3 of lib/x.ig" if file is set.
+func Where(file string, line int) string {
+	if file == "" {
+		return fmt.Sprintf("line %d", line)
+	}
+	return fmt.Sprintf("line %d of %s", line, file)
+}
+
+// Chain spells a route as in "g (line 2 of lib.ig) <- main (line 5)".
+func Chain(route []Frame) string {
+	var steps []string
+	for _, frame := range route {
+		steps = append(steps, fmt.Sprintf("%s (%s)", frame.Function, Where(frame.File, frame.Line)))
+		if frame.Omitted > 0 {
+			steps = append(steps, fmt.Sprintf("… %d more", frame.Omitted))
+		}
+	}
+	return strings.Join(steps, " <- ")
+}
+
+// Warns reports whether f has a warning of that kind.
+func Warns(f Function, kind string) bool {
+	return slices.ContainsFunc(f.Warnings, func(w Warning) bool { return w.Kind == kind })
+}
+
+// Verdict is the fixed words for a function's status, such as "TESTED (300 cases)".
+func Verdict(f Function) string {
+	switch {
+	case f.Status == Proved && Warns(f, "noreturn"):
+		return "PROVED if it returns, but it was never seen to"
+	case f.Status == Proved && Warns(f, "termination"):
+		return "PROVED if it returns"
+	case f.Status == Refuted:
+		return "COUNTEREXAMPLE"
+	case f.Status == Tested && f.Cases == 1:
+		return "TESTED (1 case)"
+	case f.Status == Tested:
+		return fmt.Sprintf("TESTED (%d cases)", f.Cases)
+	case f.Status == Uncontracted:
+		return "no contract"
+	}
+	return strings.ToUpper(string(f.Status))
+}
+
+// Claim says what an obligation asks.
+func Claim(o Obligation) string {
+	switch o.Kind {
+	case "requires":
+		return o.Callee + "'s requires " + o.Condition
+	case "division":
+		return "no zero divisor in " + o.Condition
+	case "index":
+		return "no bad index in " + o.Condition
+	case "fault", "call":
+		return "no failure in " + o.Condition
+	case "termination":
+		return "termination, at " + o.Condition
+	}
+	return o.Kind + " " + o.Condition
+}
+
+// Failure says what goes wrong when an obligation isn't met. It follows the word "fails".
+func Failure(o Obligation) string {
+	switch o.Kind {
+	case "division":
+		return "on a zero divisor in " + o.Condition
+	case "index":
+		return "on a bad index in " + o.Condition
+	case "fault":
+		return "at " + o.Condition
+	case "call":
+		return "inside " + o.Condition
+	}
+	return Claim(o)
+}
