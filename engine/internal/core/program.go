@@ -76,6 +76,10 @@ type Func struct {
 	Body                *Block   // an Exit from it is a return
 	UnrollHint          int      // how deep the reader asks that recursion be unrolled
 
+	// Lemmas are functions that this one's proof may rest on though it doesn't name them.
+	// The verifier sets them. None is broken, and none depends on this function.
+	Lemmas []*Func
+
 	// Endless is where a run fails that calls this function for ever: the
 	// measure's site, or else one at its name. Link sets it, but not in library code.
 	Endless *Site

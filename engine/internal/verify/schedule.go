@@ -59,7 +59,7 @@ func newSchedule(program *core.Program, options Options, observer Observer) *sch
 	recalled := make([]bool, len(s.graph.Groups))
 	for i, funcs := range s.graph.Groups {
 		for _, f := range funcs {
-			for _, callee := range s.graph.References(f) {
+			for _, callee := range s.graph.Dependencies(f) {
 				if j := s.graph.GroupOf(callee); j != i && !recalled[j] {
 					s.waitingFor[i], s.callers[j] = s.waitingFor[i]+1, append(s.callers[j], i)
 				}

@@ -98,7 +98,7 @@ func (s *shared) markCalled() {
 			continue
 		}
 		for _, f := range group {
-			for _, callee := range s.graph.References(f) {
+			for _, callee := range s.graph.Dependencies(f) {
 				s.called[callee.Index] = true
 			}
 		}

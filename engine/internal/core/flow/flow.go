@@ -26,13 +26,14 @@ const (
 
 // A Graph is the call graph of a program's unbroken functions.
 type Graph struct {
-	// Groups are the sets of functions that can reach each other, callees first.
+	// Groups are the sets of functions that can reach each other, each after its dependencies.
 	Groups [][]*core.Func
 	funcs  []funcInfo
 }
 
 type funcInfo struct {
 	refs      []*core.Func
+	needs     []*core.Func
 	group     int
 	recursive bool
 	traits    Traits
@@ -44,7 +45,8 @@ func Analyze(p *core.Program) *Graph {
 	g := &Graph{funcs: make([]funcInfo, len(p.Funcs))}
 	for _, f := range p.Funcs {
 		if f.Broken == "" {
-			g.funcs[f.Index].refs = f.References()
+			refs := f.References()
+			g.funcs[f.Index].refs, g.funcs[f.Index].needs = refs, append(slices.Clip(refs), f.Lemmas...)
 		}
 	}
 	g.findGroups(p.Funcs)
@@ -57,6 +59,9 @@ func Analyze(p *core.Program) *Graph {
 
 // References lists the functions that f calls or makes a value of.
 func (g *Graph) References(f *core.Func) []*core.Func { return g.funcs[f.Index].refs }
+
+// Dependencies lists the functions that must be verified before f, or with it: its references and its lemmas.
+func (g *Graph) Dependencies(f *core.Func) []*core.Func { return g.funcs[f.Index].needs }
 
 // GroupOf is the index in Groups of f's group.
 func (g *Graph) GroupOf(f *core.Func) int { return g.funcs[f.Index].group }
@@ -201,7 +206,7 @@ func (g *Graph) findGroups(funcs []*core.Func) {
 		}
 		for len(trail) > 0 {
 			top := &trail[len(trail)-1]
-			f, refs := top.f, g.References(top.f)
+			f, refs := top.f, g.Dependencies(top.f)
 			if top.next < len(refs) {
 				callee := refs[top.next]
 				if order[callee.Index] == 0 {

@@ -2,16 +2,15 @@
 
 import type { Picture, View } from "../elimination/picture";
 import type {
-  Argument,
   Diagnostic,
   Dialect,
   FunctionReport,
-  Range,
-  RecordedEvent,
+  Heading,
   ReplayResult,
   Report,
   RunResult,
-  Status,
+  StrengthReport,
+  TraceWindow,
 } from "./report";
 
 /** Each operation's result, and under `own` any fields that it takes beyond those of a Request. */
@@ -28,7 +27,8 @@ export interface Operations {
 
 export type Operation = keyof Operations;
 
-export type Heading = Pick<FunctionReport, "name" | "line">;
+export type { Comparison, Heading, Note, Snapshot, StackCall, StudiedFunction, Survivor } from "./report";
+export type { StrengthReport, TraceWindow };
 
 /** How far a verification has got: `functions` has the verdicts on some of those that are `planned`. */
 export interface Progress {
@@ -42,75 +42,6 @@ let sessions = 0;
 /** A number for the calls that carry on one piece of work, and so must all have the same request. */
 export function newSession(): number {
   return ++sessions;
-}
-
-/** Some steps of a run. The Go type driver.Scene documents each field. */
-export interface TraceWindow {
-  total: number;
-  stopKind?: string;
-  stopMessage?: string;
-  snapshots: Snapshot[];
-  diagnostics: Diagnostic[];
-}
-
-export interface Snapshot {
-  step: Note;
-  comparisons: Comparison[];
-  operands: Argument[];
-  notes: Note[];
-  variables: Argument[];
-  stack: StackCall[];
-}
-
-export interface Note extends Range {
-  kind: string;
-  code: string;
-  value: string;
-  old: boolean;
-}
-
-export interface Comparison {
-  code: string;
-  operator: string;
-  sides: [Argument, Argument];
-  holds: boolean;
-}
-
-export interface StackCall {
-  call: string;
-  line: number;
-  start: number;
-  end?: number;
-  omitted?: number;
-}
-
-/** The manual's page on contract strength describes each field. */
-export interface StrengthReport {
-  diagnostics: Diagnostic[];
-  total: number;
-  done: number;
-  functions: StudiedFunction[];
-}
-
-export interface StudiedFunction {
-  name: string;
-  line: number;
-  status: Status;
-  skipped?: string;
-  caught: number;
-  survivors: Survivor[];
-  omitted?: number;
-}
-
-export interface Survivor extends Range {
-  replacement: string;
-  before: string;
-  after: string;
-  status: "proved" | "tested";
-  call: string;
-  events?: RecordedEvent[];
-  original: string;
-  changed: string;
 }
 
 /** What grading needs of an exercise. The Go type grade.Exercise documents each field. */

@@ -1,0 +1,278 @@
+// Generated from engine/internal/report, which documents each field. Don't edit it: run
+// go test ./engine/internal/report -update
+
+export interface FileReport {
+  path: string;
+  dialect: Dialect | "";
+  diagnostics: Diagnostic[];
+  functions: FunctionReport[];
+  planned?: Heading[];
+}
+
+export interface ReplayResult {
+  run: RunResult;
+  identical: boolean;
+  difference?: string;
+  events: RecordedEvent[];
+  counts: EventCount[];
+  tape: string;
+}
+
+export interface TraceWindow {
+  stopKind?: string;
+  stopMessage?: string;
+  total: number;
+  snapshots: Snapshot[];
+  diagnostics: Diagnostic[];
+}
+
+export interface StrengthReport {
+  path: string;
+  dialect: Dialect | "";
+  diagnostics: Diagnostic[];
+  total: number;
+  done: number;
+  functions: StudiedFunction[];
+}
+
+export interface Navigation {
+  hover?: Hover;
+  definition?: Range;
+  references: Range[];
+}
+
+export interface Completion {
+  name: string;
+  kind: string;
+  detail: string;
+}
+
+export type Dialect = "ailang" | "ingle" | "calor";
+
+export interface Diagnostic extends Range {
+  severity: "error" | "warning";
+  code: string;
+  message: string;
+  hint: string;
+}
+
+export interface FunctionReport {
+  name: string;
+  line: number;
+  status: Status;
+  reason?: string;
+  assumes?: string;
+  cases?: number;
+  runs?: Runs;
+  obligations: Obligation[];
+  warnings: Warning[];
+  invariants?: Invariant[];
+  tests?: Test[];
+  why?: Explanation;
+}
+
+export interface Heading {
+  name: string;
+  line: number;
+}
+
+export interface RunResult {
+  path: string;
+  dialect: Dialect | "";
+  diagnostics: Diagnostic[];
+  end: End;
+  output: string;
+  errorOutput?: string;
+  value?: string;
+  exitCode: number;
+  violation?: Violation;
+}
+
+export interface RecordedEvent {
+  kind: string;
+  file?: string;
+  line: number;
+  value: string;
+}
+
+export interface EventCount {
+  kind: string;
+  count: number;
+}
+
+export interface Snapshot {
+  step: Note;
+  comparisons: Comparison[];
+  operands: Argument[];
+  notes: Note[];
+  variables: Argument[];
+  stack: StackCall[];
+}
+
+export interface StudiedFunction {
+  name: string;
+  line: number;
+  status: Status;
+  counterexample?: string;
+  skipped?: string;
+  caught: number;
+  survivors: Survivor[];
+  omitted?: number;
+}
+
+export interface Hover extends Range {
+  code: string;
+  notes: string[];
+}
+
+export interface Range {
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+  file?: string;
+}
+
+export type Status = "proved" | "refuted" | "tested" | "unknown" | "vacuous" | "uncontracted";
+
+export interface Runs {
+  clean: number;
+  invalid: number;
+  overflowed: number;
+  exited: number;
+  limited: number;
+  exhaustive: boolean;
+}
+
+export interface Obligation extends Range {
+  kind: string;
+  condition: string;
+  callee?: string;
+  status: Status;
+  reason?: string;
+  counterexample?: Counterexample;
+  suggestion?: string;
+  edits?: Edit[];
+  why?: Explanation;
+}
+
+export interface Warning extends Range {
+  kind: string;
+  message: string;
+  witness?: string;
+  events?: RecordedEvent[];
+  tape?: string;
+  suggestion?: string;
+  edits?: Edit[];
+}
+
+export interface Invariant {
+  file?: string;
+  line: number;
+  condition: string;
+}
+
+export interface Test {
+  line: number;
+  row: string;
+  passed: boolean;
+  expected?: string;
+  got?: string;
+}
+
+export interface Explanation {
+  assumptions: string[];
+  steps: Step[];
+  omitted?: number;
+}
+
+export type End = "returned" | "exited" | "stopped" | "rejected";
+
+export interface Violation extends Range {
+  kind: string;
+  message: string;
+  file: string;
+  function: string;
+  condition: string;
+  args: Argument[];
+  result?: string;
+  route: Frame[];
+}
+
+export interface Note extends Range {
+  kind: string;
+  code: string;
+  value: string;
+  old: boolean;
+}
+
+export interface Comparison {
+  code: string;
+  operator: string;
+  sides: [Argument, Argument];
+  holds: boolean;
+}
+
+export interface Argument {
+  name: string;
+  value: string;
+  sameAs?: string;
+}
+
+export interface StackCall {
+  call: string;
+  file?: string;
+  line: number;
+  start: number;
+  end?: number;
+  omitted?: number;
+}
+
+export interface Survivor extends Range, Difference {
+  kind: string;
+  replacement: string;
+  before: string;
+  after: string;
+  status: Status;
+}
+
+export interface Counterexample {
+  call: string;
+  args: Argument[];
+  result?: string;
+  foundBy: string;
+  events?: RecordedEvent[];
+  tape?: string;
+  violation: Violation;
+}
+
+export interface Edit {
+  kind: string;
+  title: string;
+  code: string;
+  changes: Change[];
+}
+
+export interface Step {
+  depth: number;
+  text: string;
+}
+
+export interface Frame {
+  function: string;
+  file?: string;
+  line: number;
+  omitted?: number;
+}
+
+export interface Difference {
+  call: string;
+  args: Argument[];
+  events?: RecordedEvent[];
+  original: string;
+  changed: string;
+}
+
+export interface Change extends Range {
+  text: string;
+}
