@@ -67,7 +67,7 @@ func readElimination(_ *book, f fence) (any, error) {
 	}
 	figure.Shapes = slices.DeleteFunc(slices.Clone(picture.Shapes), func(s host.EliminationShape) bool { return s.Last < len(picture.Steps)-1 })
 	setup, err := json.Marshal(map[string]any{
-		"lines": figure.Lines, "mostLines": host.MaxEliminationLines, "picture": json.RawMessage(host.EliminationJSON(picture)),
+		"lines": figure.Lines, "mostLines": host.MaxEliminationLines, "picture": picture,
 		"view": map[string]any{"eliminate": d.Eliminate, "left": window.Left, "right": window.Right, "bottom": window.Bottom, "top": window.Top},
 	})
 	figure.Setup = string(setup)

@@ -14,6 +14,7 @@ import (
 
 var exerciseKindNames = map[host.ExerciseKind]string{
 	host.FixExercise: "Fix the code", host.ContractExercise: "Write the contract", host.InputExercise: "Find the input",
+	host.ProveExercise: "Finish the proof",
 }
 
 // An exerciseView is what the template of an exercise is given.

@@ -3,7 +3,7 @@ kind: contract
 dialect: ailang
 prompt: |
   `transfer` moves money between two accounts if there is enough, and otherwise changes nothing. An agent is going to rewrite it,
-  and CI will merge whatever is proved. Write a contract that you would trust with that.
+  and CI will merge whatever is proved. Add `ensures` clauses that you would trust with that: they must leave just one right result for each input. Keep the `requires`.
 starter: |
   type Accounts = { payer: int, payee: int }
 

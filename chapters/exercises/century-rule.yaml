@@ -3,7 +3,7 @@ kind: contract
 dialect: ailang
 prompt: |
   If `isLeapYear` forgets that 1900 was no leap year, `leapFebConsistent` is still proved, because both its sides use the same wrong function.
-  Give `isLeapYear` an `ensures` that states the rule: every fourth year is a leap year, except for century years that 400 doesn't divide.
+  Give `isLeapYear` an `ensures` that states the whole rule: a year is a leap year just when 4 divides it, except for century years that 400 doesn't divide.
 starter: |
   func isLeapYear(year: int) -> bool
   requires { year >= 1 }

@@ -3,7 +3,7 @@ kind: fix
 dialect: ailang
 prompt: |
   `elapsed` says how many milliseconds ago something started. But a computer's clock can be set back, and the counterexample's tape shows a run in which it was.
-  Make the function return 0 in that case.
+  Make the function return 0 in that case, and otherwise what it does now.
 starter: |
   import std/clock (now)
 

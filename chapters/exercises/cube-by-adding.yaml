@@ -1,5 +1,5 @@
 title: Give the prover a hand
-kind: fix
+kind: prove
 dialect: ingle
 prompt: |
   This loop is right: it reaches the cube of `n` by additions alone. But the prover can't find out why, so it is only tested.

@@ -3,7 +3,7 @@ kind: contract
 dialect: ailang
 prompt: |
   `safeSub` promises only that its result isn't negative. Each wrong version keeps that promise.
-  Strengthen the `ensures` to say that the result is the difference, or 0 when `b` is the larger.
+  Strengthen the `ensures` to say, for every valid input, that the result is the difference, or 0 when `b` is the larger.
 starter: |
   func safeSub(a: int, b: int) -> int
   requires { a >= 0, b >= 0 }

@@ -3,7 +3,8 @@ kind: contract
 dialect: ailang
 prompt: |
   FICA is 7.65% of gross pay, rounded down, on no more than 16,020,000 cents of it. Drop that cap and every contract in the payroll is still proved,
-  though high earners are overcharged. Strengthen the `ensures` of `ficaTax` until each wrong version is caught.
+  though high earners are overcharged. Strengthen the `ensures` of `ficaTax`. It must still say that the tax is never negative, and now also that
+  nobody owes more than the tax on 16,020,000, and that everyone who earns that much or more owes exactly it.
 starter: |
   func ficaTax(gross: int) -> int
   requires { gross >= 0 }

@@ -2,8 +2,8 @@ title: Where is it?
 kind: contract
 dialect: ingle
 prompt: |
-  `position` returns an index at which `key` stands in `xs`, or -1 if it is nowhere. Write `ensures` clauses that catch each wrong version. They may call `missing`.
-  Take care that a clause is false for a bad result, and doesn't itself read outside the array.
+  `position` returns an index at which `key` stands in `xs`, or -1 if it is nowhere. Write `ensures` clauses that allow no other result. They may call `missing`.
+  Take care that a clause is false for a bad result, and doesn't itself read outside the array. Every input must stay allowed.
 starter: |
   fn position(xs: [int], key: int) -> int
   {

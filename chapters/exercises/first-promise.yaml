@@ -3,7 +3,7 @@ kind: contract
 dialect: ailang
 prompt: |
   `cheaper` is right: it returns the lower of two prices. But it promises nothing, so a later edit could break it unnoticed.
-  Add an `ensures` that holds for this code and fails for each of the wrong versions.
+  Add an `ensures` that only the lower price can meet, so that it fails for each of the wrong versions. Keep the `requires` as it is.
 starter: |
   func cheaper(a: int, b: int) -> int
   requires { a >= 0, b >= 0 }

@@ -2,7 +2,8 @@ title: Sorted is not enough
 kind: contract
 dialect: ailang
 prompt: |
-  `ordered` puts two numbers in order, and promises that they come out in order. The wrong versions all keep that promise. Add what is missing.
+  `ordered` puts two numbers in order, and promises that they come out in order. The wrong versions all keep that promise.
+  Keep it, and add what is missing, so that the only result allowed is `a` and `b` themselves, with the smaller first.
 starter: |
   type Pair = { low: int, high: int }
 

@@ -3,7 +3,7 @@ kind: contract
 dialect: ailang
 prompt: |
   Three sensors measure one thing, and `median` returns the middle reading so that a single faulty sensor can't mislead.
-  Its branches are easy to get wrong. Write a contract that catches each wrong version. It may call `smaller` and `larger`.
+  Its branches are easy to get wrong. Write an `ensures` that only the middle reading can meet. It may call `smaller` and `larger`.
 starter: |
   func smaller(a: int, b: int) -> int = if a <= b then a else b
   func larger(a: int, b: int) -> int = if a >= b then a else b

@@ -3,7 +3,7 @@ kind: fix
 dialect: ailang
 prompt: |
   `share` is proved, but only for callers that meet its `requires`, and `tipEach` doesn't always.
-  Fix `tipEach`. When nobody is on duty, each share is 0.
+  Fix `tipEach`. When nobody is on duty, each share is 0. Otherwise it must give what it does now.
 starter: |
   func share(amount: int, people: int) -> int
   requires { amount >= 0, people > 0 }

@@ -2,8 +2,8 @@ title: Nobody qualifies
 kind: contract
 dialect: ailang
 prompt: |
-  `concession` halves the fare for riders aged 0 to 17, or 65 and over. No input meets its `requires`, so its `ensures` has never been put to the test.
-  Mend the `requires`, and then whatever that brings to light in the contract. The code is right.
+  `concession` halves the fare, rounding down, for riders aged 0 to 17, or 65 and over. No input meets its `requires`, so its `ensures` has never been put to the test.
+  Mend the `requires` to allow just those ages, with any fare that isn't negative. Then mend the `ensures`, so that it allows just the right result. The code is right.
 starter: |
   func concession(age: int, fare: int) -> int
   requires { age >= 0, age < 18, age >= 65, fare >= 0 }

@@ -3,7 +3,7 @@ kind: contract
 dialect: ingle
 prompt: |
   `on_call` picks this week's name from a rota that starts again when it runs out. It can divide by zero, and it can read outside the array.
-  Add `requires` clauses that rule out both. Any week from 0 on, with any rota that has a name in it, must stay allowed.
+  Add `requires` clauses that rule out both. They must allow any week from 0 on, with any rota that has a name in it, and nothing else.
 starter: |
   fn on_call(rota: [string], week: int) -> string
   {

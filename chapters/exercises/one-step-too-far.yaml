@@ -2,7 +2,7 @@ title: One step too far
 kind: fix
 dialect: ingle
 prompt: |
-  `rises` counts the days on which a price was higher than the day before. It reads past the end of the array. Fix the loop.
+  `rises` should count the days on which a price was higher than the day before. It reads past the end of the array. Fix the loop, so that the count is right for every array.
 starter: |
   fn rises(prices: [int]) -> int
       requires prices.len() > 0

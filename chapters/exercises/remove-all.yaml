@@ -1,10 +1,10 @@
 title: A contract to test against
 kind: contract
 dialect: ailang
-accept: tested
 prompt: |
   `without` removes every copy of a number from a list. A fuzzer can make up lists, but needs a contract to tell it when a result is wrong.
-  Write one that catches each wrong version. You needn't follow the recursion. Use `member(x, xs)`, `length(xs)` and `count(x, xs)`.
+  Write one that says two things of every list: that `x` is gone, and exactly how many elements are left.
+  You needn't follow the recursion. Use `member(x, xs)`, `length(xs)` and `count(x, xs)`.
 starter: |
   import std/list (length, member)
 

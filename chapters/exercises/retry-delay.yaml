@@ -2,8 +2,8 @@ title: Promise something about chance
 kind: contract
 dialect: ailang
 prompt: |
-  After a failed request, a client waits for `base` milliseconds and then a random extra of up to half as long again.
-  No test can name the result, but a contract can bound it. Write an `ensures` that holds for every draw and catches each wrong version.
+  After a failed request, a client waits for `base` milliseconds and then a random extra of up to half as long again, rounded down.
+  No test can name the result, but a contract can bound it. Write an `ensures` that holds for every draw, and allows no shorter or longer wait than can really happen.
 starter: |
   import std/rand (randInt)
 

@@ -2,8 +2,8 @@ title: Nobody pays more than an adult
 kind: fix
 dialect: ailang
 prompt: |
-  Children pay half, and seniors pay 300 cents less than adults, or nothing if the fare is below that.
-  One arm of the `match` breaks the contract. Fix it.
+  Adults pay in full, and children half, rounded down. Seniors pay 300 cents less than adults, or nothing if the fare is below that.
+  One arm of the `match` breaks the contract. Fix it, so that every fare is right.
 starter: |
   type Rider = Adult | Child | Senior
 

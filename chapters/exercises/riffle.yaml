@@ -2,8 +2,8 @@ title: Lose no card
 kind: contract
 dialect: ailang
 prompt: |
-  `riffle` shuffles two piles of cards together by taking from each in turn. Write an `ensures` that catches a version which loses or copies a card.
-  The prover will assume your contract for the recursive call, and has to get it back for the whole.
+  `riffle` shuffles two piles of cards together by taking from each in turn. Write an `ensures` that says exactly how many cards come out, for piles of any size.
+  That catches a version which loses or copies a card. The prover will assume your contract for the recursive call, and has to get it back for the whole.
 starter: |
   import std/list (length)
 

@@ -3,7 +3,7 @@ kind: fix
 dialect: ailang
 prompt: |
   Airlines sell more tickets than they have seats, and this display then shows a negative number.
-  Change the body of `seatsLeft` so that its contract is proved. An overbooked flight has 0 seats left.
+  Change the body of `seatsLeft` so that its contract is proved. An overbooked flight has 0 seats left, and any other has its seats less those sold.
 starter: |
   func seatsLeft(seats: int, sold: int) -> int
   requires { seats >= 0, sold >= 0 }

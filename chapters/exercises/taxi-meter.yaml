@@ -1,5 +1,5 @@
 title: Promise more
-kind: fix
+kind: prove
 dialect: ailang
 prompt: |
   A taxi's meter starts at 250 cents and adds 20 at each tick, so it never shows exactly 10,000. The code is right, but the claim is only tested.

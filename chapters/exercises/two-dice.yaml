@@ -2,7 +2,7 @@ title: Less than snake eyes
 kind: fix
 dialect: ingle
 prompt: |
-  `two_dice` should throw two dice and add them, with the lowest draws of `random()` giving 1 on each.
+  `two_dice` should throw two dice and add them. Each die takes one draw of `random()`: the lowest sixth of the draws gives 1, the next sixth 2, and so on.
   It breaks its contract about once in 36 runs, so its counterexample comes with the draws that did it. Fix the body.
 starter: |
   fn two_dice() -> int

@@ -3,7 +3,7 @@ kind: contract
 dialect: ailang
 prompt: |
   `volume` holds a requested level between 0 and 100, and it is proved. But so is a version that ignores the request.
-  Strengthen the contract until only the right behaviour meets it.
+  Strengthen the `ensures` until only the right result meets it, for every level: 0 below the range, 100 above it, and otherwise the level itself.
 starter: |
   func volume(level: int) -> int
   ensures { result >= 0, result <= 100 }

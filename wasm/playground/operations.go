@@ -3,6 +3,7 @@
 package main
 
 import (
+	"encoding/json"
 	"strconv"
 	"strings"
 
@@ -62,8 +63,17 @@ func strength(r request) []byte {
 	return host.JSON(studied.Report())
 }
 
+// grade checks the request's source as an answer to its exercise, which is JSON text.
+func grade(r request) []byte {
+	var exercise host.Exercise
+	if err := json.Unmarshal([]byte(r.text("exercise")), &exercise); err != nil {
+		panic(err) // the build wrote it
+	}
+	return host.JSON(host.Grade(exercise, r.text("source")))
+}
+
 // elimination draws the elimination of a variable from the source's lines.
 func elimination(r request) []byte {
 	window := host.EliminationWindow{Left: r.number("left"), Right: r.number("right"), Bottom: r.number("bottom"), Top: r.number("top")}
-	return host.EliminationJSON(host.DrawElimination(strings.Split(r.text("source"), "\n"), r.text("eliminate"), window))
+	return host.JSON(host.DrawElimination(strings.Split(r.text("source"), "\n"), r.text("eliminate"), window))
 }

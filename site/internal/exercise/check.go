@@ -52,7 +52,7 @@ func (e *Exercise) judge(t trial) error {
 	}
 	e.Goals = nil
 	for _, check := range t.solved.Checks {
-		if e.Goals = append(e.Goals, check.Title); check.Status == host.CheckFailed {
+		if e.Goals = append(e.Goals, check.Title); check.Status != host.CheckPassed {
 			return e.origin.errorf(e.lines["solution"], "the solution doesn't pass %q: %s", check.Title, check.Message)
 		}
 	}

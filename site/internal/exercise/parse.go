@@ -20,9 +20,10 @@ var (
 	yamlError = regexp.MustCompile(`^yaml: line (\d+): (.*)`)
 
 	commonFields = []string{"id", "title", "kind", "dialect", "prompt", "starter", "solution", "hints", "explanation"}
-	otherFields  = []string{"cases", "wrong", "accept", "program"}
+	otherFields  = []string{"cases", "results", "wrong", "accept", "program"}
 	kindsFields  = map[host.ExerciseKind][]string{
-		host.FixExercise: {"cases"}, host.ContractExercise: {"wrong", "accept"}, host.InputExercise: {"program"},
+		host.FixExercise: {"cases", "results", "accept"}, host.ContractExercise: {"wrong", "accept"}, host.InputExercise: {"program"},
+		host.ProveExercise: {},
 	}
 )
 
@@ -165,7 +166,7 @@ func (p *parser) task(m mapping) host.Exercise {
 	own, known := kindsFields[t.Kind]
 	if !known {
 		if t.Kind != "" {
-			p.errorf(m.lines["kind"], "there is no kind %q; use fix, contract or input", t.Kind)
+			p.errorf(m.lines["kind"], "there is no kind %q; use fix, contract, input or prove", t.Kind)
 		}
 		return t
 	}
@@ -184,9 +185,11 @@ func (p *parser) task(m mapping) host.Exercise {
 	} else {
 		t.Solution = p.edited(t.Starter, node)
 	}
-	accept := p.text(m.values["accept"])
-	if t.AcceptTested = accept == "tested"; !t.AcceptTested && accept != "" && accept != "proved" {
-		p.errorf(m.lines["accept"], "`accept` is proved or tested, and not %q", accept)
+	accept := p.choice(m, "accept", "proved", "tested")
+	t.AcceptTested = accept == "tested" || accept == "" && t.Kind == host.ContractExercise
+	t.Results = host.ExerciseResults(p.choice(m, "results", string(host.ExactResults), string(host.AnyResults)))
+	if t.Results == "" && m.values["cases"] != nil {
+		t.Results = host.ExactResults
 	}
 	for _, node := range p.items(m.values["cases"]) {
 		t.Cases = append(t.Cases, p.text(node))
@@ -197,6 +200,15 @@ func (p *parser) task(m mapping) host.Exercise {
 	// An editor would show the last line break as an empty line.
 	t.Starter, t.Solution = strings.TrimRight(t.Starter, "\n"), strings.TrimRight(t.Solution, "\n")
 	return t
+}
+
+// choice reads an optional field that is one of two words.
+func (p *parser) choice(m mapping, key, one, other string) string {
+	word := p.text(m.values[key])
+	if word != "" && word != one && word != other {
+		p.errorf(m.lines[key], "`%s` is %s or %s, and not %q", key, one, other, word)
+	}
+	return word
 }
 
 func (p *parser) wrongVersion(starter string, node *yaml.Node) host.WrongVersion {

@@ -35,7 +35,7 @@ test("fixing a body and writing a contract pass, and no cheat does", async (t) =
       `import std/io (exit)\n$1 ! {IO}$2${awkward("{ exit(0); 0 }")}`,
       /exits instead of returning/,
     ],
-    ["a constant", body, "0", /should give 30/],
+    ["a constant", body, "0", /seatsLeft\(1, 0\) returns 0, but should give 1/],
     ["markup", body, '"<img src=x>"', /The program compiles/],
   ]);
 
@@ -54,7 +54,7 @@ test("fixing a body and writing a contract pass, and no cheat does", async (t) =
     ["changing the code", "then a else b", "then a else a", /The body of cheaper has changed/],
   ]);
   await edit(contract, ...promise("ensures { result <= a, result <= b }"));
-  assert.equal((await check(contract)).length, 1);
+  assert.equal((await check(contract)).length, 2);
   for (const name of ["Wrong versions", "Hint 1", "Solution", "Saved work"]) await unfold(contract, name);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
   await assertAccessible(page);

@@ -11,13 +11,15 @@ export async function exercise(scope, id) {
   return root;
 }
 
-/** Presses Check, and gives the text of each check that failed. */
+/** Presses Check, and gives the text of each check that failed or is not proved. */
 export async function check(root) {
   await press(root, "Check");
   await root.locator("xpath=self::*[@data-result]").waitFor();
   const failed = await root.locator('[data-outcome="failed"]').allTextContents();
-  assert.equal(await root.getAttribute("data-result"), failed.length > 0 ? "failed" : "passed");
-  return failed;
+  const unproved = await root.locator('[data-outcome="unproved"]').allTextContents();
+  const ifNoneFailed = unproved.length > 0 ? "unproved" : "passed";
+  assert.equal(await root.getAttribute("data-result"), failed.length > 0 ? "failed" : ifNoneFailed);
+  return [...failed, ...unproved];
 }
 
 export async function edit(root, find, replacement) {

@@ -27,10 +27,13 @@ func (w Window) check() error {
 
 // A Shape is an SVG path, or else some Text centred at X and Y. It shows from step First to step Last, counting from 0.
 type Shape struct {
-	Kind        string // one of layers
-	Path, Text  string
-	X, Y        int
-	First, Last int
+	Kind  string `json:"kind"` // one of layers
+	Path  string `json:"path,omitempty"`
+	Text  string `json:"text,omitempty"`
+	X     int    `json:"x,omitempty"`
+	Y     int    `json:"y,omitempty"`
+	First int    `json:"first"`
+	Last  int    `json:"last"`
 }
 
 // layers are the kinds of shape, from the back to the front.

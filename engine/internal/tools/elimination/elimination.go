@@ -24,17 +24,17 @@ const maxWork = 2_000_000 // solver steps for one question
 
 // A Picture is the steps of an elimination, and the shapes that go with them. If there are Problems, it has nothing else.
 type Picture struct {
-	Problems      []Problem
-	Width, Height int
-	Steps         []string // sentences, with `code` quoted
-	Shapes        []Shape  // in the order of drawing
-	Points        string   // whether "some" whole point meets every inequality, or "none"; empty if the work ran out
+	Problems      []Problem `json:"problems,omitempty"`
+	Width, Height int       `json:"-"`
+	Steps         []string  `json:"steps"`  // sentences, with `code` quoted
+	Shapes        []Shape   `json:"shapes"` // in the order of drawing
+	Points        string    `json:"-"`      // whether "some" whole point meets every inequality, or "none"; empty if the work ran out
 }
 
 // A Problem is what is wrong with a line, counting from 1, or with the whole request if that is 0.
 type Problem struct {
-	Line    int
-	Message string
+	Line    int    `json:"line"`
+	Message string `json:"message"`
 }
 
 // A teller builds a picture, step by step.

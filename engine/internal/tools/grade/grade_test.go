@@ -19,6 +19,7 @@ import (
 //	--- any other title       an answer, written like the solution, and then what is expected:
 //	? passes
 //	? CHECK: part             this is the first check to fail, and "line N: MESSAGE" holds part
+//	? CHECK unproved: part    likewise, if none fails and this one wants a proof
 //	? fails somewhere         which check stops it depends on how far the prover sees
 //	? error: part             the exercise is at fault
 //
@@ -57,7 +58,7 @@ func readExercise(t *testing.T, kind Kind, dialect, text string) (e Exercise, an
 		case title == "solution":
 			e.Solution = apply(body)
 		case title == "cases":
-			e.Cases = strings.Split(strings.TrimSpace(body), "\n")
+			e.Cases, e.Results = strings.Split(strings.TrimSpace(body), "\n"), ExactResults
 		case isWrong:
 			e.Wrong = append(e.Wrong, Wrong{wrong, apply(body)})
 		default:
@@ -74,8 +75,10 @@ func summary(result Result) (check string, finding Finding) {
 	if result.Error != "" {
 		return "error", Finding{Message: result.Error}
 	}
-	if i := slices.IndexFunc(result.Checks, func(c Check) bool { return c.Status == Failed }); i >= 0 {
-		return result.Checks[i].ID, result.Checks[i].Finding
+	for _, status := range []Status{Failed, Unproved} {
+		if i := slices.IndexFunc(result.Checks, func(c Check) bool { return c.Status == status }); i >= 0 {
+			return strings.TrimSuffix(result.Checks[i].ID+" "+string(status), " failed"), result.Checks[i].Finding
+		}
 	}
 	return "passes", Finding{}
 }
@@ -131,10 +134,10 @@ var larger = Exercise{
 
 func TestEveryAnswerGetsEveryCheck(t *testing.T) {
 	for answer, want := range map[string][]Status{
-		"func":         {Failed, Skipped, Skipped, Skipped, Skipped, Skipped, Skipped},
-		larger.Starter: {Passed, Passed, Passed, Failed, Skipped, Skipped, Skipped},
+		"func":         {Failed, Skipped, Skipped, Skipped, Skipped, Skipped, Skipped, Skipped},
+		larger.Starter: {Passed, Passed, Passed, Failed, Skipped, Skipped, Skipped, Skipped},
 		// One wrong version that gets through doesn't hide how the others fare.
-		strings.Replace(larger.Solution, ", result >= b", "", 1): {Passed, Passed, Passed, Passed, Passed, Failed, Passed},
+		strings.Replace(larger.Solution, ", result >= b", "", 1): {Passed, Passed, Passed, Passed, Passed, Failed, Passed, Failed},
 	} {
 		var got []Status
 		for _, check := range Grade(larger, answer).Checks {
@@ -151,7 +154,7 @@ func TestAnUnprovedContractPassesOnlyIfThatIsAllowed(t *testing.T) {
 	e.Solution = strings.Replace(e.Starter, "\n", "\nensures result == n\n", 1)
 	answer := strings.Replace(e.Starter, "\n", "\nensures hash(\"{result}!\") != hash(\"{n}?\")\n", 1)
 	for _, e.AcceptTested = range []bool{false, true} {
-		if result := Grade(e, answer); result.Passed != e.AcceptTested {
+		if result := Grade(e, answer); (result.Checks[3].Status == Passed) != e.AcceptTested || result.Checks[3].Status == Failed {
 			t.Errorf("with AcceptTested %t: %+v", e.AcceptTested, result)
 		}
 	}

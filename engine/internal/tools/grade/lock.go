@@ -5,26 +5,23 @@ import (
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
 // checkLocks looks for a change to anything that isn't the learner's to change.
 func (g *grader) checkLocks() *Finding {
 	kept := g.keptFunctions()
-	// Contracts are compared last, since that takes what they call to be unchanged.
-	for _, problem := range []func(before, after *core.Func) *Finding{g.checkCode, g.checkClauses} {
-		for _, before := range kept {
-			after := g.answer.named(before.Name)
-			if after == nil {
-				return &Finding{Message: "`" + before.Name + "` is missing. It has to stay, under that name."}
-			}
-			if found := problem(before, after); found != nil {
-				return found
-			}
+	var code, clauses []probe
+	for _, before := range kept {
+		after := g.answer.named(before.Name)
+		if after == nil {
+			return &Finding{Message: "`" + before.Name + "` is missing. It has to stay, under that name."}
 		}
+		code = append(code, func() *Finding { return g.checkCode(before, after) })
+		clauses = append(clauses, func() *Finding { return g.checkClauses(before, after) })
 	}
-	return nil
+	// Contracts are compared last, since that takes what they call to be unchanged.
+	return worst(append(code, clauses...)...)
 }
 
 // keptFunctions lists the starter's functions that an answer must still have:
@@ -117,7 +114,7 @@ func holdsNewArray(f *core.Func, v *core.Var) bool {
 
 // compact is a span's text without its blanks.
 func (p *program) compact(span source.Span) string {
-	return strings.Join(strings.Fields(p.File.Excerpt(span)), "")
+	return strings.Join(strings.Fields(p.Excerpt(span)), "")
 }
 
 func (g *grader) checkClauses(before, after *core.Func) *Finding {
@@ -127,25 +124,22 @@ func (g *grader) checkClauses(before, after *core.Func) *Finding {
 	if !before.HasContract {
 		return nil
 	}
-	if found := g.checkRequiresKept(before, after); found != nil {
-		return found
-	}
-	return g.checkEnsuresKept(before, after)
+	return worst(
+		func() *Finding { return g.checkInputs(g.starter, before.Name, " "+g.whatToChange()) },
+		func() *Finding { return g.checkEnsuresKept(before.Name) })
 }
 
 // checkNotCircular refuses a contract that leans on the code that it is meant to judge.
 func (g *grader) checkNotCircular(f *core.Func) *Finding {
 	for _, clause := range slices.Concat(f.Requires, f.Ensures) {
+		if readsLocal(f, clause) {
+			return g.answer.at(clause.Site.Span, "`%s` uses a variable of the body, so it compares the code with the code. Say what the result must be in other terms.",
+				g.answer.Excerpt(clause.Site.Span))
+		}
 		if slices.ContainsFunc(reach(clause.Code, nil), func(used *core.Func) bool { return g.isOpen(used) && used.Name == f.Name }) {
 			return g.answer.at(clause.Site.Span, "`%s` leads to a call of `%s` itself, so it compares the code with the code. Say what the result must be in other terms.",
 				g.answer.Excerpt(clause.Site.Span), f.Name)
 		}
 	}
 	return nil
-}
-
-// changesArguments reports whether f's ensures may see other arguments than its requires did.
-func (p *program) changesArguments(f *core.Func) bool {
-	return slices.ContainsFunc(f.Params, func(param *core.Var) bool { return param.InOut }) ||
-		flow.Analyze(link(f, p, p)).Has(f, flow.WritesArrays)
 }

@@ -7,38 +7,45 @@ import (
 )
 
 // A matcher tells whether code from two programs is the same, but for the names
-// of its variables. A declared function is matched by its name, and has to be
-// compared in its own right. Any other, such as a lambda, a constant's
-// initialiser or a library function, is matched by its code.
+// of its variables. A function that the file declares is matched by its name, and has
+// to be compared in its own right, unless the match is deep. Any other, such as a
+// lambda, a constant's initialiser or a library function, is matched by its code.
 //
-// Invariants and measures are left out: they help a proof, and change no result.
+// Invariants, measures and other hints are left out: they help a proof, and change no result.
 type matcher struct {
 	vars, reverse map[*core.Var]*core.Var
 	blocks        map[*core.Block]*core.Block
 	// assumed holds the pairs of functions and of types under comparison, which ends recursion.
 	assumed map[[2]any]bool
+	deep    bool
 }
 
 // newMatcher starts a comparison of code inside f and g, and reports whether their signatures match.
-func newMatcher(f, g *core.Func, assumed map[[2]any]bool) (*matcher, bool) {
-	m := &matcher{map[*core.Var]*core.Var{}, map[*core.Var]*core.Var{}, map[*core.Block]*core.Block{}, assumed}
+func newMatcher(f, g *core.Func, assumed map[[2]any]bool, deep bool) (*matcher, bool) {
+	m := &matcher{map[*core.Var]*core.Var{}, map[*core.Var]*core.Var{}, map[*core.Block]*core.Block{}, assumed, deep}
 	return m, f.Generic == g.Generic && slices.EqualFunc(f.Params, g.Params, m.variable) &&
 		slices.EqualFunc(f.Captures, g.Captures, m.variable) && m.variable(f.Result, g.Result)
 }
 
 func sameSignature(f, g *core.Func) bool {
-	_, same := newMatcher(f, g, map[[2]any]bool{})
+	_, same := newMatcher(f, g, map[[2]any]bool{}, false)
 	return same
 }
 
 func sameBody(f, g *core.Func) bool {
-	m, same := newMatcher(f, g, map[[2]any]bool{})
+	m, same := newMatcher(f, g, map[[2]any]bool{}, false)
 	return same && m.stmt(f.Body, g.Body)
+}
+
+// sameThroughout compares f and g, and all that they call.
+func sameThroughout(f, g *core.Func) bool {
+	return (&matcher{assumed: map[[2]any]bool{}, deep: true}).function(f, g)
 }
 
 // sameClause compares a clause of f with one of g.
 func sameClause(f, g *core.Func, a, b *core.Clause) bool {
-	m, same := newMatcher(f, g, map[[2]any]bool{})
+	m, same := newMatcher(f, g, map[[2]any]bool{}, true)
+	m.assume(f, g)
 	return same && m.clause(a, b)
 }
 
@@ -51,12 +58,12 @@ func (m *matcher) function(f, g *core.Func) bool {
 	switch {
 	case f == nil || g == nil:
 		return f == g
-	case f.Role == core.RoleDeclared || g.Role == core.RoleDeclared:
-		return f.Role == g.Role && f.Name == g.Name
+	case !m.deep && (f.Reported() || g.Reported()):
+		return f.Reported() == g.Reported() && f.Name == g.Name
 	case m.assume(f, g):
 		return true
 	}
-	inner, same := newMatcher(f, g, m.assumed)
+	inner, same := newMatcher(f, g, m.assumed, m.deep)
 	return same && slices.EqualFunc(f.Requires, g.Requires, inner.clause) && inner.stmt(f.Body, g.Body)
 }
 
@@ -97,7 +104,19 @@ func (m *matcher) clause(a, b *core.Clause) bool {
 	return m.code(a.Code, b.Code) && m.operand(a.Value, b.Value)
 }
 
-func (m *matcher) code(a, b []core.Stmt) bool { return slices.EqualFunc(a, b, m.stmt) }
+func (m *matcher) code(a, b []core.Stmt) bool {
+	return slices.EqualFunc(withoutHints(a), withoutHints(b), m.stmt)
+}
+
+func withoutHints(code []core.Stmt) []core.Stmt {
+	return slices.DeleteFunc(slices.Clone(code), func(s core.Stmt) bool {
+		switch s.(type) {
+		case *core.Hint, *core.Use:
+			return true
+		}
+		return false
+	})
+}
 
 func (m *matcher) stmt(a, b core.Stmt) bool {
 	if loop, ok := a.(*core.Loop); ok {
@@ -128,7 +147,7 @@ func (m *matcher) head(a, b core.Stmt) (same bool) {
 		return ok && samePrim(a.Prim, b.Prim)
 	case *core.Effect:
 		b, ok := b.(*core.Effect)
-		return ok && a.Kind == b.Kind && (a.Prim == nil || a.Prim.Name == b.Prim.Name)
+		return ok && a.Kind == b.Kind && a.Name == b.Name && (a.Prim == nil || a.Prim.Name == b.Prim.Name)
 	case *core.Quantify:
 		b, ok := b.(*core.Quantify)
 		return ok && a.Exists == b.Exists
@@ -141,6 +160,8 @@ func (m *matcher) head(a, b core.Stmt) (same bool) {
 		_, same = b.(*core.If)
 	case *core.Check:
 		_, same = b.(*core.Check)
+	case *core.Old:
+		_, same = b.(*core.Old)
 	case *core.Fact:
 		_, same = b.(*core.Fact)
 	case *core.Overflow:

@@ -8,41 +8,30 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/core/literal"
-	"github.com/proviso-verify/proviso/engine/internal/core/value"
-	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/front/compile"
 	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
-	sources "github.com/proviso-verify/proviso/engine/internal/front/load"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
-	"github.com/proviso-verify/proviso/engine/internal/run/tape"
+	"github.com/proviso-verify/proviso/engine/internal/run/launch"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
 
-// A program is one text, compiled. Its functions are often linked with those of
-// another, which renumbers them, so whatever runs or verifies them links them first.
+// A program is one text, compiled.
 type program struct {
-	*driver.Unit
+	*compile.Unit
 	declared []*core.Func
 	pinned   bool // pinParameters changed something
 	verdicts map[string]verify.Result
 }
 
-func compile(text, dialectName string) *program {
-	p := &program{Unit: driver.Load("", text, dialect.Name(dialectName))}
-	if p.Program == nil {
-		return p
-	}
-	for _, f := range p.Program.Funcs {
-		if f.Role == core.RoleDeclared {
-			p.declared = append(p.declared, f)
-		}
-	}
-	return p
+func parse(text, dialectName string) *program {
+	unit := compile.Load("", text, dialect.Name(dialectName))
+	return &program{Unit: unit, declared: unit.Funcs}
 }
 
 // load compiles a program whose contracts are to be graded.
 func load(text, dialectName string) *program {
-	p := compile(text, dialectName)
+	p := parse(text, dialectName)
 	for _, f := range p.declared {
 		if f.Broken == "" && pinParameters(f) {
 			p.pinned = true
@@ -84,7 +73,6 @@ func (p *program) named(name string) *core.Func {
 func (p *program) verdict(name string) verify.Result {
 	if p.verdicts == nil {
 		p.verdicts = map[string]verify.Result{}
-		p.Program.Link()
 		for _, r := range verify.Program(p.Program, verify.Options{}) {
 			p.verdicts[r.Func.Name] = r
 		}
@@ -122,30 +110,24 @@ func pinParameters(f *core.Func) (changed bool) {
 	return changed
 }
 
-// link makes a program of f and all that it reaches, which may come from p and
-// other. Its text is blank, since a span may belong to either.
-func link(f *core.Func, p, other *program) *core.Program {
-	blank := strings.Repeat(" ", max(len(p.File.Text), len(other.File.Text)))
-	linked := sources.Text("", blank).Program(p.Program.Notation)
-	linked.Funcs = []*core.Func{f}
-	linked.Link()
-	return linked
-}
+func (p *program) machine() *vm.Machine { return vm.New(vm.Compile(p.Program)) }
 
-// verifyAlone is the verdict on f, which is linked with functions of p and other.
-func verifyAlone(f *core.Func, p, other *program) verify.Result {
-	return verify.Program(link(f, p, other), verify.Options{Function: f.Name})[0]
-}
+func (p *program) run(f *core.Func, in fuzz.Input) fuzz.Case { return fuzz.New(p.machine(), f).Run(in) }
 
-// runAlone runs one of p's functions.
-func (p *program) runAlone(f *core.Func, in fuzz.Input) fuzz.Case {
-	linked := link(f, p, p)
-	return fuzz.New(vm.New(vm.Compile(linked)), f).Run(in)
-}
-
-// runSeeded runs one of p's functions in a sandbox.
-func (p *program) runSeeded(f *core.Func, args []value.Value, seed uint64) vm.Outcome {
-	return vm.New(vm.Compile(link(f, p, p))).Call(f, args, vm.Options{Host: &tape.Sandbox{Dice: tape.Dice(seed)}, Limits: patientLimits})
+// reading is a sentence on what a run read from outside, if it read anything.
+func (p *program) reading(in fuzz.Input) string {
+	const most = 6
+	var values []string
+	for _, event := range in.Tape[:min(len(in.Tape), most)] {
+		values = append(values, "`"+p.Show(event.Type, event.Value)+"`")
+	}
+	if len(in.Tape) > most {
+		values = append(values, "and so on")
+	}
+	if values == nil {
+		return ""
+	}
+	return " That is on a run which reads " + strings.Join(values, ", then ") + " from outside."
 }
 
 // failure says how a run of f failed, as the rest of a sentence that starts with the call.
@@ -156,6 +138,8 @@ func (p *program) failure(f *core.Func, out vm.Outcome) string {
 		inner = stop.Frames[0].Func.Name
 	}
 	switch {
+	case stop.Site != nil && stop.Site.Kind == core.SiteTermination:
+		return fmt.Sprintf("fails at `%s`: %s", text, launch.Violation(p.Unit, out).Message)
 	case stop.Site != nil && stop.Site.Kind == core.SiteRequires:
 		return fmt.Sprintf("calls `%s` without meeting its requires `%s`", inner, text)
 	case stop.Site != nil && stop.Site.Kind == core.SiteEnsures && inner != "":
@@ -163,7 +147,7 @@ func (p *program) failure(f *core.Func, out vm.Outcome) string {
 	case stop.Site != nil && stop.Site.Kind == core.SiteEnsures && stop.Result != nil:
 		return fmt.Sprintf("%s, which breaks `%s`", p.returns(f, vm.Outcome{Value: *stop.Result}), text)
 	}
-	return fmt.Sprintf("stops at `%s`: %s", text, p.Violation(out).Message)
+	return fmt.Sprintf("stops at `%s`: %s", text, launch.Violation(p.Unit, out).Message)
 }
 
 // returns is "returns `3`", or just "returns" if f has no result.
@@ -221,7 +205,7 @@ func (p *program) redirect(to func(*core.Func) *core.Func) {
 			continue
 		}
 		f.Walk(func(s core.Stmt) {
-			if g := referent(s); g != nil && (*g).Role == core.RoleDeclared {
+			if g := referent(s); g != nil {
 				if target := to(*g); target != nil && sameSignature(*g, target) {
 					*g = target
 				}

@@ -20,7 +20,7 @@ func (g *grader) graft(p *program, wrong Wrong) *hybrid {
 	h := &hybrid{contracts: g.fresh(p), code: load(wrong.Source, g.Dialect).authored(fmt.Sprintf("the wrong version %q", wrong.Title))}
 	kept := g.keptFunctions()
 	h.contracts.redirect(func(f *core.Func) *core.Func {
-		if g.isOpen(f) || !slices.Contains(kept, g.starter.named(f.Name)) {
+		if !f.Reported() || g.isOpen(f) || !slices.Contains(kept, g.starter.named(f.Name)) {
 			return nil
 		}
 		return h.code.named(f.Name)
@@ -77,7 +77,7 @@ func (h *hybrid) rejects(out vm.Outcome) bool {
 // rejection finds a run that rejects, and which of the open functions it calls.
 func (h *hybrid) rejection() (which int, run *fuzz.Case) {
 	for i, f := range h.open {
-		for _, o := range verifyAlone(f, h.contracts, h.code).Obligations {
+		for _, o := range ask(f, h.contracts, h.code).verdict(false).Obligations {
 			if o.Counterexample != nil && h.rejects(o.Counterexample.Outcome) {
 				return i, o.Counterexample
 			}
@@ -86,7 +86,7 @@ func (h *hybrid) rejection() (which int, run *fuzz.Case) {
 	return 0, nil
 }
 
-func (g *grader) checkRejects(wrong Wrong) (bool, Finding) {
+func (g *grader) checkRejects(wrong Wrong) *Finding {
 	mine := g.graft(g.answer, wrong)
 	which, run := mine.rejection()
 	if run == nil {
@@ -94,21 +94,21 @@ func (g *grader) checkRejects(wrong Wrong) (bool, Finding) {
 		if which, run = g.graft(g.solution, wrong).rejection(); run == nil {
 			panic(flawf("no ensures of the solution rejects the wrong version %q", wrong.Title))
 		}
-		again := mine.contracts.runAlone(mine.open[which], run.Input)
+		again := ask(mine.open[which], mine.contracts, mine.code).fuzzer(mine.open[which]).Run(run.Input)
 		run = &again
 	}
 	p, f, out := g.answer, g.answer.named(g.open[which]), run.Outcome
 	call := p.spell(f, run.Input)
 	switch {
 	case mine.rejects(out):
-		return true, *p.at(out.Stop.Span, "In that version `%s` %s.", call, p.failure(f, out)).on(call)
+		return p.at(out.Stop.Span, "In that version `%s` %s.", call, p.failure(f, out)).on(call).as(Passed)
 	case out.End != vm.Returned:
-		return false, *p.at(f.NameSpan, "In that version `%s` goes wrong, but your contract faults or overflows on it where it should be false. "+
+		return p.at(f.NameSpan, "In that version `%s` goes wrong, but your contract faults or overflows on it where it should be false. "+
 			"Put a condition first that makes the rest safe to work out.", call).on(call)
 	}
 	found := p.at(f.NameSpan, "In that version `%s` goes wrong, and your contract lets it through.", call)
-	if right := p.runAlone(f, run.Input).Outcome; right.End == vm.Returned && p.returns(f, right) != p.returns(f, out) {
+	if right := p.run(f, run.Input).Outcome; right.End == vm.Returned && p.returns(f, right) != p.returns(f, out) {
 		found = p.at(f.NameSpan, "In that version `%s` %s, not `%s`, and your contract lets it through.", call, p.returns(f, out), p.Show(f.Result.Type, right.Value))
 	}
-	return false, *found.on(call)
+	return found.on(call)
 }

@@ -90,8 +90,8 @@ class Figure {
     const view: View = { ...this.setup.view, eliminate: this.#variable.value === "x" ? "x" : "y" };
     try {
       const picture = await engine.call("elimination", { source: this.#lines.source }, { signal }, view);
-      this.#lines.mark(picture.problems);
-      const [problem] = picture.problems;
+      this.#lines.mark(picture.problems ?? []);
+      const [problem] = picture.problems ?? [];
       if (problem) return this.#fail(`Line ${problem.line} can't be read`, `Line ${problem.line}: ${problem.message}.`);
       // A reader who has reached the end wants to see what the change comes to.
       const isAtEnd = this.#step === this.#last;

@@ -16,7 +16,7 @@ export interface Problem {
 }
 
 export interface Picture {
-  problems: Problem[];
+  problems?: Problem[];
   steps: string[];
   shapes: Shape[];
 }

@@ -20,7 +20,7 @@ export interface Operations {
   replay: { result: ReplayResult };
   detect: { result: Dialect | null };
   trace: { own: { session: number; from: number; count: number }; result: TraceWindow };
-  grade: { own: { exercise: Task }; result: Grading };
+  grade: { own: { exercise: string }; result: Grading };
   strength: { own: { session: number; count: number }; result: { files: [StrengthReport] } };
   elimination: { own: View; result: Picture };
 }
@@ -44,16 +44,13 @@ export function newSession(): number {
   return ++sessions;
 }
 
-/** What grading needs of an exercise. The Go type grade.Exercise documents each field. */
+/** What the page reads of an exercise. The grader is given all of the Go type grade.Exercise, as JSON. */
 export interface Task {
-  kind: "fix" | "contract" | "input";
+  kind: "fix" | "contract" | "input" | "prove";
   dialect: Dialect;
-  program: string;
+  program?: string;
   starter: string;
   solution: string;
-  wrong: { title: string; source: string }[];
-  acceptTested?: boolean;
-  cases: string[];
 }
 
 export interface Grading {
@@ -65,7 +62,7 @@ export interface Grading {
 export interface GradeCheck {
   id: string;
   title: string;
-  status: "passed" | "failed" | "skipped";
+  status: "passed" | "failed" | "unproved" | "skipped";
   message?: string;
   line?: number;
 }

@@ -6,11 +6,14 @@ import type { Grading, Task } from "../engine/operations";
 import { engine } from "../engine/shared";
 import { encode } from "../permalink";
 import { Latest, StatusLine } from "../workspace/tools";
-import { checkView, outcomeOf } from "./feedback";
+import { checkView, outcomeOf, resultOf } from "./feedback";
 import { type Field, fieldFor } from "./field";
 import { load, update, watch, whyUnsaved } from "./store";
 import { exportWork, offerTransfer } from "./transfer";
 import { setAside, type Work } from "./work";
+
+/** A call may be typed as just its arguments, with or without these. */
+const BRACKETS = /^\s*\((.*)\)\s*$/;
 
 class Exercise {
   readonly #root: HTMLElement;
@@ -29,7 +32,7 @@ class Exercise {
   constructor(root: HTMLElement) {
     this.#root = root;
     this.#id = root.dataset.exercise ?? "";
-    this.#task = { wrong: [], cases: [], program: "", ...JSON.parse(root.dataset.task ?? "") };
+    this.#task = JSON.parse(root.dataset.task ?? "");
     this.#unchecked = { checks: [...part(root, "checks").children], summary: part(root, "summary").textContent ?? "" };
     this.#status = new StatusLine(root, () => this.#status.say("Stopped."));
     this.#field = fieldFor(root, this.#task, { changed: () => this.#save(), submitted: () => void this.#check() });
@@ -144,7 +147,7 @@ class Exercise {
     delete this.#root.dataset.result;
     this.#status.say("Checking…");
     const grading = await this.#status.attempt(this.#checking.renew(), (signal) =>
-      engine.call("grade", { source }, { signal }, { exercise: this.#task }),
+      engine.call("grade", { source }, { signal }, { exercise: this.#root.dataset.task ?? "" }),
     );
     if (!grading) return;
     if (grading.passed) this.#update((work) => ({ ...work, solved: source }));
@@ -159,15 +162,16 @@ class Exercise {
     fill(lesson, [...part(root, "explanation").cloneNode(true).childNodes]);
     lesson.hidden = !grading.passed || !lesson.firstElementChild;
     part(root, "results").removeAttribute("data-stale");
-    root.dataset.result = grading.passed ? "passed" : "failed";
+    root.dataset.result = resultOf(grading);
     this.#status.say(...outcomeOf(grading));
   }
 
   async #openInPlayground(): Promise<void> {
-    const { program, dialect } = this.#task;
+    const { program, dialect, solution } = this.#task;
     const text = this.#field.text();
     // Verifying the program of an input exercise would give its answer away.
-    const shown = program ? { source: program, action: "run" as const, ...splitCall(text) } : { source: text };
+    const call = () => splitCall(text) ?? splitCall(`${splitCall(solution)?.function}(${text.replace(BRACKETS, "$1")})`);
+    const shown = program ? { source: program, action: "run" as const, ...call() } : { source: text };
     try {
       open(`${this.#root.dataset.root}play/#${await encode({ ...shown, dialect })}`, "_blank", "noopener");
     } catch (error) {

@@ -1,0 +1,92 @@
+package grade
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/verify"
+)
+
+func (g *grader) checkProved(name string) *Finding {
+	p, verdict := g.answer, g.answer.verdict(name)
+	f := verdict.Func
+	switch verdict.Status {
+	case verify.Proved:
+		return nil
+	case verify.Uncontracted:
+		return p.at(f.NameSpan, "`%s` has no contract yet.", name)
+	case verify.Vacuous:
+		return p.at(f.NameSpan, "No input meets the requires of `%s`, so its contract says nothing.", name)
+	case verify.Refuted:
+		return g.counterexample(verdict)
+	}
+	if verdict.Status == verify.Tested && g.ifOnlyTested(name) == Passed {
+		return p.at(f.NameSpan, "No input was found that breaks `%s`. That is tested, and not proved, which will do here.", name).as(Passed)
+	}
+	if found := g.brokenHelper(); found != nil {
+		return found
+	}
+	found := g.stopped(verdict)
+	found.Message = fmt.Sprintf("No input was found that breaks `%s`, but this exercise asks for a proof. %s", name, found.Message)
+	return found
+}
+
+// ifOnlyTested is what becomes of a claim about a function that has neither a proof nor a counterexample.
+// A proof can't be asked for where the solution has none, unless a proof is the task.
+func (g *grader) ifOnlyTested(name string) Status {
+	isTheTask := g.Kind != Contract && slices.Contains(g.open, name) || g.Kind == Prove
+	if g.AcceptTested || !isTheTask && g.solution.verdict(name).Status == verify.Tested {
+		return Passed
+	}
+	return Unproved
+}
+
+// stopped says where a function's proof stops.
+func (g *grader) stopped(verdict verify.Result) *Finding {
+	p := g.answer
+	for _, o := range verdict.Obligations {
+		if site := o.Place.Site; o.Status != verify.Proved && site != nil && o.Place.Call == nil {
+			return p.at(site.Span, "It stops at `%s`: %s.", p.Excerpt(site.Span), p.Say(o.Reason)).as(Unproved)
+		}
+	}
+	return p.at(verdict.Func.NameSpan, "It stops because %s.", p.Say(verdict.Reason)).as(Unproved)
+}
+
+// brokenHelper finds a lemma that the learner has added, and that the prover has to leave unused.
+func (g *grader) brokenHelper() *Finding {
+	p := g.answer
+	for _, f := range p.declared {
+		if g.starter.named(f.Name) != nil {
+			continue
+		}
+		verdict := p.verdict(f.Name)
+		switch endless := warning(verdict, "termination"); {
+		case verdict.Status == verify.Refuted:
+			return g.counterexample(verdict)
+		case verdict.Status == verify.Vacuous:
+			return p.at(f.NameSpan, "No input meets the requires of `%s`, so it can never be used.", f.Name)
+		case verdict.Status == verify.Tested || verdict.Status == verify.Unknown:
+			found := g.stopped(verdict)
+			found.Message = fmt.Sprintf("`%s` is no help until it is proved itself. %s", f.Name, found.Message)
+			return found
+		case endless != nil:
+			return p.at(endless.Span, "`%s` is no help until it is proved to end, since a function that never returns can promise anything. Here %s.",
+				f.Name, endless.Message).as(Unproved)
+		case warning(verdict, "noreturn") != nil:
+			return p.at(f.NameSpan, "`%s` was never seen to return, so what it promises is never due.", f.Name)
+		}
+	}
+	return nil
+}
+
+func (g *grader) counterexample(verdict verify.Result) *Finding {
+	p, f := g.answer, verdict.Func
+	c := verdict.Obligations[slices.IndexFunc(verdict.Obligations, func(o verify.Obligation) bool { return o.Counterexample != nil })].Counterexample
+	call := p.spell(f, c.Input)
+	found := p.at(c.Outcome.Stop.Span, "`%s` %s.%s", call, p.failure(f, c.Outcome), p.reading(c.Input)).on(call)
+	if site := c.Outcome.Stop.Site; p.pinned && site != nil && site.Kind == core.SiteEnsures {
+		found.Message += " Here an ensures means each parameter as it was passed, whatever the body assigns to it."
+	}
+	return found
+}
