@@ -103,7 +103,7 @@ func TestRunLimits(t *testing.T) {
 		"call depth": recursion + "fn main() { println(down(10000)) }",
 		"memory":     doubling + "  loop { s = s + s }\n}",
 		"output":     doubling + "  loop { print(s) }\n}",
-		"step":       doubling + "  loop { let t = s + s }\n}",
+		"step":       doubling + "  for i in 0..1000000000 { let t = s + s }\n}",
 	} {
 		v := engine.Run(engine.Source{Text: text}, engine.RunOptions{}).Violation
 		if v == nil || v.Kind != "limit" || !strings.Contains(v.Message, part) || !strings.ContainsAny(v.Message, "0123456789") || len(v.Route) > 20 {

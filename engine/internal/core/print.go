@@ -155,7 +155,7 @@ const (
 		"bitand bitor bitxor bitnot shl shr fadd fsub fmul fdiv fneg tofloat toint not and or eq ne lt le " +
 		"concat bytelen charlen seq fill len index slice append prepend record field variant is payload elements permutation"
 	effectNames = "print printerror exit random randomint seed clock now sleep readline readfile fileexists " +
-		"listdir writefile args env foreign any unknown channel send receive tryreceive close"
+		"listdir writefile appendfile args env foreign any unknown channel send receive tryreceive close"
 )
 
 func nameAt(names string, i int) string {

@@ -2,6 +2,7 @@ package core
 
 import (
 	"math"
+	"slices"
 	"unicode/utf16"
 
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
@@ -24,7 +25,7 @@ const (
 	KindFunc    // Params, Result
 	KindChannel // Elem. A reference.
 	// KindOpaque is a type parameter in the instance of a generic function that
-	// is itself verified. It runs as an integer, and the prover assumes nothing of it.
+	// is itself verified. It runs as an integer or as value.OpaqueNaN, and the prover assumes nothing of it.
 	KindOpaque
 )
 
@@ -217,9 +218,25 @@ func (t *Type) Contains(test func(*Type) bool) bool {
 
 // Identical reports whether values of a and b are stored and computed with
 // alike. Names and refinements don't count: telling those apart is a front end's job.
-func Identical(a, b *Type) bool {
+func Identical(a, b *Type) bool { return alike(a, b, sameHead) }
+
+// SameType is Identical for types whose names agree too, so that a value of one
+// may stand where one of the other does.
+func SameType(a, b *Type) bool {
+	sameName := func(x, y Field) bool { return x.Name == y.Name }
+	return alike(a, b, func(x, y *Type) bool {
+		return sameHead(x, y) && x.Name == y.Name && x.Refinement == y.Refinement && slices.EqualFunc(x.Fields, y.Fields, sameName) &&
+			slices.EqualFunc(x.Variants, y.Variants, func(v, w Variant) bool { return v.Name == w.Name }) &&
+			(x.Kind != KindOpaque || x == y)
+	})
+}
+
+func alike(a, b *Type, sameHead func(a, b *Type) bool) bool {
 	if a == b {
 		return true
+	}
+	if !sameHead(a, b) {
+		return false
 	}
 	seen := map[[2]*Type]bool{}
 	for queue := [][2]*Type{{a, b}}; len(queue) > 0; queue = queue[1:] {

@@ -75,8 +75,7 @@ type place struct {
 	vc      *vcgen.VC    // that it was proved or first refuted in
 	byCases *vcgen.Range // set if it was proved for each of these values in turn, and vc is just one of them
 	failure *fuzz.Case
-	aliased *fuzz.Case // a failure on one array passed twice
-	least   bool       // no simpler input fails here
+	least   bool // no simpler input fails here
 	byModel bool
 
 	reason  source.Text // why the last attempt at a proof failed

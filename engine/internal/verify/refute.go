@@ -1,12 +1,10 @@
 package verify
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
-	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
@@ -72,12 +70,12 @@ func (a *analysis) learnFrom(c fuzz.Case, fromModel bool) {
 		a.validity.seen, a.validity.returns = true, true
 	case vm.Failed:
 		p := a.byPlace[c.Outcome.Stop.Place]
-		if a.sharesArrays(c.Input) && !a.options.SkipProver {
-			p.aliased = cmp.Or(p.aliased, &c)
-			return
+		if p == nil { // a measure, or an endless run
+			p = &place{Place: c.Outcome.Stop.Place}
+			a.places, a.byPlace[p.Place] = append(a.places, p), p
 		}
 		// A proof that leant on induction is withdrawn once the induction fails.
-		if p.proved && (p.Site != nil || !a.graph.Recursive(a.f)) {
+		if p.proved && (p.Site != nil || !a.graph.Recursive(a.f)) && !a.beyondProofs(c) {
 			panic("verify: a run of " + a.f.Name + " fails at an obligation that was proved")
 		}
 		if p.failure == nil || !p.least && a.fuzzer.Simpler(c.Input, p.failure.Input) {
@@ -89,22 +87,26 @@ func (a *analysis) learnFrom(c fuzz.Case, fromModel bool) {
 	a.overflow.learnFrom(c)
 }
 
-// sharesArrays reports whether in passes one array twice, of which a proof says nothing.
-func (a *analysis) sharesArrays(in fuzz.Input) bool {
-	for i := range in.Args {
-		if literal.SharedWith(a.f, in.Args, i) != i {
-			return true
-		}
-	}
-	return false
+// beyondProofs reports whether c may rest on what proofs leave out: shared arrays, NaN for a type parameter, or a measure.
+func (a *analysis) beyondProofs(c fuzz.Case) bool {
+	return c.Outcome.Stop.Site != nil && c.Outcome.Stop.Site.Kind == core.SiteTermination || slices.ContainsFunc(a.f.Params, func(param *core.Var) bool {
+		return param.Type.Contains(func(t *core.Type) bool { return t.Kind == core.KindArray || t.Kind == core.KindOpaque })
+	})
 }
 
-// admitAliased lets those runs refute what has been neither proved nor refuted for distinct arrays.
-func (a *analysis) admitAliased() {
-	for _, p := range a.places {
-		if p.open() {
-			p.failure = p.aliased
-		}
+func isMeasure(at core.Place) bool { return at.Site != nil && at.Site.Kind == core.SiteTermination }
+
+// finishFuzzing searches harder if a claim is still open, and takes in every run that has failed.
+func (a *analysis) finishFuzzing() {
+	if a.f.HasContract && a.findings == nil && !a.options.SkipFuzzer && (a.distinctness() != "" || slices.ContainsFunc(a.graph.Places(a.f), isMeasure)) {
+		a.search(fuzz.Options{Seed: a.options.Seed, Cases: a.options.Cases})
+	}
+	failed := slices.ContainsFunc(a.places, (*place).failed)
+	if a.f.HasContract && a.wanted(a.f) && !failed && a.findings != nil && !a.ranEveryInput() && slices.ContainsFunc(a.places, (*place).open) {
+		a.search(fuzz.Options{Seed: a.options.Seed, Cases: a.options.Cases, Starts: a.nearly, More: a.validInputs(), Deep: true})
+	}
+	for _, c := range a.fuzzer.Failures() {
+		a.learnFrom(c, false)
 	}
 }
 
@@ -187,10 +189,10 @@ func (a *analysis) search(options fuzz.Options) {
 // waitOut gives one long run to a function whose loops outlast a fuzz case: on the
 // simplest such input if none has returned, else on one that the prover suspects.
 func (a *analysis) waitOut() {
-	if !a.f.HasContract || a.findings == nil || a.findings.Endless == nil || a.waited {
+	if !a.f.HasContract || a.findings == nil || a.findings.Unfinished == nil || a.waited {
 		return
 	}
-	input := a.findings.Endless.Input
+	input := a.findings.Unfinished.Input
 	switch open := slices.ContainsFunc(a.places, (*place).open); {
 	case !a.validity.returns && (open || a.safe()):
 	case open && a.suspect != nil:
@@ -198,7 +200,7 @@ func (a *analysis) waitOut() {
 	default:
 		return
 	}
-	c := a.fuzzer.RunPatiently(input)
+	c := a.fuzzer.RunLong(input)
 	if a.waited = true; c.Outcome.End == vm.Returned && a.findings.Clean == 0 {
 		a.findings.Clean = 1
 	}
@@ -213,5 +215,6 @@ func (a *analysis) simplestFailure(p *place) *fuzz.Case {
 		shrunk := a.fuzzer.Shrink(*p.failure, func(out vm.Outcome) bool { return out.End == vm.Failed && out.Stop.Place == p.Place })
 		p.failure, p.least = &shrunk, true
 	}
+	p.failure = new(a.fuzzer.Inspect(*p.failure))
 	return p.failure
 }

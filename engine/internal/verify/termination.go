@@ -178,11 +178,11 @@ func (a *analysis) endlessRun() *fuzz.Case {
 	if a.findings == nil {
 		a.search(fuzz.Options{Seed: a.options.Seed, Cases: cases, Starts: a.nearly, More: a.validInputs()})
 	}
-	if a.findings.Endless == nil || a.graph.Has(a.f, flow.Impure) {
+	if a.findings.Unfinished == nil || a.graph.Has(a.f, flow.Impure) {
 		return nil
 	}
-	c := a.fuzzer.Shrink(*a.findings.Endless, func(out vm.Outcome) bool { return out.End == vm.Limited })
-	if c = a.fuzzer.RunPatiently(c.Input); c.Outcome.End != vm.Limited {
+	c := a.fuzzer.Shrink(*a.findings.Unfinished, func(out vm.Outcome) bool { return out.End == vm.Limited })
+	if c = a.fuzzer.RunLong(c.Input); c.Outcome.End != vm.Limited {
 		return nil
 	}
 	return &c
@@ -190,7 +190,8 @@ func (a *analysis) endlessRun() *fuzz.Case {
 
 func (a *analysis) terminationWarning() []Warning {
 	e := &a.ending
-	if e.doubt == "" {
+	shown := func(c fuzz.Case) bool { return c.Outcome.Stop.Endless }
+	if e.doubt == "" || slices.ContainsFunc(a.fuzzer.Failures(), shown) {
 		return nil
 	}
 	return []Warning{{Kind: "termination", Span: e.at, Message: e.doubt, Witness: e.witness}}

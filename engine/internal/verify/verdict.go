@@ -15,13 +15,15 @@ var worstFirst = []Status{Refuted, Vacuous, Unknown, Tested, Proved}
 
 // result gathers the verdict on a function.
 func (a *analysis) result() Result {
+	later := slices.Concat(a.terminationWarning(), a.overflowWarning())
+	a.finishFuzzing()
 	r := Result{Func: a.f, Status: Uncontracted, Fuzzed: a.findings}
 	if a.f.HasContract {
 		a.judge(&r)
 	} else {
 		r.Warnings = a.failureWarnings()
 	}
-	r.Warnings = slices.Concat(r.Warnings, a.terminationWarning(), a.overflowWarning())
+	r.Warnings = slices.Concat(r.Warnings, later)
 	return r
 }
 

@@ -163,9 +163,6 @@ func (v *verifier) verifyGroup(group []*core.Func) []*analysis {
 			}
 		}
 	}
-	for _, a := range members {
-		a.admitAliased()
-	}
 	v.decideTermination(members)
 	return members
 }

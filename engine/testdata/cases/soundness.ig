@@ -15,8 +15,7 @@ fn believer(n: int) -> int
 }
 
 === a contract stands in only after the call has returned
-// expect never_back: proved
-// expect never_back: warns termination
+// expect never_back: refuted never_back(0)
 fn never_back(n: int) -> int
     ensures false
 {

@@ -21,27 +21,37 @@ const newChannel = "channel(1)"
 // Format writes v, of type t, in full. A closure or channel that the program made
 // has no literal, and is written <function> or <channel>.
 func Format(n *core.Notation, t *core.Type, v value.Value) string {
-	w := writer{notation: n}
-	w.value(t, v)
-	return w.String()
+	return write(writer{notation: n, cyclesOnly: true}, []*core.Var{{Name: root, Type: t}}, []value.Value{v})[0]
 }
 
-// Call writes a call of f, such as "safeSub(0, 1)". A method's receiver is its
-// first argument. An array passed twice is written once, and then named by the
-// parameter that it was first passed for.
+// Call writes a call of f, such as "safeSub(0, 1)". A method's receiver is its first argument.
 func Call(n *core.Notation, f *core.Func, args []value.Value) string {
-	w := writer{notation: n}
-	w.WriteString(f.Name + "(")
-	for i, param := range f.Params {
-		w.separate(i)
-		if first := SharedWith(f, args, i); first < i {
-			w.WriteString(f.Params[first].Name)
-		} else {
-			w.value(param.Type, args[i])
+	return f.Name + "(" + strings.Join(Arguments(n, f, args), ", ") + ")"
+}
+
+// Arguments writes each argument of a call of f. An array that they reach twice
+// is written once, and then named by the path to it, such as `a` or `rows[0]`.
+func Arguments(n *core.Notation, f *core.Func, args []value.Value) []string {
+	return write(writer{notation: n}, f.Params, args)
+}
+
+func write(fresh writer, vars []*core.Var, values []value.Value) []string {
+	w, texts := fresh, make([]string, len(vars))
+	w.written = map[*value.Object]*path{}
+	for i, v := range vars {
+		w.Reset()
+		w.at = nil
+		if holdsArrays(v.Type) {
+			w.at = &path{step: v.Name}
 		}
+		w.value(v.Type, values[i])
+		texts[i] = w.String()
 	}
-	w.WriteByte(')')
-	return w.String()
+	if w.opaqueFloats != fresh.opaqueFloats {
+		fresh.opaqueFloats = true
+		return write(fresh, vars, values)
+	}
+	return texts
 }
 
 // SharedWith is the first argument of f that is the very array that argument i
@@ -61,6 +71,11 @@ type writer struct {
 	strings.Builder
 	notation *core.Notation
 	guard    stack.Guard
+
+	at           *path // nil where there are no arrays to name
+	written      map[*value.Object]*path
+	cyclesOnly   bool // whether an array is named only inside itself
+	opaqueFloats bool // whether a type parameter has been seen to stand for a float
 }
 
 func (w *writer) separate(position int) {
@@ -71,7 +86,9 @@ func (w *writer) separate(position int) {
 
 func (w *writer) value(t *core.Type, v value.Value) {
 	w.guard.Enter()
-	if t.Newtype {
+	if t.Abstract != nil {
+		w.abstract(t.Abstract, v)
+	} else if t.Newtype {
 		w.WriteString(t.Name + "(")
 		w.bare(t, "", v)
 		w.WriteByte(')')
@@ -81,6 +98,66 @@ func (w *writer) value(t *core.Type, v value.Value) {
 	w.guard.Leave()
 }
 
+// inside writes the part of the present value at the given step.
+func (w *writer) inside(step string, t *core.Type, v value.Value) {
+	outer := w.at
+	if outer != nil {
+		w.at = &path{outer, step}
+	}
+	w.value(t, v)
+	w.at = outer
+}
+
+func (w *writer) abstract(a *core.Abstract, v value.Value) {
+	if a.Format != nil {
+		w.WriteString(a.Format(v))
+		return
+	}
+	w.WriteString(a.Open)
+	w.value(a.Parts, a.Split(v))
+	w.WriteString(a.Close)
+}
+
+func (w *writer) array(t *core.Type, v value.Value) {
+	if first, met := w.written[v.Ref]; met {
+		w.WriteString(first.String())
+		return
+	}
+	if v.Ref != nil && w.at != nil {
+		w.written[v.Ref] = w.at
+	}
+	// A trace may have left a cell's content out.
+	if t.Cell && len(v.Items()) == 1 {
+		w.value(content(t), v.Items()[0])
+	} else {
+		w.elements(t, v)
+	}
+	if w.cyclesOnly {
+		delete(w.written, v.Ref)
+	}
+}
+
+func (w *writer) elements(t *core.Type, v value.Value) {
+	w.WriteByte('[')
+	for i, item := range v.Items() {
+		w.separate(i)
+		w.inside(indexStep(i), t.Elem, item)
+	}
+	w.WriteByte(']')
+}
+
+func (w *writer) opaque(v value.Value) {
+	switch {
+	case v.N == value.OpaqueNaN || v.N == value.OpaqueNegativeZero:
+		w.opaqueFloats = true
+		w.WriteString(formatFloat(v.Float(), 64, false))
+	case w.opaqueFloats:
+		w.WriteString(strconv.FormatInt(v.N, 10) + ".0")
+	default:
+		w.WriteString(strconv.FormatInt(v.N, 10))
+	}
+}
+
 // bare writes v as a value of t's kind, under the given type name.
 func (w *writer) bare(t *core.Type, name string, v value.Value) {
 	switch t.Kind {
@@ -88,19 +165,18 @@ func (w *writer) bare(t *core.Type, name string, v value.Value) {
 		w.WriteString("()")
 	case core.KindBool:
 		w.WriteString(strconv.FormatBool(v.Bool()))
-	case core.KindInt, core.KindOpaque:
+	case core.KindOpaque:
+		w.opaque(v)
+	case core.KindInt:
 		w.WriteString(formatInt(t, v))
 	case core.KindFloat:
 		w.WriteString(formatFloat(v.Float(), t.Bits, w.notation.Exponents))
 	case core.KindString:
-		w.WriteString(w.notation.Quote(t.Decode(v)))
-	case core.KindSeq, core.KindArray:
-		w.WriteByte('[')
-		for i, item := range v.Items() {
-			w.separate(i)
-			w.value(t.Elem, item)
-		}
-		w.WriteByte(']')
+		w.WriteString(quote(w.notation, t, v))
+	case core.KindSeq:
+		w.elements(t, v)
+	case core.KindArray:
+		w.array(t, v)
 	case core.KindRecord:
 		w.record(t, name, v)
 	case core.KindSum:
@@ -117,7 +193,7 @@ func (w *writer) bare(t *core.Type, name string, v value.Value) {
 }
 
 func formatInt(t *core.Type, v value.Value) string {
-	if t.Kind == core.KindInt && !t.Signed {
+	if !t.Signed {
 		return strconv.FormatUint(uint64(v.N), 10)
 	}
 	return strconv.FormatInt(v.N, 10)
@@ -162,7 +238,7 @@ func (w *writer) record(t *core.Type, name string, v value.Value) {
 		if field.Name != "" {
 			w.WriteString(field.Name + ": ")
 		}
-		w.value(field.Type, v.Items()[i])
+		w.inside(fieldStep(t.Fields, i), field.Type, v.Items()[i])
 	}
 	w.WriteString(closing)
 }
@@ -183,7 +259,7 @@ func (w *writer) variant(t *core.Type, name string, v value.Value) {
 	w.WriteByte('(')
 	for i, field := range variant.Fields {
 		w.separate(i)
-		w.value(field.Type, v.Items()[i])
+		w.inside(fieldStep(variant.Fields, i), field.Type, v.Items()[i])
 	}
 	w.WriteByte(')')
 }
@@ -192,8 +268,9 @@ func (w *writer) function(t *core.Type, v value.Value) {
 	params := paramNames(len(t.Params))
 	switch {
 	case v.N == value.ConstantFunc:
-		body := writer{notation: w.notation, guard: w.guard}
+		body := writer{notation: w.notation, guard: w.guard, opaqueFloats: w.opaqueFloats}
 		body.value(t.Result, v.Items()[0])
+		w.opaqueFloats = body.opaqueFloats
 		w.WriteString(lambda(w.notation, params, body.String()))
 	case v.N < value.ConstantFunc:
 		w.WriteString(lambda(w.notation, params, params[value.ConstantFunc-1-v.N]))

@@ -1,6 +1,7 @@
 package literal
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -19,7 +20,7 @@ const maxDepth = 100_000
 func Parse(program *core.Program, t *core.Type, text string) (v value.Value, err error) {
 	p := parser{scanner: scanner{text: text}, program: program}
 	err = attempt(func() {
-		v = p.value(t)
+		v = p.rooted(root, t)
 		p.end()
 	})
 	return v, err
@@ -29,7 +30,7 @@ func Parse(program *core.Program, t *core.Type, text string) (v value.Value, err
 func ParseData(t *core.Type, text string) (v value.Value, err error) {
 	p := parser{scanner: scanner{text: text, byteEscapes: true}}
 	err = attempt(func() {
-		v = p.value(t)
+		v = p.rooted(root, t)
 		p.end()
 	})
 	return v, err
@@ -55,6 +56,17 @@ type parser struct {
 	scanner
 	program *core.Program
 	guard   stack.Guard
+
+	roots place
+	place *place // nil where there are no arrays to name
+}
+
+// rooted reads a value that paths may name.
+func (p *parser) rooted(name string, t *core.Type) value.Value {
+	if p.place = nil; holdsArrays(t) {
+		p.place = &p.roots
+	}
+	return p.inside(name, t)
 }
 
 func (p *parser) end() {
@@ -108,13 +120,7 @@ func (p *parser) arguments(f *core.Func) []value.Value {
 	p.exactly(len(args), quoted(f.Name), func(i int) {
 		param := f.Params[i]
 		p.accept(param.Name + ":")
-		for first, earlier := range f.Params[:i] {
-			if param.Type.Kind == core.KindArray && core.Identical(earlier.Type, param.Type) && p.accept(earlier.Name) {
-				args[i] = args[first]
-				return
-			}
-		}
-		args[i] = p.value(param.Type)
+		args[i] = p.rooted(param.Name, param.Type)
 	})
 	return args
 }
@@ -153,13 +159,56 @@ func (p *parser) value(t *core.Type) value.Value {
 	if p.guard.Enter(); p.guard.Depth() > maxDepth {
 		p.failAt(p.skipBlanks(), "the value is nested deeper than the limit of %d levels", maxDepth)
 	}
+	defer p.guard.Leave()
+	if t.Abstract != nil {
+		return p.abstract(t)
+	}
 	wrapped := t.Newtype && p.accept(t.Name+"(")
 	v := p.bare(t)
 	if wrapped {
 		p.expect(")")
 	}
-	p.guard.Leave()
 	return v
+}
+
+func (p *parser) abstract(t *core.Type) value.Value {
+	a := t.Abstract
+	if a.Parse != nil {
+		p.skipBlanks()
+		v, length := a.Parse(p.rest())
+		if length == 0 {
+			p.expected("a value of " + quoted(t.Name))
+		}
+		p.at += length
+		return v
+	}
+	opened := p.accept(a.Open)
+	v := a.Make(p.value(a.Parts))
+	if opened {
+		p.expect(a.Close)
+	}
+	return v
+}
+
+func (p *parser) elements(t *core.Type) (items []value.Value) {
+	p.list("[", "]", func(i int) { items = append(items, p.inside(indexStep(i), t.Elem)) })
+	return items
+}
+
+// opaque reads a value of a type parameter: a whole number, which may be written as a float, NaN or -0.0.
+func (p *parser) opaque() value.Value {
+	ahead := p.scanner
+	if _, digits := ahead.number("a number"); digits != "NaN" && !strings.HasSuffix(digits, ".0") {
+		return p.integer(core.I64)
+	}
+	switch f := p.float(core.F64).Float(); {
+	case math.IsNaN(f):
+		return value.Int(value.OpaqueNaN)
+	case f == 0:
+		return value.Float(f)
+	default:
+		return value.Int(int64(max(min(f, 1<<53), -1<<53)))
+	}
 }
 
 func (p *parser) bare(t *core.Type) value.Value {
@@ -169,15 +218,15 @@ func (p *parser) bare(t *core.Type) value.Value {
 	case core.KindInt:
 		return p.integer(t)
 	case core.KindOpaque:
-		return p.integer(core.I64)
+		return p.opaque()
 	case core.KindFloat:
 		return p.float(t)
 	case core.KindString:
 		return p.string(t)
-	case core.KindSeq, core.KindArray:
-		var items []value.Value
-		p.list("[", "]", func(int) { items = append(items, p.value(t.Elem)) })
-		return value.Of(items...)
+	case core.KindSeq:
+		return value.Of(p.elements(t)...)
+	case core.KindArray:
+		return p.array(t)
 	case core.KindRecord:
 		if isTuple(t) {
 			return value.Of(p.positional(t.Fields, "the tuple")...)
@@ -214,7 +263,7 @@ func (p *parser) positional(fields []core.Field, owner string) []value.Value {
 		if fields[i].Name != "" {
 			p.accept(fields[i].Name + ":")
 		}
-		items[i] = p.value(fields[i].Type)
+		items[i] = p.inside(fieldStep(fields, i), fields[i].Type)
 	})
 	return items
 }
@@ -238,7 +287,7 @@ func (p *parser) record(t *core.Type) value.Value {
 			p.failAt(offset, "the field %s is given twice", quoted(names[i]))
 		}
 		p.expect(":")
-		items[i], given[i] = p.value(t.Fields[i].Type), true
+		items[i], given[i] = p.inside(fieldStep(t.Fields, i), t.Fields[i].Type), true
 		p.accept(",")
 	}
 	if missing := slices.Index(given, false); missing >= 0 {

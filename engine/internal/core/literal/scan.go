@@ -222,9 +222,10 @@ func (s *scanner) escape(t *core.Type) string {
 	if letter != 'x' && letter != 'u' && letter != 'U' {
 		s.failAt(start, "unknown escape %s; write `\\\\` for a backslash", quoted(s.text[start:s.at]))
 	}
+	braced := strings.HasPrefix(s.rest(), "{")
 	r := s.hexEscape(start, letter)
 	switch {
-	case letter == 'x' && (t.Encoding == core.RawBytes || t.Encoding == core.UTF8 && s.byteEscapes):
+	case letter == 'x' && r <= math.MaxUint8 && (t.Encoding == core.RawBytes || t.Encoding == core.UTF8 && (s.byteEscapes || braced)):
 		return string([]byte{byte(r)})
 	case utf16.IsSurrogate(r) && t.Encoding == core.UTF16:
 		return value.ToUnits([]uint16{uint16(r)})
@@ -234,11 +235,11 @@ func (s *scanner) escape(t *core.Type) string {
 	return t.Encode(string(r)).Text()
 }
 
-// hexEscape reads the rest of \xHH, \uHHHH, \UHHHHHHHH or \u{H...}.
+// hexEscape reads the rest of \xHH, \x{HH}, \uHHHH, \UHHHHHHHH or \u{H...}.
 func (s *scanner) hexEscape(start int, letter rune) rune {
 	rest, width := s.rest(), 2<<strings.IndexRune("xuU", letter)
 	digits, complete := rest[:min(width, len(rest))], len(rest) >= width
-	if letter == 'u' && strings.HasPrefix(rest, "{") {
+	if letter != 'U' && strings.HasPrefix(rest, "{") {
 		digits, _, complete = strings.Cut(rest[1:], "}")
 		width = len(digits) + 2
 	}

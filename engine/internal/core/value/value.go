@@ -28,6 +28,8 @@ type Object struct {
 	// Owned is set by the machine while one variable alone holds the object,
 	// which may then be written in place. Nothing else ever writes to an object.
 	Owned bool
+	// Mark belongs to the machine's count of memory.
+	Mark uint32
 }
 
 // ConstantFunc is the N of a function value that ignores its arguments and
@@ -83,4 +85,26 @@ func (v Value) Items() []Value {
 		return nil
 	}
 	return v.Ref.Items
+}
+
+// A type parameter runs as an integer, but may stand for a float. Two of its
+// values are the floats for which == is not identity; the rest are whole numbers.
+const (
+	OpaqueNaN          = 0x7FF8 << 48
+	OpaqueNegativeZero = math.MinInt64
+)
+
+// OpaqueEqual is == on values of a type parameter.
+func OpaqueEqual(x, y Value) bool {
+	isZero := func(v Value) bool { return v.N == 0 || v.N == OpaqueNegativeZero }
+	return x.N == y.N && x.N != OpaqueNaN || isZero(x) && isZero(y)
+}
+
+// Ordinal numbers the floats in order, with both zeros at 0.
+func Ordinal(f float64) int64 {
+	n := int64(math.Float64bits(f) & math.MaxInt64)
+	if math.Signbit(f) {
+		return -n
+	}
+	return n
 }

@@ -132,7 +132,7 @@ func eachVerdict(t *testing.T, dir string, check func(*testing.T, subject, casef
 //
 //	refuted A; B   the shrunk failures are just these, simplest first
 //	overflows A    the shrunk witness of an overflow
-//	spins A        the shrunk witness of an endless run
+//	unfinished A        the shrunk witness of an endless run
 //	covers         it gets all its cases, and none fails
 //	counts TEXT    the search's counts, as the function counts writes them
 func TestCases(t *testing.T) {
@@ -145,8 +145,8 @@ func TestCases(t *testing.T) {
 				got = strings.Join(s.counterexamples(findings), "; ")
 			case "overflows":
 				got = s.witness(findings.Overflow, func(o vm.Outcome) bool { return o.End == vm.Overflowed || o.Wrapped != nil })
-			case "spins":
-				got = s.witness(findings.Endless, func(o vm.Outcome) bool { return o.End == vm.Limited })
+			case "unfinished":
+				got = s.witness(findings.Unfinished, func(o vm.Outcome) bool { return o.End == vm.Limited })
 			case "covers":
 				if findings.Clean != fuzz.DefaultCases || len(findings.Failures) > 0 {
 					got = counts(findings)

@@ -3,6 +3,8 @@ package fuzz
 import (
 	"math"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
@@ -20,6 +22,8 @@ type constants struct {
 	ints   []int64
 	floats []float64
 	texts  []string
+	// separators are the short texts and character codes that may stand between the fields of a format.
+	separators []string
 }
 
 func constantsOf(f *core.Func) *constants {
@@ -48,7 +52,23 @@ func constantsOf(f *core.Func) *constants {
 			read(g)
 		}
 	}
+	c.findSeparators()
 	return c
+}
+
+func (c *constants) findSeparators() {
+	const longest = 3
+	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	for _, text := range c.texts {
+		if text != "" && len(text) <= longest && (len(text) == 1 || !strings.ContainsFunc(text, isWord)) {
+			c.separators = addOnce(c.separators, text)
+		}
+	}
+	for _, n := range c.ints {
+		if len(c.texts) < longest && ' ' <= n && n <= '~' && !isWord(rune(n)) {
+			c.separators = addOnce(c.separators, string(rune(n)))
+		}
+	}
 }
 
 func (c *constants) add(k core.Const) {
@@ -76,15 +96,17 @@ func addOnce[T comparable](list []T, item T) []T {
 	return append(list, item)
 }
 
-// landmarks lists the values of t that are most worth trying: the constants and
+// boundaries lists the values of t that are most worth trying: the constants and
 // their neighbours, the type's own extremes, and each variant.
-func (fz *Fuzzer) landmarks(t *core.Type) []value.Value {
+func (fz *Fuzzer) boundaries(t *core.Type) []value.Value {
 	var marks []value.Value
 	switch t.Kind {
 	case core.KindBool:
 		marks = []value.Value{value.Bool(false), value.Bool(true)}
-	case core.KindInt, core.KindOpaque:
-		marks = fz.constants.integerLandmarks(width(t))
+	case core.KindInt:
+		marks = fz.constants.integerBoundaries(t)
+	case core.KindOpaque:
+		marks = append(fz.constants.integerBoundaries(width(t)), opaqueFloats...)
 	case core.KindFloat:
 		for _, f := range specialFloats(t) {
 			marks = append(marks, floatValue(t, f))
@@ -110,7 +132,7 @@ func (fz *Fuzzer) landmarks(t *core.Type) []value.Value {
 	return marks
 }
 
-func (c *constants) integerLandmarks(t *core.Type) []value.Value {
+func (c *constants) integerBoundaries(t *core.Type) []value.Value {
 	var marks []value.Value
 	seen := map[int64]bool{}
 	add := func(ns ...int64) {

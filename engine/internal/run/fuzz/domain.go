@@ -76,7 +76,7 @@ func (a atom) measure(v value.Value) int64 {
 	case a.op == core.OpDiv:
 		return scalarAt(a.path, a.t).measure(v) / a.divisor
 	case a.t.Kind == core.KindFloat:
-		return ordinal(v.Float())
+		return value.Ordinal(v.Float())
 	case a.t.Kind == core.KindInt && !a.t.Signed && v.N < 0:
 		return math.MaxInt64
 	}
@@ -197,17 +197,20 @@ func (dom *domain) advance(order []int, test func(atom) bool) {
 	}
 }
 
-// A mender changes v, whose atom a is not in the allowed range, so that it is.
-type mender func(a atom, v value.Value, allowed interval) value.Value
+// A repairer changes v, whose atom a is not in the allowed range, so that it is.
+type repairer func(a atom, v value.Value, allowed interval) value.Value
 
-// mend moves args toward r. It settles the atoms in the given order, keeping each
+// repair moves args toward r. It settles the atoms in the given order, keeping each
 // that those before it leave room for. The result may still miss the region.
-func (dom *domain) mend(args []value.Value, r region, order []int, change mender) []value.Value {
+func (dom *domain) repair(args []value.Value, r region, order []int, change repairer) []value.Value {
 	box := slices.Clone(r.box)
 	args = slices.Clone(args)
 	for _, i := range order {
 		a := dom.atoms[i]
-		v := a.path.get(args)
+		v, present := a.path.get(args)
+		if !present || isAlias(a.t, v) {
+			continue
+		}
 		if !box[i].contains(a.measure(v)) {
 			v = change(a, v, box[i])
 			args[a.path[0]] = a.path[1:].replace(args[a.path[0]], v)

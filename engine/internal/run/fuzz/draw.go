@@ -26,6 +26,8 @@ type drawer struct {
 	scale    scale
 	floor    int64 // if not negative, no integer drawn afresh is below it
 	fuel     int   // how many more parts it may have
+	sharing  bool  // whether arrays may be aliases
+	arrays   int
 	integers []int64
 	floats   []float64
 	texts    []string
@@ -38,6 +40,7 @@ func (fz *Fuzzer) newDrawer(seed uint64) *drawer {
 // begin starts on a new input.
 func (d *drawer) begin(s scale) {
 	d.scale, d.floor, d.fuel = s, d.Int64N(4)-2, 8*s.length
+	d.sharing, d.arrays = d.fz.planned && d.chance(4), 0
 	d.integers, d.floats, d.texts = d.integers[:0], d.floats[:0], d.texts[:0]
 }
 
@@ -47,31 +50,24 @@ func (d *drawer) chance(n int) bool { return d.IntN(n) == 0 }
 func pick[T any](d *drawer, list []T) T { return list[d.IntN(len(list))] }
 
 func (d *drawer) input() Input {
-	params := d.fz.f.Params
+	params := d.fz.params
 	args := make([]value.Value, len(params))
-	for i, param := range params {
+	for i, t := range params {
 		d.fuel = max(d.fuel, 4*d.scale.length)
-		args[i] = d.value(param.Type)
+		args[i] = d.value(t)
 		if i == 0 {
 			continue
 		}
-		// A later argument is sometimes a copy of an earlier one, or the very same array.
-		if earlier := d.IntN(i); d.chance(8) && sameType(params[earlier].Type, param.Type) {
+		// A later argument is sometimes a copy of an earlier one.
+		if earlier := d.IntN(i); d.chance(8) && core.SameType(params[earlier], t) {
 			args[i] = args[earlier]
-			if param.Type.Kind != core.KindArray || d.chance(3) {
-				args[i] = d.duplicate(args[i])
-			}
 		}
 	}
 	return Input{Args: args}
 }
 
-// sameType reports whether a value of a may stand where one of b does.
-func sameType(a, b *core.Type) bool {
-	return a == b || a.Kind == b.Kind && a.Name == b.Name && core.Identical(a, b)
-}
-
-func (d *drawer) duplicate(v value.Value) value.Value { return duplicate(v, &d.fz.types.guard) }
+// alias stands for one of the first few arrays of its type.
+func (d *drawer) alias() value.Value { return aliasOf(d.IntN(1 + d.IntN(8))) }
 
 // value draws a value of the inhabited type t.
 func (d *drawer) value(t *core.Type) value.Value {
@@ -102,12 +98,11 @@ func (d *drawer) note(t *core.Type, v value.Value) {
 }
 
 // refined tries a few times for a value that meets t's refinement, starting from v.
-// The machine is free: no effect's result has a refinement.
 func (d *drawer) refined(t *core.Type, v value.Value) value.Value {
-	const tries, patience = 8, 1000
+	const tries, costly = 8, 1000
 	for range tries {
-		v = d.mend(d.fz.types.refinement(t), []value.Value{v}, nil)[0]
-		if holds, steps := d.fz.satisfies(t, v); holds || steps > patience {
+		v = d.repair(d.fz.types.refinement(t), []value.Value{v}, nil)[0]
+		if holds, steps := d.fz.satisfies(t, d.fz.types.build(t, v)); holds || steps > costly {
 			break
 		}
 		v = d.unrefined(t)
@@ -119,14 +114,21 @@ func (d *drawer) unrefined(t *core.Type) value.Value {
 	switch t.Kind {
 	case core.KindBool:
 		return value.Bool(d.chance(2))
-	case core.KindInt, core.KindOpaque:
+	case core.KindInt:
+		return d.integer(t)
+	case core.KindOpaque:
+		if d.chance(24) {
+			return pick(d, opaqueFloats)
+		}
 		return d.integer(t)
 	case core.KindFloat:
 		return floatValue(t, d.float(t))
 	case core.KindString:
 		return t.Encode(d.text())
-	case core.KindSeq, core.KindArray:
+	case core.KindSeq:
 		return value.Of(d.list(t.Elem)...)
+	case core.KindArray:
+		return d.array(t)
 	case core.KindRecord:
 		return value.Of(d.fields(t.Fields)...)
 	case core.KindSum:
@@ -141,6 +143,18 @@ func (d *drawer) unrefined(t *core.Type) value.Value {
 		return value.Of() // the machine makes it an empty channel
 	}
 	return value.Value{}
+}
+
+var opaqueFloats = []value.Value{value.Int(value.OpaqueNegativeZero), value.Int(value.OpaqueNaN)}
+
+func (d *drawer) array(t *core.Type) value.Value {
+	switch d.arrays++; {
+	case d.arrays > 1 && d.sharing && d.chance(3):
+		return d.alias()
+	case t.Cell:
+		return value.Of(d.value(t.Elem))
+	}
+	return value.Of(d.list(t.Elem)...)
 }
 
 // fields shares the fuel out, so that a tree doesn't grow on its left alone.
@@ -177,7 +191,7 @@ func (d *drawer) variant(t *core.Type) int {
 func (d *drawer) length() int {
 	const longestConstant = 300
 	if d.chance(6) {
-		if n := d.near(pick(d, d.fz.constants.ints)); n >= 0 && n <= longestConstant {
+		if n := d.near(pick(d, d.fz.constants.ints) * (1 + d.Int64N(4)/3)); n >= 0 && n <= longestConstant {
 			return int(n)
 		}
 	}
@@ -203,9 +217,11 @@ func (d *drawer) list(elem *core.Type) []value.Value {
 		switch plainInteger := isInteger(elem) && elem.Refinement == nil; {
 		case i > 0 && style == 0 && d.fuel > 0:
 			d.fuel -= d.fz.types.size(elem)
-			items[i] = d.duplicate(items[0])
+			items[i] = items[0]
 		case i > 0 && style == 1 && plainInteger:
 			items[i] = wrap(elem, items[i-1].N+1+d.Int64N(3))
+		case i > 0 && style == 4 && plainInteger:
+			items[i] = wrap(elem, items[i-1].N-1)
 		case style <= 3 && plainInteger:
 			items[i] = wrap(elem, d.anywhereIn(interval{min(a, b), max(a, b)}))
 		default:
@@ -226,8 +242,8 @@ func (d *drawer) sort(elem *core.Type, items []value.Value) {
 	}
 }
 
-// mend moves args toward one of dom's regions, keeping the part at first if it can.
-func (d *drawer) mend(dom *domain, args []value.Value, first path) []value.Value {
+// repair moves args toward one of dom's regions, keeping the part at first if it can.
+func (d *drawer) repair(dom *domain, args []value.Value, first path) []value.Value {
 	if len(dom.regions) == 0 {
 		return args
 	}
@@ -237,17 +253,17 @@ func (d *drawer) mend(dom *domain, args []value.Value, first path) []value.Value
 	}
 	// With lengths settled first, a large index is brought in rather than a list stretched out.
 	dom.advance(order, func(a atom) bool { return a.op != core.OpMove })
-	return dom.mend(args, pick(d, dom.regions), order, d.into)
+	return dom.repair(args, pick(d, dom.regions), order, d.into)
 }
 
-// into is the mender that draws a new value.
+// into is the repairer that draws a new value.
 func (d *drawer) into(a atom, v value.Value, allowed interval) value.Value {
 	var n int64
 	switch {
 	case a.isLength():
 		n = allowed.lo + int64(d.upTo(min(allowed.span(), uint64(d.scale.length))))
 	case a.t.Kind == core.KindFloat:
-		n = allowed.clamp(ordinal(d.floatIn(a.t, fromOrdinal(allowed.lo), fromOrdinal(allowed.hi))))
+		n = allowed.clamp(value.Ordinal(d.floatIn(a.t, fromOrdinal(allowed.lo), fromOrdinal(allowed.hi))))
 	default:
 		n = d.integerIn(allowed)
 	}

@@ -3,8 +3,6 @@ package fuzz
 import (
 	"math"
 	"math/bits"
-	"strconv"
-	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
@@ -191,67 +189,4 @@ func (d *drawer) floatIn(t *core.Type, lo, hi float64) float64 {
 		return max(lo, adjacent(t, min(hi, 0), lo)-offset)
 	}
 	return min(hi, adjacent(t, max(lo, 0), hi)+offset)
-}
-
-// alphabets are what strings are made of. Each has only what every dialect can write in a literal.
-var alphabets = [][]rune{
-	[]rune("ab"),
-	[]rune("abcdefghijklmnopqrstuvwxyz"),
-	[]rune("abcxyzABCXYZ  "),
-	[]rune("0123456789"),
-	[]rune(plainLetters),
-	[]rune("a ,.-\t\n"),
-	[]rune("aéßİΩ€中😀"),
-}
-
-// text draws valid UTF-8, which every encoding can hold.
-func (d *drawer) text() string {
-	known := d.fz.constants.texts
-	if len(d.texts) > 0 && d.chance(3) {
-		known = d.texts
-	}
-	switch d.IntN(10) {
-	case 0, 1:
-		return pick(d, known)
-	case 2:
-		return d.editText(pick(d, known))
-	case 3:
-		parts := [...]string{d.word(), pick(d, known), d.word(), pick(d, d.fz.constants.texts), d.word()}
-		from := d.IntN(2)
-		return strings.Join(parts[from:2+d.IntN(4)], "")
-	case 4:
-		return strconv.FormatInt(d.integer(core.I64).N, 10)
-	}
-	return d.word()
-}
-
-func (d *drawer) word() string {
-	alphabet, letters := pick(d, alphabets), make([]rune, d.length())
-	for i := range letters {
-		letters[i] = pick(d, alphabet)
-	}
-	return string(letters)
-}
-
-// editText makes one small change to text.
-func (d *drawer) editText(text string) string {
-	letters := []rune(text)
-	at := d.IntN(len(letters) + 1)
-	before, after := string(letters[:at]), string(letters[at:])
-	rest := string(letters[min(at+1, len(letters)):])
-	switch d.IntN(8) {
-	case 0:
-		return before
-	case 1:
-		return before + rest
-	case 2:
-		return strings.ToUpper(before) + after
-	case 3:
-		return before + pick(d, d.fz.constants.texts) + after
-	case 4:
-		return before + string(pick(d, pick(d, alphabets))) + rest
-	case 5:
-		return pick(d, []string{" " + text, text + " "})
-	}
-	return before + string(pick(d, pick(d, alphabets))) + after
 }

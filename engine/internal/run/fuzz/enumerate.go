@@ -19,8 +19,8 @@ type enumerator struct {
 // It is false if that would take more than most.
 func (fz *Fuzzer) allArgs(most int) ([][]value.Value, bool) {
 	params := make([]core.Field, len(fz.f.Params))
-	for i, param := range fz.f.Params {
-		params[i].Type = param.Type
+	for i, t := range fz.params {
+		params[i].Type = t
 	}
 	return enumerator{fz, most}.tuples(params, path{})
 }

@@ -11,13 +11,14 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 )
 
-// A host is the outside world of one case. It answers from a script, makes up
-// what the script lacks, and keeps a tape of its answers.
+// A host is the outside world of one case. It answers from a plan's tape, makes up
+// what that lacks, and keeps a tape of its answers.
 type host struct {
 	script  tape.Tape
 	drawer  *drawer // nil to make up the simplest answers
 	read    tape.Tape
 	history tape.History
+	fz      *Fuzzer
 }
 
 // Perform answers r. An effect that isn't recorded does nothing, and gives an empty value.
@@ -26,6 +27,9 @@ func (h *host) Perform(r tape.Request) (value.Value, error) {
 		return value.Value{}, nil
 	}
 	answer, scripted := h.next(r)
+	if scripted {
+		answer = h.fz.types.build(r.Type(), answer)
+	}
 	only, fixed := h.history.Fixed(r)
 	switch {
 	case r.Kind == core.EffectForeign:
@@ -34,7 +38,7 @@ func (h *host) Perform(r tape.Request) (value.Value, error) {
 	case fixed:
 		answer = only
 	case scripted && h.admits(r, answer):
-	case h.drawer != nil && (r.Kind != core.EffectAny || h.drawer.fz.types.inhabited(r.Type())):
+	case h.drawer != nil && (r.Kind != core.EffectAny || h.fz.types.inhabited(h.fz.types.shape(r.Type()))):
 		answer = h.drawer.answer(r, &h.history)
 	case r.Kind == core.EffectRandomInt:
 		answer = value.Int(interval{r.Args[0].N, r.Args[1].N}.clamp(0))
@@ -47,6 +51,9 @@ func (h *host) Perform(r tape.Request) (value.Value, error) {
 		}
 	default:
 		answer = value.Value{}
+	}
+	if r.Kind == core.EffectAny && r.Type().Contains(isRefined) && h.fz.unmet(r.Type(), answer, new(int64)) != nil {
+		return answer, r.NotPerformed()
 	}
 	h.history.Note(r, answer)
 	h.read = append(h.read, r.Event(answer))
@@ -61,7 +68,7 @@ func (h *host) next(r tape.Request) (value.Value, bool) {
 	for len(h.script) > 0 && h.script[0].Kind == core.EffectForeign {
 		h.script = h.script[1:]
 	}
-	if len(h.script) == 0 || h.script[0].Kind != r.Kind || !sameType(cmp.Or(h.script[0].Type, r.Type()), r.Type()) {
+	if len(h.script) == 0 || h.script[0].Kind != r.Kind || !core.SameType(cmp.Or(h.script[0].Type, r.Type()), r.Type()) {
 		h.script = nil
 		return value.Value{}, false
 	}
@@ -122,7 +129,7 @@ func (d *drawer) answer(r tape.Request, history *tape.History) value.Value {
 		return r.AnswerList(args)
 	case core.EffectAny:
 		d.fuel = max(d.fuel, 4*d.scale.length)
-		return d.value(r.Type())
+		return d.fz.types.build(r.Type(), d.value(d.fz.types.shape(r.Type())))
 	}
 	return value.Bool(d.chance(2))
 }

@@ -10,7 +10,11 @@ import (
 // mutate changes one of the inputs a little, in the hope that it stays valid.
 // It also returns the path of the part that changed, if that is a single one.
 func (d *drawer) mutate(inputs []Input) (Input, path) {
-	tr := d.fz.dissect(pick(d, inputs))
+	return d.mutateTree(d.fz.dissect(pick(d, inputs)), inputs)
+}
+
+// mutateTree is mutate for one input, which the others may lend their differences to.
+func (d *drawer) mutateTree(tr *tree, inputs []Input) (Input, path) {
 	if len(tr.nodes) == 0 {
 		return tr.in, nil
 	}
@@ -32,7 +36,52 @@ func (d *drawer) mutate(inputs []Input) (Input, path) {
 		}
 	}
 	p := tr.path(i)
+	if tr.nodes[i].t.Kind == core.KindArray && d.chance(4) {
+		return d.fz.set(tr.in, p, d.alias()), nil
+	}
+	if d.fz.types.recursive(tr.nodes[i].t) && !d.chance(4) {
+		return d.fz.set(tr.in, p, d.restructure(tr, i)), nil
+	}
 	return d.fz.set(tr.in, p, d.changed(tr.nodes[i].t, tr.nodes[i].v)), p
+}
+
+// restructure is a value for node i, of a recursive type, that keeps some of what it holds.
+func (d *drawer) restructure(tr *tree, i int) value.Value {
+	n, ts := tr.nodes[i], d.fz.types
+	relative := func(t *core.Type, otherwise func(*core.Type) value.Value) value.Value {
+		if found := tr.find(0, len(tr.nodes), func(other *core.Type) bool { return other == t }); len(found) > 0 {
+			return tr.nodes[pick(d, found)].v
+		}
+		return otherwise(t)
+	}
+	if n.t.Kind != core.KindSum || d.chance(4) {
+		return relative(n.t, d.value)
+	}
+	variant := d.IntN(len(n.t.Variants))
+	if !ts.possible(n.t, variant) {
+		return n.v
+	}
+	// The new variant goes either above the node or in its place, and takes over what fits.
+	kept := []node{n}
+	if d.chance(2) {
+		kept = nil
+		for j := i + 1; j < n.end; j = tr.nodes[j].end {
+			kept = append(kept, tr.nodes[j])
+		}
+	}
+	fields := n.t.Variants[variant].Fields
+	items := make([]value.Value, len(fields))
+	d.fuel = d.IntN(4)
+	for _, k := range d.Perm(len(fields)) {
+		if at := slices.IndexFunc(kept, func(old node) bool { return old.t == fields[k].Type }); at >= 0 {
+			items[k], kept = kept[at].v, without(kept, at, at+1)
+		} else if d.chance(3) {
+			items[k] = relative(fields[k].Type, d.value)
+		} else {
+			items[k] = d.value(fields[k].Type)
+		}
+	}
+	return value.Variant(variant, items...)
 }
 
 // step is an amount to move an integer by.
@@ -71,7 +120,9 @@ func (d *drawer) extrapolate(tr *tree, from, to Input) Input {
 		n := tr.nodes[i]
 		if isInteger(n.t) {
 			p := tr.path(i)
-			in = d.fz.set(in, p, wrap(n.t, n.v.N+times*(p.get(to.Args).N-p.get(from.Args).N)))
+			start, _ := p.get(from.Args)
+			end, _ := p.get(to.Args)
+			in = d.fz.set(in, p, wrap(n.t, n.v.N+times*(end.N-start.N)))
 		}
 		if i++; n.t.Kind != core.KindRecord {
 			i = n.end // the other inputs may have nothing at the same place inside it
@@ -84,6 +135,7 @@ func (d *drawer) extrapolate(tr *tree, from, to Input) Input {
 func (d *drawer) changed(t *core.Type, v value.Value) value.Value {
 	switch {
 	case d.chance(3):
+	case t.Kind == core.KindOpaque && wrap(t, v.N) != v:
 	case isInteger(t):
 		return wrap(t, v.N+d.step())
 	case t.Kind == core.KindFloat:
@@ -100,7 +152,7 @@ func (d *drawer) changed(t *core.Type, v value.Value) value.Value {
 func (d *drawer) editList(elem *core.Type, items []value.Value) []value.Value {
 	const longestGrown = 64
 	i, j := d.IntN(len(items)), d.IntN(len(items))
-	switch kind := d.IntN(8); {
+	switch kind := d.IntN(10); {
 	case kind == 0 || len(items) > longestGrown && kind > 2:
 		return slices.Delete(items, i, i+1)
 	case kind == 1:
@@ -108,13 +160,17 @@ func (d *drawer) editList(elem *core.Type, items []value.Value) []value.Value {
 	case kind == 2:
 		d.sort(elem, items)
 	case kind == 3:
-		return slices.Insert(items, i, d.duplicate(items[i]))
+		return slices.Insert(items, i, items[i])
 	case kind == 4:
-		return append(items, d.duplicate(value.Of(items...)).Items()...)
+		return append(items, items...)
 	case kind == 5:
 		return slices.Insert(items, i, d.value(elem))
+	case kind == 6:
+		slices.Reverse(items[min(i, j) : max(i, j)+1])
+	case kind == 7:
+		return slices.Insert(items, i, d.value(elem), d.value(elem))
 	default:
-		return append(items, d.changed(elem, d.duplicate(items[len(items)-1])))
+		return append(items, d.changed(elem, items[len(items)-1]))
 	}
 	return items
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
 )
 
-// width is the integer type that values of t are stored as.
+// width is the integer type that values of t are drawn from. That of a type parameter leaves its floats outside.
 func width(t *core.Type) *core.Type {
 	if t.Kind == core.KindOpaque {
-		return core.I64
+		return core.I32
 	}
 	return t
 }
@@ -24,6 +24,9 @@ type signed struct {
 }
 
 func signedOf(t *core.Type, v value.Value) signed {
+	if t.Kind == core.KindOpaque && v.N == value.OpaqueNaN {
+		return signed{size: math.MaxUint64}
+	}
 	if width(t).Signed && v.N < 0 {
 		return signed{-uint64(v.N), true}
 	}
@@ -56,17 +59,8 @@ func floatValue(t *core.Type, f float64) value.Value {
 	return core.FloatConst(t, f).Value
 }
 
-// ordinal numbers the floats in order, with both zeros at 0.
-func ordinal(f float64) int64 {
-	n := int64(math.Float64bits(f) & math.MaxInt64)
-	if math.Signbit(f) {
-		return -n
-	}
-	return n
-}
-
 func fromOrdinal(n int64) float64 {
-	n = interval{ordinal(math.Inf(-1)), ordinal(math.Inf(1))}.clamp(n)
+	n = interval{value.Ordinal(math.Inf(-1)), value.Ordinal(math.Inf(1))}.clamp(n)
 	return math.Copysign(math.Float64frombits(uint64(max(n, -n))), float64(n))
 }
 

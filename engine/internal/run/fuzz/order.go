@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
 )
 
@@ -19,7 +18,11 @@ import (
 //	lists, strings   shorter, then by the first element that differs
 //	sums             earlier variants, and false before true
 //	recursive types  fewer nodes, then as above
-func (fz *Fuzzer) Simpler(a, b Input) bool {
+//	arrays           one of its own before one that is reached twice
+func (fz *Fuzzer) Simpler(a, b Input) bool { return fz.simpler(fz.planOf(a), fz.planOf(b)) }
+
+// simpler is Simpler for plans.
+func (fz *Fuzzer) simpler(a, b Input) bool {
 	if order := fz.compareArgs(a.Args, b.Args); order != 0 {
 		return order < 0
 	}
@@ -33,10 +36,10 @@ func (fz *Fuzzer) Simpler(a, b Input) bool {
 		if event.Kind == core.EffectForeign {
 			continue // it follows from what came before
 		}
-		if other := b.Tape[i]; event.Kind == core.EffectAny && !sameType(event.Type, other.Type) {
+		if other := b.Tape[i]; event.Kind == core.EffectAny && !core.SameType(event.Type, other.Type) {
 			return event.Subject < other.Subject
 		}
-		if order := fz.types.compare(cmp.Or(event.Type, b.Tape[i].Type), event.Value, b.Tape[i].Value, true); order != 0 {
+		if order := fz.types.compare(fz.types.shape(cmp.Or(event.Type, b.Tape[i].Type)), event.Value, b.Tape[i].Value, true); order != 0 {
 			return order < 0
 		}
 	}
@@ -44,10 +47,8 @@ func (fz *Fuzzer) Simpler(a, b Input) bool {
 }
 
 func (fz *Fuzzer) compareArgs(a, b []value.Value) int {
-	for i, param := range fz.f.Params {
-		// An array of its own comes before one that is passed twice.
-		sharing := cmp.Compare(literal.SharedWith(fz.f, b, i), literal.SharedWith(fz.f, a, i))
-		if order := cmp.Or(fz.types.compare(param.Type, a[i], b[i], true), sharing); order != 0 {
+	for i, t := range fz.params {
+		if order := fz.types.compare(t, a[i], b[i], true); order != 0 {
 			return order
 		}
 	}
@@ -67,13 +68,13 @@ func (ts *types) compare(t *core.Type, a, b value.Value, outermost bool) int {
 		x, y := floatRank(t, a.Float()), floatRank(t, b.Float())
 		return slices.Compare(x[:], y[:])
 	case t.Kind == core.KindString:
-		return compareText(t.Decode(a), t.Decode(b))
+		return cmp.Or(compareText(t.Decode(a), t.Decode(b)), strings.Compare(a.Text(), b.Text()))
 	}
 	order := 0
 	if outermost && ts.recursive(t) {
 		order, outermost = cmp.Compare(ts.countNodes(t, a), ts.countNodes(t, b)), false
 	}
-	// The size of N puts the constant functions before the projections.
+	// The size of N puts the constant functions before the projections, and arrays before aliases.
 	order = cmp.Or(order, cmp.Compare(max(a.N, -a.N), max(b.N, -b.N)), cmp.Compare(a.N, b.N), cmp.Compare(len(a.Items()), len(b.Items())))
 	ts.guard.Enter()
 	for i := 0; order == 0 && i < len(a.Items()) && partType(t, a, i) != nil; i++ {
@@ -105,7 +106,7 @@ const hugeFloat = 1e15
 
 // floatRank is a key that sorts floats from the simplest.
 func floatRank(t *core.Type, f float64) [4]int64 {
-	size, sign := ordinal(math.Abs(f)), int64(math.Float64bits(f)>>63)
+	size, sign := value.Ordinal(math.Abs(f)), int64(math.Float64bits(f)>>63)
 	switch {
 	case math.IsNaN(f):
 		return [4]int64{math.MaxInt64, 1}

@@ -11,12 +11,18 @@ import (
 // record counts a run, unless it is one that has been counted.
 func (s *search) record(c Case) {
 	s.steps += cost(c.Outcome)
-	hash, parts := s.fz.digest(c.Input)
+	hash, parts := s.fz.digest(c.plan)
 	if _, seen := s.seen[hash]; seen {
 		return
 	}
 	s.seen[hash] = c.Outcome.End != vm.Invalid
-	s.readOutside = s.readOutside || slices.ContainsFunc(c.Input.Tape, func(e tape.Event) bool { return e.Kind != core.EffectForeign })
+	s.readOutside = s.readOutside || slices.ContainsFunc(c.plan.Tape, func(e tape.Event) bool { return e.Kind != core.EffectForeign })
+	if s.guide != nil {
+		s.guide.consider(c, parts)
+	}
+	if c.Outcome.End == vm.Returned && c.Outcome.Unchecked {
+		s.findings.Unchecked++
+	}
 	switch c.Outcome.End {
 	case vm.Invalid:
 		s.recordInvalid(c)
@@ -26,7 +32,7 @@ func (s *search) record(c Case) {
 		s.lastClean = s.attempts
 		s.keep(c, parts)
 	case vm.Failed:
-		s.recordFailure(c)
+		s.findings.Failures = s.fz.withFailure(s.findings.Failures, c)
 		s.keep(c, parts)
 	case vm.Overflowed:
 		s.findings.Overflowed++
@@ -34,8 +40,8 @@ func (s *search) record(c Case) {
 		s.findings.Exited++
 	case vm.Limited:
 		s.findings.Limited++
-		if isEndless(c.Outcome) {
-			s.keepSimpler(&s.findings.Endless, c)
+		if isUnfinished(c.Outcome) {
+			s.keepSimpler(&s.findings.Unfinished, c)
 		}
 	}
 	s.lastValid = s.attempts
@@ -51,17 +57,7 @@ func (s *search) recordInvalid(c Case) {
 	}
 	got := slices.IndexFunc(s.fz.f.Requires, func(clause *core.Clause) bool { return clause.Site == c.Outcome.Stop.Site })
 	if got >= s.closestGot {
-		s.closest, s.closestGot = []Input{c.Input}, got
-	}
-}
-
-func (s *search) recordFailure(c Case) {
-	failures := s.findings.Failures
-	i := slices.IndexFunc(failures, func(known Case) bool { return known.Outcome.Stop.Place == c.Outcome.Stop.Place })
-	if i < 0 {
-		s.findings.Failures = append(failures, c)
-	} else if s.fz.Simpler(c.Input, failures[i].Input) {
-		failures[i] = c
+		s.closest, s.closestGot = []Input{c.plan}, got
 	}
 }
 
@@ -75,14 +71,14 @@ func (s *search) keep(c Case, parts int64) {
 	switch s.ended++; {
 	case parts > bulky && len(s.valid) >= enough:
 	case len(s.valid) < mostKept:
-		s.valid = append(s.valid, c.Input)
+		s.valid = append(s.valid, c.plan)
 	default:
-		s.valid[s.drawer.IntN(mostKept)] = c.Input
+		s.valid[s.drawer.IntN(mostKept)] = c.plan
 	}
 }
 
 func (s *search) keepSimpler(kept **Case, c Case) {
-	if *kept == nil || s.fz.Simpler(c.Input, (*kept).Input) {
+	if *kept == nil || s.fz.simpler(c.plan, (*kept).plan) {
 		*kept = &c
 	}
 }

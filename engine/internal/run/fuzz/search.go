@@ -1,8 +1,9 @@
 package fuzz
 
 import (
-	"strings"
+	"slices"
 
+	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 )
 
@@ -17,6 +18,8 @@ type Options struct {
 	// More, if set, is asked for another valid input when the search finds none
 	// itself, until it says that it has no more.
 	More func() (Input, bool)
+	// Deep goes on, if no failure is found, with the slower methods of deep.go.
+	Deep bool
 }
 
 // Findings are the result of a search. Each count is of distinct inputs.
@@ -25,21 +28,25 @@ type Findings struct {
 	// are cheap the search goes on past that number, looking for failures.
 	Clean                                int
 	Invalid, Overflowed, Exited, Limited int
+	// Unchecked counts those that returned with a hint passed over for want of steps.
+	Unchecked int
 	// Exhaustive is whether every valid input was run to its end and counted.
 	Exhaustive bool
 	// Failures holds the simplest run seen for each Place, in the order found. None is shrunk yet.
 	Failures []Case
-	// Overflow is the simplest run seen that overflowed or wrapped, and Endless
+	// Overflow is the simplest run seen that overflowed or wrapped, and Unfinished
 	// the simplest that reached the step or depth limit.
-	Overflow, Endless *Case
+	Overflow, Unfinished *Case
+	// Unreached lists the branches of the function that no run took. Only a deep search gives it.
+	Unreached []Branch
 }
 
 // A search's budgets, for each case asked for.
 const (
 	stepsPerCase      = 15_000
 	attemptsPerCase   = 30
-	patiencePerCase   = 4 // attempts in a row that give no new clean case
-	huntPerCase       = 8 // attempts after which a search with its answer stops
+	stallPerCase      = 4 // attempts in a row that give no new clean case
+	extraPerCase      = 8 // attempts after which a search with its answer stops
 	enumeratedPerCase = 8
 	leastEffort       = 200 // cases that the first three budgets allow for, however few are asked for
 )
@@ -68,6 +75,7 @@ type search struct {
 	findings Findings
 	drawer   *drawer
 	branches *domain
+	guide    *guide // of a deep search
 	seen     map[uint64]bool
 
 	valid      []Input
@@ -92,18 +100,38 @@ func (fz *Fuzzer) Search(options Options) Findings {
 	}
 	s := &search{fz: fz, options: options, drawer: fz.newDrawer(options.Seed), seen: map[uint64]bool{}}
 	s.drawer.begin(scales[1])
+	if options.Deep {
+		s.guide = newGuide(s)
+	}
 	for _, start := range options.Starts {
-		s.record(fz.Run(start))
+		s.record(s.run(fz.planOf(start), vm.CaseLimits.Steps, nil))
 	}
 	if simplest, exists := fz.simplestInput(); exists {
-		s.tryOrMend(simplest, nil)
+		s.tryOrRepair(simplest, nil)
 		enumerated := s.enumerate()
 		s.explore(simplest, enumerated)
-		s.confirmEndless()
-		s.findings.Exhaustive = enumerated && s.findings.Limited == 0 && s.clean <= options.Cases
+		s.share()
+		s.confirmUnfinished()
+		settled := enumerated && s.findings.Limited+s.findings.Unchecked == 0 && !slices.ContainsFunc(s.findings.Failures, mayNotEnd)
+		s.findings.Exhaustive = settled && s.clean <= options.Cases
+		if options.Deep && !settled {
+			s.deepen()
+		}
+		if options.Deep {
+			s.findings.Unreached = s.guide.unreached()
+		}
 	}
 	s.findings.Clean = min(s.clean, options.Cases)
 	return s.findings
+}
+
+// run runs a plan, and lets the guide see what it does.
+func (s *search) run(plan Input, steps int64, d *drawer) Case {
+	options := vm.Options{Limits: vm.Limits{Steps: steps}}
+	if s.guide != nil {
+		options.Coverage = &s.guide.coverage
+	}
+	return s.fz.run(plan, options, d)
 }
 
 func (s *search) effort() int { return max(s.options.Cases, leastEffort) }
@@ -136,27 +164,27 @@ func (s *search) explore(simplest Input, enumerated bool) {
 	s.lastClean = s.attempts
 	s.branches = branchDomain(s.fz.f)
 	probes := newProber(s.fz, simplest)
-	var tactics tactics
+	var bandit bandit
 	for turn := 0; s.attempts < lastAttempt && !s.done(); turn++ {
 		s.askIfStuck()
 		if turn%2 == 0 && s.probe(probes) {
 			continue
 		}
-		tactic, ended, steps := tactics.choose(s.drawer), s.ended, s.steps
-		s.follow(tactic)
-		tactics.reward(tactic, s.ended-ended, s.steps-steps)
+		chosen, ended, steps := bandit.choose(s.drawer), s.ended, s.steps
+		s.follow(chosen)
+		bandit.reward(chosen, s.ended-ended, s.steps-steps)
 	}
 }
 
-func (s *search) follow(t tactic) {
+func (s *search) follow(t strategy) {
 	s.drawer.begin(t.scale())
 	switch parents := s.parents(); {
 	case t.method() == mutating && len(parents) > 0:
-		s.tryOrMend(s.drawer.mutate(parents))
+		s.tryOrRepair(s.drawer.mutate(parents))
 	case t.method() == steering:
-		s.try(Input{Args: s.drawer.mend(s.branches, s.drawer.input().Args, nil)})
+		s.try(Input{Args: s.drawer.repair(s.branches, s.drawer.input().Args, nil)})
 	default:
-		s.tryOrMend(s.drawer.input(), nil)
+		s.tryOrRepair(s.drawer.input(), nil)
 	}
 }
 
@@ -165,9 +193,9 @@ func (s *search) done() bool {
 		return true
 	}
 	if s.clean >= s.options.Cases || len(s.findings.Failures) > 0 {
-		return s.attempts-s.findings.Invalid/2 >= huntPerCase*s.options.Cases || s.steps >= s.stepBudget()/3
+		return s.attempts-s.findings.Invalid/2 >= extraPerCase*s.options.Cases || s.steps >= s.stepBudget()/3
 	}
-	return s.attempts-s.lastClean >= patiencePerCase*s.effort()
+	return s.attempts-s.lastClean >= stallPerCase*s.effort()
 }
 
 func (s *search) parents() []Input {
@@ -184,7 +212,7 @@ func (s *search) askIfStuck() {
 	s.asks++
 	s.lastValid = s.attempts
 	if in, found := s.options.More(); found {
-		s.try(in)
+		s.try(s.fz.planOf(in))
 	} else {
 		s.options.More = nil
 	}
@@ -196,31 +224,32 @@ func (s *search) probe(probes *prober) bool {
 	in, changed, more := probes.next(s.drawer, s.valid)
 	if more {
 		limited := s.findings.Limited
-		s.tryOrMend(in, changed)
+		s.tryOrRepair(in, changed)
 		probes.charge(s.findings.Limited - limited)
 	}
 	return more
 }
 
-// tryOrMend tries in as it is, since only that can find a fault in a requires
-// clause, and if it is no use, tries it again mended.
-func (s *search) tryOrMend(in Input, keep path) {
+// tryOrRepair tries in as it is, since only that can find a fault in a requires
+// clause, and if it is no use, tries it again repaired.
+func (s *search) tryOrRepair(in Input, keep path) {
 	if invalid := s.try(in); invalid && len(s.fz.domain.atoms) > 0 {
-		s.try(Input{s.drawer.mend(s.fz.domain, in.Args, keep), in.Tape})
+		s.try(Input{s.drawer.repair(s.fz.domain, in.Args, keep), in.Tape})
 	}
 }
 
 // try runs in unless it has been run, and reports whether it is invalid.
-func (s *search) try(in Input) (invalid bool) {
+func (s *search) try(in Input) (invalid bool) { return s.tryWithin(in, s.stepLimit()) }
+
+func (s *search) tryWithin(in Input, limit int64) (invalid bool) {
 	s.attempts++
 	hash, parts := s.fz.digest(in)
 	s.steps += parts * stepsPerPart
 	if wasValid, seen := s.seen[hash]; seen {
 		return !wasValid
 	}
-	limit := s.stepLimit()
-	c := s.fz.run(in, limit, s.drawer)
-	if c.Outcome.End == vm.Limited && limit < vm.CaseLimits.Steps {
+	c := s.run(in, limit, s.drawer)
+	if (c.Outcome.End == vm.Limited || c.Outcome.Unchecked) && limit < vm.CaseLimits.Steps {
 		c = s.secondChance(c)
 	}
 	s.record(c)
@@ -237,44 +266,49 @@ func (s *search) stepLimit() int64 {
 
 // secondChance runs a case that outlasted its trial in full, unless that looks like a waste.
 func (s *search) secondChance(trial Case) Case {
-	simplestYet := s.cutShort == nil || s.fz.Simpler(trial.Input, *s.cutShort)
+	simplestYet := s.cutShort == nil || s.fz.simpler(trial.plan, *s.cutShort)
 	if !simplestYet && s.ended > 0 || s.fullRunCost >= s.stepBudget()/fullRunShare {
 		if simplestYet {
-			s.cutShort = &trial.Input
+			s.cutShort = &trial.plan
 		}
 		return trial
 	}
 	s.steps += cost(trial.Outcome)
-	c := s.fz.run(trial.Input, vm.CaseLimits.Steps, s.drawer)
+	c := s.run(trial.plan, vm.CaseLimits.Steps, s.drawer)
 	s.fullRunCost += cost(c.Outcome)
 	if c.Outcome.End == vm.Limited && simplestYet {
-		s.cutShort = &c.Input
+		s.cutShort = &c.plan
 	}
 	return c
 }
 
-// confirmEndless gives a full run to the simplest input that had only a trial.
-func (s *search) confirmEndless() {
-	if s.cutShort == nil || s.findings.Endless == nil || !s.fz.Simpler(*s.cutShort, s.findings.Endless.Input) {
+// confirmUnfinished gives a full run to the simplest input that had only a trial.
+func (s *search) confirmUnfinished() {
+	if s.cutShort == nil || s.findings.Unfinished == nil || !s.fz.simpler(*s.cutShort, s.findings.Unfinished.plan) {
 		return
 	}
-	switch c := s.fz.Run(*s.cutShort); {
-	case isEndless(c.Outcome):
-		s.findings.Endless = &c
+	switch c := s.run(*s.cutShort, vm.CaseLimits.Steps, nil); {
+	case isUnfinished(c.Outcome):
+		s.findings.Unfinished = &c
 	case c.Outcome.End == vm.Failed:
-		s.recordFailure(c)
+		s.findings.Failures = s.fz.withFailure(s.findings.Failures, c)
 	}
+}
+
+func mayNotEnd(failure Case) bool {
+	site := failure.Outcome.Stop.Site
+	return site != nil && site.Kind == core.SiteTermination
 }
 
 // cost is the work that a run took, in steps.
 func cost(o vm.Outcome) int64 {
 	if o.Stop == nil {
-		return o.Steps
+		return o.Steps + o.HintSteps
 	}
-	return o.Steps + stepsPerFrame*int64(len(o.Stop.Frames))
+	return o.Steps + o.HintSteps + stepsPerFrame*int64(len(o.Stop.Frames))
 }
 
-// isEndless reports whether a run reached the full step limit, or the depth limit.
-func isEndless(o vm.Outcome) bool {
-	return o.End == vm.Limited && (o.Steps >= vm.CaseLimits.Steps || strings.Contains(o.Stop.Message, "depth"))
+// isUnfinished reports whether a run reached the full step limit, or the depth limit.
+func isUnfinished(o vm.Outcome) bool {
+	return o.End == vm.Limited && (o.Steps >= vm.CaseLimits.Steps || o.Stop.Limit == vm.LimitDepth)
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 )
@@ -13,6 +12,8 @@ import (
 const (
 	shrinkAttempts = 12_000
 	shrinkSteps    = 5_000_000
+	// runsOfALongFailure is enough to bisect the count of a long loop.
+	runsOfALongFailure = 80
 )
 
 type shrinker struct {
@@ -22,12 +23,12 @@ type shrinker struct {
 	// brief is set if a huge integer is likely to be needed for its size, so that counting up to it is futile.
 	brief bool
 
-	seen         map[uint64]bool
-	landmarks    map[*core.Type][]value.Value
-	drawer       *drawer
-	attempts     int
-	steps        int64
-	improvements int
+	seen          map[uint64]bool
+	boundaries    map[*core.Type][]value.Value
+	drawer        *drawer
+	attempts      int
+	steps, budget int64
+	improvements  int
 }
 
 // Shrink is the simplest case it can find whose outcome passes same, as c's does.
@@ -36,21 +37,30 @@ func (fz *Fuzzer) Shrink(c Case, same func(vm.Outcome) bool) Case {
 	return fz.shrink(c, same, false)
 }
 
-// ShrinkOverflow is Shrink for the witness of an overflow, which nearly every function has. It takes fewer runs.
+// ShrinkOverflow is Shrink for the witness of an overflow, which nearly every function has. It takes
+// fewer runs. A witness that wraps and then outlasts a case is run on, since it may yet fail.
 func (fz *Fuzzer) ShrinkOverflow(c Case, same func(vm.Outcome) bool) Case {
-	return fz.shrink(c, same, true)
+	c = fz.shrink(c, same, true)
+	if c.Outcome.Wrapped != nil && isUnfinished(c.Outcome) {
+		fz.run(c.plan, vm.Options{Limits: vm.Limits{Steps: LongSteps / 10}}, nil)
+	}
+	return c
 }
 
 func (fz *Fuzzer) shrink(c Case, same func(vm.Outcome) bool, brief bool) Case {
 	fz.prepare()
+	c.plan = fz.planOf(c.Input)
 	s := &shrinker{
-		fz: fz, same: same, best: c, brief: brief, drawer: fz.newDrawer(0),
-		seen: map[uint64]bool{}, landmarks: map[*core.Type][]value.Value{},
+		fz: fz, same: same, best: c, budget: shrinkSteps, brief: brief, drawer: fz.newDrawer(0),
+		seen: map[uint64]bool{}, boundaries: map[*core.Type][]value.Value{},
+	}
+	if c.Outcome.End == vm.Failed {
+		s.budget = min(max(s.budget, runsOfALongFailure*cost(c.Outcome)), 4*LongSteps)
 	}
 	// Each pass costs more than those before it, and runs only once they all stall.
 	passes := []func(){
 		s.dropEvents,
-		s.separateArrays,
+		func() { s.eachNode(s.unshare) },
 		func() { s.eachNode(s.prune) },
 		func() { s.eachNode(s.lower) },
 		func() { s.eachNode(s.lowerTogether) },
@@ -67,7 +77,7 @@ func (fz *Fuzzer) shrink(c Case, same func(vm.Outcome) bool, brief bool) Case {
 	return s.best
 }
 
-func (s *shrinker) spent() bool { return s.attempts >= shrinkAttempts || s.steps >= shrinkSteps }
+func (s *shrinker) spent() bool { return s.attempts >= shrinkAttempts || s.steps >= s.budget }
 
 // try is the one way that the best case changes: in is run, ends the same way, and is simpler.
 func (s *shrinker) try(in Input) bool {
@@ -77,13 +87,13 @@ func (s *shrinker) try(in Input) bool {
 	s.attempts++
 	hash, parts := s.fz.digest(in)
 	s.steps += parts * stepsPerPart / 4
-	if s.seen[hash] || s.fz.compareArgs(in.Args, s.best.Input.Args) > 0 {
+	if s.seen[hash] || s.fz.compareArgs(in.Args, s.best.plan.Args) > 0 {
 		return false
 	}
 	s.seen[hash] = true
-	c := s.fz.run(in, s.stepLimit(), nil)
+	c := s.fz.run(in, vm.Options{Limits: vm.Limits{Steps: s.stepLimit()}}, nil)
 	s.steps += cost(c.Outcome)
-	if !s.same(c.Outcome) || !s.fz.Simpler(c.Input, s.best.Input) {
+	if !s.same(c.Outcome) || !s.fz.simpler(c.plan, s.best.plan) {
 		return false
 	}
 	if c.Outcome.End == vm.Limited && s.stepLimit() < vm.CaseLimits.Steps {
@@ -99,16 +109,17 @@ func (s *shrinker) stepLimit() int64 {
 	if s.best.Outcome.End == vm.Limited {
 		return vm.CaseLimits.Steps
 	}
-	return min(trialSteps+4*s.best.Outcome.Steps, vm.CaseLimits.Steps)
+	work := max(s.best.Outcome.Steps, s.best.Outcome.HintSteps)
+	return min(trialSteps+4*work, max(vm.CaseLimits.Steps, work+work/4))
 }
 
 // eachNode applies a move to each part of the best input, from the left.
 func (s *shrinker) eachNode(move func(tr *tree, i int)) {
-	tr := s.fz.dissect(s.best.Input)
+	tr := s.fz.dissect(s.best.plan)
 	for i := 0; i < len(tr.nodes) && !s.spent(); i++ {
 		before := s.improvements
 		if move(tr, i); s.improvements > before {
-			tr = s.fz.dissect(s.best.Input)
+			tr = s.fz.dissect(s.best.plan)
 		}
 	}
 }
@@ -128,18 +139,8 @@ func (s *shrinker) dropRuns(count int, drop func(from, to int) bool) bool {
 func without[T any](list []T, from, to int) []T { return slices.Concat(list[:from], list[to:]) }
 
 func (s *shrinker) dropEvents() {
-	in := s.best.Input
+	in := s.best.plan
 	s.dropRuns(len(in.Tape), func(from, to int) bool { return s.try(Input{in.Args, without(in.Tape, from, to)}) })
-}
-
-func (s *shrinker) separateArrays() {
-	for i := range s.best.Input.Args {
-		if args := s.best.Input.Args; literal.SharedWith(s.fz.f, args, i) != i {
-			args = slices.Clone(args)
-			args[i] = s.drawer.duplicate(args[i])
-			s.try(Input{args, s.best.Input.Tape})
-		}
-	}
 }
 
 // enumerate settles a small domain outright.
@@ -147,7 +148,7 @@ func (s *shrinker) enumerate() {
 	const most = 2500
 	all, _ := s.fz.allArgs(most)
 	for _, args := range all {
-		if s.fz.compareArgs(args, s.best.Input.Args) >= 0 || s.try(Input{args, s.best.Input.Tape}) {
+		if s.fz.compareArgs(args, s.best.plan.Args) >= 0 || s.try(Input{args, s.best.plan.Tape}) {
 			return
 		}
 	}
@@ -159,23 +160,43 @@ func (s *shrinker) prune(tr *tree, i int) {
 	if simplest := s.fz.types.simplest(n.t); s.fz.types.compare(n.t, simplest, n.v, true) == 0 || s.try(tr.with(i, simplest)) {
 		return
 	}
-	switch n.t.Kind {
-	case core.KindSeq, core.KindArray:
+	switch {
+	case isList(n.t):
+		if s.flatten(tr, i) {
+			return
+		}
 		s.dropRuns(len(n.v.Items()), func(from, to int) bool {
 			return s.tryShorter(tr, i, value.Of(without(n.v.Items(), from, to)...), to-from)
 		})
-	case core.KindString:
+	case n.t.Kind == core.KindString:
 		letters := []rune(n.t.Decode(n.v))
 		s.dropRuns(len(letters), func(from, to int) bool {
 			return s.tryShorter(tr, i, n.t.Encode(string(without(letters, from, to))), to-from)
 		})
-	case core.KindSum, core.KindRecord:
+	case n.t.Kind == core.KindSum, n.t.Kind == core.KindRecord:
 		if !s.hoist(tr, i) {
 			s.offerAt(tr, i).first(s.otherVariants(n))
 		}
-	case core.KindFunc:
+	case n.t.Kind == core.KindFunc:
 		s.offerAt(tr, i).first(projections(n.t))
 	}
+}
+
+// flatten makes most of a long list simplest at once, where one element at a time would use up the budget.
+func (s *shrinker) flatten(tr *tree, i int) bool {
+	const long = 64
+	n := tr.nodes[i]
+	items := n.v.Items()
+	if len(items) < long {
+		return false
+	}
+	for _, span := range [][2]int{{0, len(items)}, {1, len(items)}, {0, len(items) - 1}, {len(items) / 2, len(items)}, {0, len(items) / 2}} {
+		flat := slices.Repeat([]value.Value{s.fz.types.simplest(n.t.Elem)}, span[1]-span[0])
+		if s.try(tr.with(i, value.Of(slices.Concat(items[:span[0]], flat, items[span[1]:])...))) {
+			return true
+		}
+	}
+	return false
 }
 
 // tryShorter tries a list or string that has lost some elements. An index into it,
@@ -183,7 +204,7 @@ func (s *shrinker) prune(tr *tree, i int) {
 func (s *shrinker) tryShorter(tr *tree, i int, shorter value.Value, lost int) bool {
 	const mostFollowers = 4
 	in := tr.with(i, shorter)
-	if s.try(in) || s.tryMended(in, tr.path(i)) {
+	if s.try(in) || s.tryRepaired(in, tr.path(i)) {
 		return true
 	}
 	followers := 0
@@ -198,12 +219,12 @@ func (s *shrinker) tryShorter(tr *tree, i int, shorter value.Value, lost int) bo
 	return false
 }
 
-// tryMended tries in with the least change that the requires clauses ask for, given its part at keep.
-func (s *shrinker) tryMended(in Input, keep path) bool {
+// tryRepaired tries in with the least change that the requires clauses ask for, given its part at keep.
+func (s *shrinker) tryRepaired(in Input, keep path) bool {
 	const mostRegions = 4
 	dom := s.fz.domain
 	for _, r := range dom.regions[:min(len(dom.regions), mostRegions)] {
-		if args := dom.mend(in.Args, r, dom.order(keep), s.fz.types.nearest); !slices.Equal(args, in.Args) && s.try(Input{args, in.Tape}) {
+		if args := dom.repair(in.Args, r, dom.order(keep), s.fz.types.nearest); !slices.Equal(args, in.Args) && s.try(Input{args, in.Tape}) {
 			return true
 		}
 	}
@@ -213,7 +234,7 @@ func (s *shrinker) tryMended(in Input, keep path) bool {
 // hoist puts one of the nearest parts of node i that have its type in its place.
 func (s *shrinker) hoist(tr *tree, i int) bool {
 	for j := i + 1; j < tr.nodes[i].end; j++ {
-		if part := tr.nodes[j]; sameType(part.t, tr.nodes[i].t) {
+		if part := tr.nodes[j]; core.SameType(part.t, tr.nodes[i].t) {
 			if s.try(tr.with(i, part.v)) {
 				return true
 			}
@@ -234,7 +255,7 @@ func (s *shrinker) otherVariants(n node) []value.Value {
 		others = append(others, s.fz.types.simplestVariant(n.t, i))
 		payload := s.fz.types.simplestFields(variant.Fields)
 		for k := range min(len(payload), len(n.v.Items())) {
-			if sameType(variant.Fields[k].Type, partType(n.t, n.v, k)) {
+			if core.SameType(variant.Fields[k].Type, partType(n.t, n.v, k)) {
 				payload[k] = n.v.Items()[k]
 			}
 		}

@@ -20,7 +20,7 @@ func (s *shrinker) lowerTogether(tr *tree, i int) {
 	before, p := s.improvements, tr.path(i)
 	stalled := func() bool { return s.improvements == before }
 	if s.lowerEquals(tr, i); stalled() && len(s.fz.domain.atoms) > 1 {
-		s.lowerScalar(n.t, n.v, func(v value.Value) bool { return s.tryMended(s.fz.set(tr.in, p, v), p) })
+		s.lowerScalar(n.t, n.v, func(v value.Value) bool { return s.tryRepaired(s.fz.set(tr.in, p, v), p) })
 	}
 	if !isInteger(n.t) {
 		return
@@ -43,7 +43,7 @@ func (s *shrinker) lowerEquals(tr *tree, i int) {
 	n := tr.nodes[i]
 	paths := []path{tr.path(i)}
 	for j := n.end; j < len(tr.nodes) && len(paths) < 4*mostPartners; j++ {
-		if other := tr.nodes[j]; sameType(n.t, other.t) && s.fz.types.compare(n.t, n.v, other.v, true) == 0 {
+		if other := tr.nodes[j]; core.SameType(n.t, other.t) && s.fz.types.compare(n.t, n.v, other.v, true) == 0 {
 			paths, j = append(paths, tr.path(j)), other.end-1
 		}
 	}
@@ -53,12 +53,12 @@ func (s *shrinker) lowerEquals(tr *tree, i int) {
 	try := offer(func(v value.Value) bool {
 		in := tr.in
 		for _, p := range paths {
-			in = s.fz.set(in, p, s.drawer.duplicate(v))
+			in = s.fz.set(in, p, v)
 		}
 		return s.try(in)
 	})
 	s.lowerScalar(n.t, n.v, try)
-	try.first(s.steppingStones(tr, i))
+	try.first(s.simplerValues(tr, i))
 }
 
 // A tie says where one integer goes when another moves from old to now.
@@ -119,30 +119,30 @@ func (s *shrinker) lowerTied(tr *tree, i int, partners []int, follow tie) {
 	}
 }
 
-// steppingStones lists a few values simpler than node i, from the boldest step to the least.
-func (s *shrinker) steppingStones(tr *tree, i int) []value.Value {
+// simplerValues lists a few values simpler than node i, from the boldest step to the least.
+func (s *shrinker) simplerValues(tr *tree, i int) []value.Value {
 	const few = 3
 	n := tr.nodes[i]
-	stones := []value.Value{s.fz.types.simplest(n.t)}
+	values := []value.Value{s.fz.types.simplest(n.t)}
 	switch items := n.v.Items(); {
 	case isInteger(n.t):
-		stones = nil
+		values = nil
 		for small := range s.fz.bounds(scalarAt(tr.path(i), n.t)).simplestFirst(few) {
-			stones = append(stones, value.Int(small))
+			values = append(values, value.Int(small))
 		}
-		stones = append(stones, value.Int(n.v.N/2), wrap(n.t, -n.v.N), wrap(n.t, n.v.N-interval{-1, 1}.clamp(n.v.N)))
+		values = append(values, value.Int(n.v.N/2), wrap(n.t, -n.v.N), wrap(n.t, n.v.N-interval{-1, 1}.clamp(n.v.N)))
 	case n.t.Kind == core.KindFloat:
-		stones = append(stones, value.Float(1))
+		values = append(values, value.Float(1))
 	case n.t.Kind == core.KindSum:
-		stones = s.otherVariants(n)
+		values = s.otherVariants(n)
 	case n.t.Kind == core.KindString && n.v.Text() != "":
 		letters := []rune(n.t.Decode(n.v))
-		stones = append(stones, n.t.Encode("a"), n.t.Encode(string(letters[1:])), n.t.Encode(string(letters[:len(letters)-1])))
+		values = append(values, n.t.Encode("a"), n.t.Encode(string(letters[1:])), n.t.Encode(string(letters[:len(letters)-1])))
 	case isList(n.t) && len(items) > 1:
-		stones = append(stones, value.Of(items[:1]...), value.Of(items[:len(items)/2]...), value.Of(items[1:]...), value.Of(items[:len(items)-1]...))
+		values = append(values, value.Of(items[:1]...), value.Of(items[:len(items)/2]...), value.Of(items[1:]...), value.Of(items[:len(items)-1]...))
 	}
 	var simpler []value.Value
-	for _, v := range stones {
+	for _, v := range values {
 		if s.fz.types.compare(n.t, v, n.v, true) < 0 && !slices.Contains(simpler, v) {
 			simpler = append(simpler, v)
 		}
@@ -155,7 +155,7 @@ func (s *shrinker) trade(tr *tree, i int) {
 	if n := tr.nodes[i]; n.t.Kind == core.KindRecord {
 		return // each of its fields has a turn
 	}
-	for _, v := range s.steppingStones(tr, i) {
+	for _, v := range s.simplerValues(tr, i) {
 		if s.spent() {
 			return
 		}
@@ -171,12 +171,12 @@ func (s *shrinker) varyOne(tr *tree, i int, kept path) bool {
 	for _, j := range tr.find(i+1, mostPartners, func(t *core.Type) bool { return t.Kind != core.KindRecord }) {
 		p := tr.path(j)
 		for _, v := range s.alternatives(tr.nodes[j], p) {
-			if s.try(s.fz.set(tr.in, p, s.drawer.duplicate(v))) {
+			if s.try(s.fz.set(tr.in, p, v)) {
 				return true
 			}
 		}
 	}
-	return s.tryMended(tr.in, kept)
+	return s.tryRepaired(tr.in, kept)
 }
 
 // alternatives lists values for a part that may make up for a change elsewhere.
@@ -216,7 +216,7 @@ func (s *shrinker) varyAll(tr *tree, i int, kept path) bool {
 		for j, count := i+1, 0; j < len(tr.nodes) && count < 2*mostPartners; j, count = tr.nodes[j].end, count+1 {
 			in = s.fz.set(in, tr.path(j), s.drawer.value(tr.nodes[j].t))
 		}
-		if s.try(in) || s.tryMended(in, kept) {
+		if s.try(in) || s.tryRepaired(in, kept) {
 			return true
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
@@ -73,7 +74,7 @@ func (try offer) integer(t *core.Type, n signed) bool {
 }
 
 func lowerInteger(t *core.Type, n signed, try offer) {
-	if n.size == 0 {
+	if n.size == 0 || t.Kind == core.KindOpaque && n.size > math.MaxUint32 && try.first(opaqueFloats[:1]) {
 		return
 	}
 	// The other sign is worth a search only if it works at the first size that would be simpler.
@@ -87,24 +88,24 @@ func lowerInteger(t *core.Type, n signed, try offer) {
 	descend(n.size, func(size uint64) bool { return try.integer(t, signed{size, n.negative}) })
 }
 
-// marks is Fuzzer.landmarks, simplest first.
+// marks is Fuzzer.boundaries, simplest first.
 func (s *shrinker) marks(t *core.Type) []value.Value {
-	marks, known := s.landmarks[t]
+	marks, known := s.boundaries[t]
 	if !known {
-		marks = s.fz.landmarks(t)
+		marks = s.fz.boundaries(t)
 		slices.SortStableFunc(marks, func(a, b value.Value) int { return s.fz.types.compare(t, a, b, true) })
-		s.landmarks[t] = marks
+		s.boundaries[t] = marks
 	}
 	return marks
 }
 
-// tryMarks offers the landmarks that are simpler than v, until one is taken.
+// tryMarks offers the boundaries that are simpler than v, until one is taken.
 func (s *shrinker) tryMarks(t *core.Type, v value.Value, try offer) bool {
 	for _, mark := range s.marks(t) {
 		if s.fz.types.compare(t, mark, v, true) >= 0 {
 			break
 		}
-		if try(s.drawer.duplicate(mark)) {
+		if try(mark) {
 			return true
 		}
 	}
@@ -215,8 +216,8 @@ func (s *shrinker) lowerText(t *core.Type, text string, try offer) {
 // letters, and for a wide one, as many plain ones as it has bytes.
 func plainerThan(r rune) []string {
 	var plainer []string
-	for _, letter := range "abcAB012 é" {
-		if letterRank(letter) < letterRank(r) {
+	for _, letter := range "abcAB0123456789 é" {
+		if letterRank(letter) < letterRank(r) && (!unicode.IsDigit(letter) || letter <= '2' || unicode.IsDigit(r)) {
 			plainer = append(plainer, string(letter))
 		}
 	}

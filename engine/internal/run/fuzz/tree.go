@@ -4,23 +4,26 @@ import (
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/core/stack"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
 )
 
-// A path leads to a part of an input: an argument's position, or a tape event's
+// A path leads to a part of a plan: an argument's position, or a tape event's
 // counted on from the last argument, and then a position among Items at each level.
 type path []int
 
 func (p path) child(position int) path { return append(slices.Clip(p), position) }
 
-func (p path) get(roots []value.Value) value.Value {
+// get is false where the path leads into an alias.
+func (p path) get(roots []value.Value) (value.Value, bool) {
 	v := roots[p[0]]
 	for _, position := range p[1:] {
+		if position >= len(v.Items()) {
+			return v, false
+		}
 		v = v.Items()[position]
 	}
-	return v
+	return v, true
 }
 
 // replace is a copy of whole with v at the end of p. It shares all that is off the path.
@@ -34,7 +37,7 @@ func (p path) replace(whole, v value.Value) value.Value {
 	return whole
 }
 
-// set is a copy of in with v at p. An array passed twice stays one array.
+// set is a copy of in with v at p.
 func (fz *Fuzzer) set(in Input, p path, v value.Value) Input {
 	if event := p[0] - len(in.Args); event >= 0 {
 		in.Tape = slices.Clone(in.Tape)
@@ -43,11 +46,6 @@ func (fz *Fuzzer) set(in Input, p path, v value.Value) Input {
 	}
 	args := slices.Clone(in.Args)
 	args[p[0]] = p[1:].replace(args[p[0]], v)
-	for i := p[0] + 1; i < len(args); i++ {
-		if literal.SharedWith(fz.f, in.Args, i) == p[0] {
-			args[i] = args[p[0]]
-		}
-	}
 	return Input{args, in.Tape}
 }
 
@@ -70,14 +68,12 @@ type tree struct {
 
 func (fz *Fuzzer) dissect(in Input) *tree {
 	tr := &tree{fz: fz, in: in, nodes: make([]node, 0, len(in.Args)+len(in.Tape))}
-	for i, param := range fz.f.Params {
-		if literal.SharedWith(fz.f, in.Args, i) == i {
-			tr.add(param.Type, in.Args[i], -1, i)
-		}
+	for i, t := range fz.params {
+		tr.add(t, in.Args[i], -1, i)
 	}
 	for i, event := range in.Tape {
 		if event.Kind != core.EffectForeign {
-			tr.add(event.Type, event.Value, -1, len(in.Args)+i)
+			tr.add(fz.types.shape(event.Type), event.Value, -1, len(in.Args)+i)
 		}
 	}
 	return tr
@@ -119,21 +115,6 @@ func (tr *tree) find(start, most int, test func(*core.Type) bool) []int {
 	return found
 }
 
-// duplicate copies v in full. A literal can't say that two arrays inside an
-// argument are one, so no part of an input is ever put in two places.
-func duplicate(v value.Value, guard *stack.Guard) value.Value {
-	if v.Ref == nil || v.Ref.Text != "" {
-		return v
-	}
-	items := make([]value.Value, len(v.Items()))
-	guard.Enter()
-	for i, item := range v.Items() {
-		items[i] = duplicate(item, guard)
-	}
-	guard.Leave()
-	return value.Value{N: v.N, Ref: &value.Object{Items: items}}
-}
-
 // A digest tells inputs apart, and counts their parts as a measure of the work they take.
 type digest struct {
 	hash  uint64
@@ -143,8 +124,7 @@ type digest struct {
 
 func (fz *Fuzzer) digest(in Input) (hash uint64, parts int64) {
 	var d digest
-	for i, arg := range in.Args {
-		d.mix(uint64(literal.SharedWith(fz.f, in.Args, i)))
+	for _, arg := range in.Args {
 		d.add(arg)
 	}
 	for _, event := range in.Tape {

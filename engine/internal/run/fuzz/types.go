@@ -16,11 +16,18 @@ type types struct {
 	sizes       map[*core.Type]int // how many parts the smallest value has
 	cyclic      map[*core.Type]bool
 	refinements map[*core.Type]*domain
+	shapes      map[*core.Type]*core.Type
+	planned     map[*core.Type]bool
+	classes     map[*core.Type]int
+	classTypes  []*core.Type
 	guard       stack.Guard
 }
 
 func newTypes() *types {
-	return &types{sizes: map[*core.Type]int{}, cyclic: map[*core.Type]bool{}, refinements: map[*core.Type]*domain{}}
+	return &types{
+		sizes: map[*core.Type]int{}, cyclic: map[*core.Type]bool{}, refinements: map[*core.Type]*domain{},
+		shapes: map[*core.Type]*core.Type{}, planned: map[*core.Type]bool{}, classes: map[*core.Type]int{},
+	}
 }
 
 // Simplest is the first value of t in the order of Simpler. It is false if t has
@@ -28,10 +35,10 @@ func newTypes() *types {
 // states, but doesn't run it.
 func Simplest(t *core.Type) (value.Value, bool) {
 	ts := newTypes()
-	if !ts.inhabited(t) {
+	if !ts.inhabited(ts.shape(t)) {
 		return value.Value{}, false
 	}
-	return ts.simplest(t), true
+	return ts.build(t, ts.simplest(ts.shape(t))), true
 }
 
 func (ts *types) inhabited(t *core.Type) bool { return ts.size(t) < tooLarge }
@@ -66,6 +73,10 @@ func (ts *types) contentSize(t *core.Type) int {
 		return ts.fieldsSize(t.Fields)
 	case core.KindFunc:
 		return ts.size(t.Result)
+	case core.KindArray:
+		if t.Cell {
+			return ts.size(t.Elem)
+		}
 	case core.KindSum:
 		least := tooLarge
 		for _, variant := range t.Variants {
@@ -126,7 +137,9 @@ func (ts *types) simplest(t *core.Type) value.Value {
 	var v value.Value
 	switch t.Kind {
 	case core.KindArray, core.KindChannel:
-		v = value.Of()
+		if v = value.Of(); t.Cell {
+			v = value.Of(ts.simplest(t.Elem))
+		}
 	case core.KindRecord:
 		v = value.Of(ts.simplestFields(t.Fields)...)
 	case core.KindSum:
@@ -136,7 +149,7 @@ func (ts *types) simplest(t *core.Type) value.Value {
 	}
 	if t.Refinement != nil {
 		if dom := ts.refinement(t); len(dom.regions) > 0 {
-			v = dom.mend([]value.Value{v}, dom.regions[0], dom.order(nil), ts.nearest)[0]
+			v = dom.repair([]value.Value{v}, dom.regions[0], dom.order(nil), ts.nearest)[0]
 		}
 	}
 	return v
@@ -162,13 +175,13 @@ func (ts *types) refinement(t *core.Type) *domain {
 	return ts.refinements[t]
 }
 
-// nearest is the mender that changes a value least.
+// nearest is the repairer that changes a value least.
 func (ts *types) nearest(a atom, v value.Value, allowed interval) value.Value {
 	return ts.withMeasure(a, v, allowed.clamp(a.measure(v)), ts.simplest)
 }
 
-// longestMended bounds the length that a sequence or string is mended to.
-const longestMended = 1 << 13
+// longestRepaired bounds the length that a sequence or string is repaired to.
+const longestRepaired = 1 << 16
 
 // withMeasure changes v so that a measures n. New elements come from filler.
 func (ts *types) withMeasure(a atom, v value.Value, n int64, filler func(*core.Type) value.Value) value.Value {
@@ -181,12 +194,12 @@ func (ts *types) withMeasure(a atom, v value.Value, n int64, filler func(*core.T
 		return wrap(a.t, n)
 	case a.op == core.OpDiv:
 		return wrap(a.t, n*a.divisor)
-	case n > longestMended:
+	case n > longestRepaired:
 		return v
 	case a.op == core.OpLen:
 		items := slices.Clone(v.Items()[:min(int(n), len(v.Items()))])
-		for len(items) < int(n) && ts.inhabited(a.t.Elem) {
-			items = append(items, filler(a.t.Elem))
+		for elem := ts.shape(a.t.Elem); len(items) < int(n) && ts.inhabited(elem); {
+			items = append(items, filler(elem))
 		}
 		return value.Of(items...)
 	}
@@ -217,21 +230,14 @@ func projections(t *core.Type) []value.Value {
 
 func isNominal(t *core.Type) bool { return t.Name != "" || t.Kind == core.KindOpaque }
 
-// partType is the type of item i of v, a value of type t. It is nil for what a closure captured.
-func partType(t *core.Type, v value.Value, i int) *core.Type {
-	switch t.Kind {
-	case core.KindRecord:
-		return t.Fields[i].Type
-	case core.KindSum:
-		return t.Variants[v.N].Fields[i].Type
-	case core.KindFunc:
-		if v.N == value.ConstantFunc {
-			return t.Result
-		}
-	}
-	return t.Elem
-}
-
 func isInteger(t *core.Type) bool { return t.Kind == core.KindInt || t.Kind == core.KindOpaque }
 
-func isList(t *core.Type) bool { return t.Kind == core.KindSeq || t.Kind == core.KindArray }
+func isList(t *core.Type) bool { return t.Kind == core.KindSeq || t.Kind == core.KindArray && !t.Cell }
+
+// partType is the type of item i of v, a value of type t. It is nil for what a closure captured.
+func partType(t *core.Type, v value.Value, i int) *core.Type {
+	if t.Kind == core.KindFunc && v.N != value.ConstantFunc {
+		return nil
+	}
+	return t.Item(v, i)
+}

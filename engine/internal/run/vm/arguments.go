@@ -34,6 +34,7 @@ func (fn *function) isolate(args []value.Value) []value.Value {
 
 type copier struct {
 	copies map[*value.Object]*value.Object
+	items  int64
 	guard  stack.Guard
 }
 
@@ -47,10 +48,14 @@ func (c *copier) copy(t *core.Type, v value.Value) value.Value {
 		made = copyChannel(v)
 	case t.Kind == core.KindArray && v.Ref == nil:
 		return value.Of()
-	case v.Ref == nil || t.Kind == core.KindString || t.Kind == core.KindFunc && v.N != value.ConstantFunc:
+	case v.Ref == nil || classOf(t) == classScalar || t.Kind == core.KindString || t.Kind == core.KindFunc && v.N != value.ConstantFunc:
 		return v
 	default:
 		made.Ref = &value.Object{Items: make([]value.Value, len(v.Items()))}
+		if part, marked := v.Ref.State.(*Part); marked {
+			made.Ref.State = part
+		}
+		c.items += int64(len(v.Items()))
 	}
 	if v.Ref != nil {
 		c.copies[v.Ref] = made.Ref

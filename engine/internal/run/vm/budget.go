@@ -2,11 +2,13 @@ package vm
 
 import (
 	"math"
+	"runtime/debug"
+	"sync/atomic"
 
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
 )
 
-// What things cost in steps. A step is one instruction in spin, and the rest are
+// What things cost in steps. A step is one instruction in dispatch, and the rest are
 // priced by the time they take beside that, so that no endless loop is much
 // slower to stop than another.
 const (
@@ -24,6 +26,8 @@ const (
 const (
 	valueBytes  = 16
 	objectBytes = 64
+	windowBytes = 80
+	entryBytes  = 32 // of the census itself, for an object that it can't mark
 )
 
 // spend takes steps from the budget, and stops the run if that is used up.
@@ -31,7 +35,7 @@ func (m *Machine) spend(steps int64) bool {
 	if m.fuel -= steps; m.fuel >= 0 {
 		return true
 	}
-	m.exceed("step", m.limits.Steps, "steps")
+	m.exceed(LimitSteps, m.limits.Steps, "steps")
 	return false
 }
 
@@ -64,30 +68,46 @@ func (m *Machine) adopt(v value.Value) value.Value {
 // reserve accounts for bytes about to be allocated, and stops the run if they
 // don't fit. Once allocations could have filled the budget, it measures what
 // the run can still reach. To keep that rare, it lets a nearly full run go a
-// quarter over before it looks again.
+// sixteenth over before it looks again.
 func (m *Machine) reserve(bytes int64) bool {
 	if m.headroom -= bytes; m.headroom >= 0 {
 		return true
 	}
-	free := m.limits.Memory - m.measure() - bytes
+	free := m.limits.Memory - m.reachable() - bytes
 	if free < 0 {
-		m.exceed("memory", m.limits.Memory, "bytes")
+		m.exceed(LimitMemory, m.limits.Memory, "bytes")
 		return false
 	}
-	m.headroom = max(free, m.limits.Memory/4)
+	// Go would let garbage grow as large as what is in use, and the process to twice the limit.
+	if m.limits.Memory-free > collectFrom {
+		debug.FreeOSMemory()
+	}
+	m.headroom = max(free, m.limits.Memory/16)
 	return true
 }
+
+// collectFrom is the memory in use from which the machine collects garbage itself.
+const collectFrom = 32 << 20
+
+// censuses numbers every census, so that an object's Mark tells whether the present one has counted it.
+var censuses atomic.Uint32
+
+// markable is the Mark of an object that the machine has made. Any other may be
+// shared with another goroutine, and is never written to.
+const markable = 1
 
 // A census adds up the memory that can be reached from some values.
 type census struct {
 	bytes   int64
-	objects map[*value.Object]struct{}
-	storage map[any]struct{} // what several objects may share
+	mark    uint32
+	counted int64
+	objects map[*value.Object]struct{} // those that can't be marked
+	storage map[any]struct{}           // what several objects may share
 	pending [][]value.Value
 }
 
-func (m *Machine) measure() int64 {
-	c := census{objects: map[*value.Object]struct{}{}, storage: map[any]struct{}{}}
+func (m *Machine) reachable() int64 {
+	c := census{mark: censuses.Add(2) + 1, objects: map[*value.Object]struct{}{}, storage: map[any]struct{}{}}
 	for tasks := []*task{&m.main}; len(tasks) > 0; tasks = tasks[1:] {
 		t := tasks[0]
 		if t.done {
@@ -103,28 +123,39 @@ func (m *Machine) measure() int64 {
 		}
 	}
 	for len(c.pending) > 0 && c.bytes <= m.limits.Memory {
-		items := c.pending[len(c.pending)-1]
-		c.pending = c.pending[:len(c.pending)-1]
-		m.fuel -= int64(len(items))
-		for _, item := range items {
-			c.count(item.Ref)
+		// Taking one item at a time keeps the list as short as the data is deep.
+		rest := &c.pending[len(c.pending)-1]
+		item := (*rest)[0]
+		if *rest = (*rest)[1:]; len(*rest) == 0 {
+			c.pending = c.pending[:len(c.pending)-1]
 		}
+		m.fuel--
+		c.count(item.Ref)
 	}
-	m.fuel -= int64(len(c.objects)) * measuringSteps
+	m.fuel -= c.counted * measuringSteps
 	return c.bytes
 }
 
 func (c *census) count(o *value.Object) {
-	if o == nil || !firstSight(c.objects, o) {
+	switch {
+	case o == nil || o.Mark == c.mark:
+		return
+	case o.Mark != 0:
+		o.Mark = c.mark
+	case firstSight(c.objects, o):
+		c.bytes += entryBytes
+	default:
 		return
 	}
+	c.counted++
 	c.bytes += objectBytes
 	switch state := o.State.(type) {
 	case *window:
+		c.bytes += windowBytes - objectBytes
 		c.countItems(state.buffer.items, state.buffer.items[state.buffer.lo:state.buffer.hi])
 	case *textBuffer:
 		if firstSight(c.storage, any(state)) {
-			c.bytes += int64(state.text.Len())
+			c.bytes += int64(state.room)
 		}
 	case *channel:
 		c.countItems(state.queue, state.queue)
@@ -137,8 +168,10 @@ func (c *census) count(o *value.Object) {
 func (c *census) countItems(storage, inUse []value.Value) {
 	const few = 8 // counting so few twice costs less than remembering them
 	if len(storage) <= few || firstSight(c.storage, any(&storage[0])) {
-		c.bytes += int64(len(storage)) * valueBytes
-		c.pending = append(c.pending, inUse)
+		c.bytes += int64(len(storage)+len(storage)%2) * valueBytes
+		if len(inUse) > 0 {
+			c.pending = append(c.pending, inUse)
+		}
 	}
 }
 

@@ -14,13 +14,13 @@ var endlessLoops = []struct {
 	name, limit string
 	body        func(w writer)
 }{
-	{"empty", "step", func(w writer) { w.forever(func() {}) }},
-	{"garbage", "step", func(w writer) { w.forever(func() { w.Op(core.OpMakeSeq, ints, here, n(1), n(2)) }) }},
-	{"large garbage", "step", func(w writer) { w.forever(func() { w.Op(core.OpFill, ints, here, n(1000), n(2)) }) }},
+	{"empty", "step", func(w writer) { w.times(n(1<<62), func(*core.Var) {}) }},
+	{"garbage", "step", func(w writer) { w.times(n(1<<62), func(*core.Var) { w.Op(core.OpMakeSeq, ints, here, n(1), n(2)) }) }},
+	{"large garbage", "step", func(w writer) { w.times(n(1<<62), func(*core.Var) { w.Op(core.OpFill, ints, here, n(1000), n(2)) }) }},
 	{"unsigned", "step", func(w writer) {
-		w.forever(func() { w.do(core.OpMul, core.IntConst(core.U64, 1), core.IntConst(core.U64, 1)) })
+		w.times(n(1<<62), func(*core.Var) { w.do(core.OpMul, core.IntConst(core.U64, 1), core.IntConst(core.U64, 1)) })
 	}},
-	{"random", "step", func(w writer) { w.forever(func() { w.Effect(core.EffectRandom, core.F64, here) }) }},
+	{"random", "step", func(w writer) { w.times(n(1<<62), func(*core.Var) { w.Effect(core.EffectRandom, core.F64, here) }) }},
 	{"quantifier", "step", func(w writer) {
 		w.Emit(&core.Quantify{Dst: w.Temp(core.Bool), Var: w.Temp(core.I64), Lo: n(0), Hi: n(1 << 62), Body: core.Expr{Value: core.True}})
 	}},
@@ -34,15 +34,18 @@ var endlessLoops = []struct {
 	{"large primitive", "step", func(w writer) {
 		w.Apply(&core.Prim{Eval: identity.Eval, Size: func([]value.Value) int64 { return 1 << 20 }}, core.Text, here)
 	}},
-	{"recursion", "call depth", func(w writer) { w.Call(w.Func, here) }},
-	{"printing", "output", func(w writer) { w.forever(func() { w.print(strings.Repeat("x", 1000)) }) }},
+	{"recursion", "call depth", func(w writer) {
+		deeper := define(core.Unit, takes(core.I64), func(w writer, p []*core.Var) { w.Call(w.Func, here, w.do(core.OpAdd, p[0], n(1))) })
+		w.Call(deeper, here, n(0))
+	}},
+	{"printing", "output", func(w writer) { w.times(n(1<<62), func(*core.Var) { w.print(strings.Repeat("x", 1000)) }) }},
 	{"huge fill", "memory", func(w writer) { w.Op(core.OpFill, ints, here, n(1<<62), n(0)) }},
 	{"huge primitive", "memory", func(w writer) {
 		w.Apply(&core.Prim{Eval: identity.Eval, Size: func([]value.Value) int64 { return 1 << 62 }}, core.Text, here)
 	}},
 }
 
-func TestEveryEndlessRunMeetsItsLimit(t *testing.T) {
+func TestEveryLongRunMeetsItsLimit(t *testing.T) {
 	for _, c := range endlessLoops {
 		out := load(t, define(core.Unit, nil, func(w writer, _ []*core.Var) { c.body(w) })).RunMain(Options{Limits: CaseLimits})
 		if out.End != Limited || !strings.HasPrefix(out.Stop.Message, c.limit+" limit of ") || out.Stop.Span != here {

@@ -12,9 +12,10 @@ import (
 type compiler struct {
 	*function
 	*ownership
-	mode     mode
-	scratch  int32
-	outgoing int32
+	mode      mode
+	nextSpare int32
+	scratch   int32
+	outgoing  int32
 
 	at        origin
 	labels    []int32 // the instruction that each stands before
@@ -23,9 +24,11 @@ type compiler struct {
 	// fused holds the tests that are compiled as part of the branch that follows them.
 	fused map[*core.Var]*core.Assign
 	// bare is whether a return has nothing to do but hand over the result.
-	bare    bool
-	watched watch
-	guard   stack.Guard
+	bare       bool
+	watched    watch
+	entrySlots []slot // see keepEntry
+	entryUnset int32
+	guard      stack.Guard
 }
 
 type label int32
@@ -41,30 +44,52 @@ func compile(f *core.Func, mode mode) *function {
 		panic("vm: " + f.Name + " is broken: " + f.Broken)
 	}
 	if f.Role == core.RoleLibrary {
-		mode &^= tracing
+		mode &^= tracing | inspecting
 	}
 	s := surveyOf(f)
-	l := layOut(s)
+	l := layOut(s, mode)
 	c := &compiler{
-		function:  &function{source: f, slots: l.slots, size: int(l.outgoing) + s.widestCall, takesReferences: takesReferences(f)},
-		ownership: analyseOwnership(s),
-		mode:      mode, scratch: l.scratch, outgoing: l.outgoing,
+		function: &function{
+			source: f, index: int32(f.Index), slots: l.slots, state: l.state, size: int(l.outgoing) + s.widestCall,
+			ghosts: map[*core.Var]int32{}, takesReferences: takesReferences(f),
+		},
+		ownership: analyseOwnership(s, mode),
+		mode:      mode, nextSpare: l.spare, scratch: l.scratch, outgoing: l.outgoing,
 		exits: map[*core.Block]exit{}, fused: map[*core.Var]*core.Assign{},
 	}
 	c.bare = len(f.Ensures) == 0 && !c.tracing() && !slices.ContainsFunc(f.Params, c.copiedBack)
 	c.prologue()
-	c.clauses(f.Requires)
+	ms := c.startMeasure(f.Measure, false)
+	c.keepEntry()
+	c.clauses(f.Requires, requiresHint)
 	c.bodyAt = c.here()
+	c.checkMeasure(ms)
+	for _, param := range f.Params {
+		if c.inspecting() && c.writes[param.Index] > 0 {
+			c.at.scope = &scope{param, c.at.scope}
+		}
+	}
 	c.stmt(f.Body)
+	c.at.scope = nil
 	c.returnAt = c.here()
-	c.clauses(f.Ensures)
+	c.clauses(f.Ensures, ensuresHint)
 	c.epilogue()
 	for i := range c.code {
 		if in := &c.code[i]; in.op.jumps() {
 			in.c = c.labels[in.c]
 		}
 	}
+	if c.entrySlots != nil {
+		onEntry := *c.function
+		onEntry.slots, c.onEntry = c.entrySlots, &onEntry
+	}
 	return c.function
+}
+
+// spare gives the first of count registers that no variable has.
+func (c *compiler) spare(count int) int32 {
+	c.nextSpare += int32(count)
+	return c.nextSpare - int32(count)
 }
 
 func (c *compiler) copiedBack(param *core.Var) bool { return param.InOut && c.shadowed(param) }
@@ -132,9 +157,17 @@ func (c *compiler) jump(op opcode, to label) { c.emit(op, 0, 0, int32(to)) }
 
 // list compiles code. If next isn't nil, it is a condition that a branch tests straight after.
 func (c *compiler) list(code []core.Stmt, next core.Operand) {
+	outer := c.at.scope
+	c.unscoped(code, next)
+	c.at.scope = outer
+}
+
+// unscoped is list, but what the code declares stays in scope after it.
+func (c *compiler) unscoped(code []core.Stmt, next core.Operand) {
 	c.guard.Enter()
 	c.fuse(code, next)
 	for i := 0; i < len(code); i++ {
+		c.before(code[i])
 		if move, ok := c.returnOf(code[i:]); ok {
 			c.from(move, move.Span)
 			c.shareKept(move)
@@ -142,9 +175,39 @@ func (c *compiler) list(code []core.Stmt, next core.Operand) {
 			i++
 		} else if test, ok := code[i].(*core.Assign); !ok || c.fused[test.Dst] != test {
 			c.stmt(code[i])
+			c.after(code[i])
 		}
 	}
 	c.guard.Leave()
+}
+
+// before and after emit what ghosts and the modes add around a statement.
+func (c *compiler) before(s core.Stmt) {
+	switch s := s.(type) {
+	case *core.Use, *core.Loop, *core.Fact:
+		return
+	case *core.Quantify:
+		c.guardGhosts([]core.Operand{s.Lo, s.Hi}, []*core.Var{s.Dst})
+	default:
+		if c.hasGhosts {
+			c.guardGhosts(core.Reads(s), core.Writes(s))
+		}
+	}
+	if c.covering() {
+		c.cover(s)
+	}
+	if c.demanding() {
+		c.demandOperands(s)
+	}
+}
+
+func (c *compiler) after(s core.Stmt) {
+	if c.inspecting() {
+		c.declare(s)
+	}
+	if c.demanding() {
+		c.clearMark(s)
+	}
 }
 
 // returnOf matches `result = x; exit`, when that can be a return of x.
@@ -188,17 +251,32 @@ func (c *compiler) stmt(s core.Stmt) {
 		}
 	case *core.Nursery:
 		c.nursery(s)
+	case *core.Hint:
+		c.hintStmt(s)
+	case *core.Old:
+		c.old(s)
+	case *core.Use:
 	default:
 		c.simple(s)
 	}
 }
 
-func (c *compiler) clauses(clauses []*core.Clause) {
+func (c *compiler) clauses(clauses []*core.Clause, role int32) {
 	for _, clause := range clauses {
 		c.from(nil, clause.Site.Span)
-		c.list(clause.Code, clause.Value)
-		c.check(&core.Check{Cond: clause.Value, Site: clause.Site})
+		if clause.Hint || c.readsGhost(clause.Expr) {
+			c.hint(role, nil, func() { c.clause(clause) })
+		} else {
+			c.clause(clause)
+		}
 	}
+}
+
+func (c *compiler) clause(clause *core.Clause) {
+	check := &core.Check{Cond: clause.Value, Site: clause.Site}
+	c.list(clause.Code, clause.Value)
+	c.before(check)
+	c.check(check)
 }
 
 func (c *compiler) check(s *core.Check) {
@@ -206,6 +284,7 @@ func (c *compiler) check(s *core.Check) {
 	c.from(s, s.Site.Span)
 	c.probe(probe{kind: StepClause})
 	c.stopUnless(s.Cond, true, opFail)
+	c.inspect(opHeld, 0)
 	c.at.span = before
 }
 
@@ -264,16 +343,26 @@ func (c *compiler) exit(s *core.Exit) {
 }
 
 func (c *compiler) loop(s *core.Loop) {
-	top := c.newLabel()
+	top, outer := c.newLabel(), c.at.passes
+	ms := c.startMeasure(s.Measure, true)
+	if c.inspecting() {
+		c.at.passes = c.spare(1)
+		c.emit(opConst, c.at.passes, 0, 0)
+	}
 	c.place(top)
-	c.clauses(s.Invariants)
+	c.clauses(s.Invariants, plainHint)
+	c.checkMeasure(ms)
 	c.from(s, s.Span)
 	if !s.Span.IsZero() {
 		c.probe(probe{kind: StepTurn})
 	}
 	c.list(s.Body, nil)
 	c.from(s, s.Span)
+	if c.inspecting() {
+		c.emit(opAddK, c.at.passes, c.at.passes, 1)
+	}
 	c.jump(opLoop, top)
+	c.at.passes = outer
 }
 
 func (c *compiler) quantify(s *core.Quantify) {
@@ -281,15 +370,24 @@ func (c *compiler) quantify(s *core.Quantify) {
 	counter := c.reg(s.Var)
 	c.from(s, s.Span)
 	c.move(counter, s.Lo)
+	var mark int32
+	if c.inspecting() {
+		mark = c.spare(1)
+	}
+	c.inspect(opMark, mark)
 	c.place(top)
+	c.inspect(opRewind, mark)
 	c.emit(opJumpLe, c.operand(s.Hi, 0), counter, int32(exhausted))
 	c.probeAssigned(s.Var)
 	c.list(s.Body.Code, s.Body.Value)
 	c.from(s, s.Span)
+	c.guardGhosts([]core.Operand{s.Body.Value}, nil)
+	c.demandOperand(opNeed, s.Body.Value)
 	c.jumpIf(s.Body.Value, s.Exists, decided)
 	c.emit(opAddK, counter, counter, 1)
 	c.jump(opLoop, top)
 	c.place(decided)
+	c.inspect(opWitness, mark)
 	c.emit(opConst, c.reg(s.Dst), int32(truth(s.Exists)), 0)
 	c.jump(opJump, end)
 	c.place(exhausted)
@@ -310,7 +408,7 @@ func (c *compiler) nursery(s *core.Nursery) {
 
 // fuse finds the tests in code that only decide the branch straight after them.
 func (c *compiler) fuse(code []core.Stmt, next core.Operand) {
-	if c.tracing() {
+	if c.mode&(tracing|covering|demanding) != 0 {
 		return
 	}
 	for _, s := range slices.Backward(code) {
@@ -339,7 +437,7 @@ func comparesWords(s *core.Assign) bool {
 	switch s.Op {
 	case core.OpEq, core.OpNe:
 		t := s.Args[0].TypeOf()
-		return classOf(t) == classScalar && t.Kind != core.KindFloat
+		return classOf(t) == classScalar && t.Kind != core.KindFloat && t.Kind != core.KindOpaque
 	case core.OpLt, core.OpLe:
 		return fitsWord(s.Args[0].TypeOf())
 	}

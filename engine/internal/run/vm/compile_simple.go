@@ -14,7 +14,10 @@ func (c *compiler) class(x core.Operand) class {
 	if v, ok := x.(*core.Var); ok {
 		return c.slots[v.Index].class
 	}
-	return classOf(x.TypeOf())
+	if class := classOf(x.TypeOf()); class != classScalar || !c.demanding() {
+		return class
+	}
+	return classShared
 }
 
 // immediate is x as an instruction's operand, with room to negate it or add one.
@@ -152,6 +155,8 @@ func (c *compiler) store(s *core.Store) {
 
 func (c *compiler) assign(s *core.Assign) {
 	switch s.Op {
+	case core.OpElements, core.OpPermutation:
+		c.general()
 	case core.OpMove:
 		if c.class(s.Dst) != classUnit {
 			c.move(c.reg(s.Dst), s.Args[0])

@@ -7,7 +7,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
 )
 
-// This file has the general routines that build, change and compare data. By the
+// This file has the general routines that build and change data. By the
 // time one runs, each operand that its variable still needs has been shared.
 
 func (m *Machine) assign(fn *function, regs []value.Value, s *core.Assign) value.Value {
@@ -37,13 +37,20 @@ func (m *Machine) assign(fn *function, regs []value.Value, s *core.Assign) value
 			return m.joinText(x, y)
 		}
 		return m.concat(x, y)
+	case core.OpElements:
+		if !m.fits(x.Items()) {
+			return value.Value{}
+		}
+		return m.copyOf(x.Items(), true)
+	case core.OpPermutation:
+		return value.Bool(m.permutation(s.Args[0].TypeOf().Elem, x.Items(), y.Items()))
 	case core.OpFill:
 		return m.fill(s, x.N, y)
 	case core.OpAppend:
 		return m.extend(x, []value.Value{y}, atBack)
 	case core.OpPrepend:
 		return m.extend(y, []value.Value{x}, atFront)
-	case core.OpIndex: // spin has found it out of range
+	case core.OpIndex: // dispatch has found it out of range
 		m.fail(s.Site, "")
 		return value.Value{}
 	case core.OpPayload:
@@ -58,24 +65,24 @@ func (m *Machine) assign(fn *function, regs []value.Value, s *core.Assign) value
 // newObject makes an object with room for count items: no more than the program's
 // text or another object holds. A few share the object's own allocation.
 func (m *Machine) newObject(count int, owned bool) *value.Object {
-	m.allocate(objectBytes + int64(count)*valueBytes)
+	m.allocate(objectBytes + int64(count+count%2)*valueBytes)
 	switch {
 	case count <= 2:
 		both := new(struct {
 			object value.Object
 			items  [2]value.Value
 		})
-		both.object.Items, both.object.Owned = both.items[:count:count], owned
+		both.object.Items, both.object.Owned, both.object.Mark = both.items[:count:count], owned, markable
 		return &both.object
 	case count <= 4:
 		both := new(struct {
 			object value.Object
 			items  [4]value.Value
 		})
-		both.object.Items, both.object.Owned = both.items[:count:count], owned
+		both.object.Items, both.object.Owned, both.object.Mark = both.items[:count:count], owned, markable
 		return &both.object
 	}
-	return &value.Object{Items: make([]value.Value, count), Owned: owned}
+	return &value.Object{Items: make([]value.Value, count), Owned: owned, Mark: markable}
 }
 
 // gather makes an object of the values of xs.
@@ -83,6 +90,14 @@ func (m *Machine) gather(fn *function, regs []value.Value, xs []core.Operand, ow
 	o := m.newObject(len(xs), owned)
 	fn.readAll(o.Items[:0], regs, xs)
 	return value.Value{Ref: o}
+}
+
+// fits reports whether there is room for a copy of items, and stops the run if not.
+func (m *Machine) fits(items []value.Value) bool {
+	bytes := bytesFor(int64(len(items)), valueBytes)
+	fits := m.reserve(bytes)
+	m.headroom += bytes // the copy is counted when it is made
+	return fits
 }
 
 // copyOf makes an object of items that another holds too.
@@ -137,6 +152,9 @@ func (m *Machine) store(fn *function, regs []value.Value, s *core.Store) {
 		}
 		// No analysis follows what an array holds, so it never owns its items.
 		if inArray := lastArray >= 0; i > lastArray && (inArray || !place.Ref.Owned) {
+			if !m.fits(items) {
+				return
+			}
 			*place = m.copyOf(items, !inArray)
 		}
 		place = &place.Ref.Items[at]
@@ -159,55 +177,4 @@ func reclaim(fn *function, regs []value.Value, w *writeBack) {
 	if holder.Ref != view.Ref {
 		shared(view)
 	}
-}
-
-// A pairing is the parts of two values that remain to be compared.
-type pairing struct {
-	xs, ys []value.Value
-	elem   *core.Type   // of a sequence
-	fields []core.Field // otherwise
-}
-
-// equal compares structurally, with a list of its own in place of recursion.
-// Parts that are shared can make the work exponential, so it spends as it goes.
-func (m *Machine) equal(t *core.Type, x, y value.Value) bool {
-	pending := make([]pairing, 0, 8)
-	for m.spend(comparisonSteps) {
-		parts, same := m.compareHeads(t, x, y)
-		if !same {
-			return false
-		}
-		if len(parts.xs) > 0 {
-			pending = append(pending, parts)
-		}
-		if len(pending) == 0 {
-			return true
-		}
-		next := &pending[len(pending)-1]
-		t, x, y = next.elem, next.xs[0], next.ys[0]
-		if t == nil {
-			t, next.fields = next.fields[0].Type, next.fields[1:]
-		}
-		if next.xs, next.ys = next.xs[1:], next.ys[1:]; len(next.xs) == 0 {
-			pending = pending[:len(pending)-1]
-		}
-	}
-	return false
-}
-
-func (m *Machine) compareHeads(t *core.Type, x, y value.Value) (parts pairing, same bool) {
-	switch t.Kind {
-	case core.KindFloat:
-		return parts, x.Float() == y.Float()
-	case core.KindString:
-		m.fuel -= int64(min(len(x.Text()), len(y.Text())) / bytesPerStep)
-		return parts, x.Text() == y.Text()
-	case core.KindArray, core.KindChannel:
-		return parts, x.Ref == y.Ref
-	case core.KindSeq, core.KindRecord:
-		return pairing{x.Items(), y.Items(), t.Elem, t.Fields}, len(x.Items()) == len(y.Items())
-	case core.KindSum:
-		return pairing{x.Items(), y.Items(), nil, t.Variants[x.N].Fields}, x.N == y.N
-	}
-	return parts, x.N == y.N
 }

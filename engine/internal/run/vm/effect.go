@@ -2,6 +2,7 @@ package vm
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
@@ -11,7 +12,14 @@ import (
 func (m *Machine) effect(fn *function, regs []value.Value, s *core.Effect) value.Value {
 	m.scratch = fn.readAll(m.scratch[:0], regs, s.Args)
 	args, result := m.scratch, value.Value{}
+	if m.inHint() && !s.Skippable() {
+		m.passOver(Exited)
+		return result
+	}
+	m.cycles.forget()
 	switch s.Kind {
+	case core.EffectUnknown:
+		m.skip(s)
 	case core.EffectExit:
 		m.outcome.ExitCode = int(args[0].N)
 		m.stop(Exited, nil, "")
@@ -29,6 +37,15 @@ func (m *Machine) effect(fn *function, regs []value.Value, s *core.Effect) value
 	return result
 }
 
+// skip passes over a call of unknown code, or stops where that would mean making up what it does.
+func (m *Machine) skip(s *core.Effect) {
+	if !s.Skippable() {
+		m.stop(Limited, nil, "`"+s.Name+"` can't be run, since its code isn't known")
+	} else if !slices.Contains(m.outcome.Skipped, s) {
+		m.outcome.Skipped = append(m.outcome.Skipped, s)
+	}
+}
+
 func (m *Machine) askHost(s *core.Effect, args []value.Value) value.Value {
 	var size int64
 	for _, arg := range args {
@@ -38,7 +55,7 @@ func (m *Machine) askHost(s *core.Effect, args []value.Value) value.Value {
 	switch s.Kind {
 	case core.EffectPrint, core.EffectPrintError, core.EffectWriteFile, core.EffectAppendFile:
 		if m.printed += size; m.printed > m.limits.Output {
-			m.exceed("output", m.limits.Output, "bytes")
+			m.exceed(LimitOutput, m.limits.Output, "bytes")
 			return value.Value{}
 		}
 	case core.EffectRandomInt:

@@ -11,7 +11,7 @@ import (
 // A frame is one call under way.
 type frame struct {
 	fn   *function
-	pc   int32 // the instruction being run; up to date only outside spin
+	pc   int32 // the instruction being run; up to date only outside dispatch
 	base int32 // of its registers in the task's stack
 }
 
@@ -20,27 +20,46 @@ func (f *frame) origin() origin { return f.fn.origins[f.pc] }
 // execute runs t until it finishes or blocks, or the whole run stops.
 func (m *Machine) execute(t *task) {
 	for !m.stopped() && !t.done && t.blocked == nil {
-		m.spin(t)
-		f := &t.frames[t.top]
-		regs := t.stack[f.base:]
-		switch in := f.fn.code[f.pc]; {
-		case in.op == opReturn || in.op == opReturnValue:
-			t.result = slot{in.a, classOf(f.fn.source.Result.Type)}.read(regs)
-			t.done = true
-		case in.op == opFail:
-			m.fail(f.origin().stmt.(*core.Check).Site, "")
-		case !m.spend(0):
-		case in.op == opCall:
-			// This costs what it does in spin, since only a first call has to come here.
-			m.enter(t, m.function(int(in.b)), f.base+in.c)
-		case in.op == opCallClosure:
-			m.callClosure(t, in, regs)
-		default:
-			m.fuel -= generalSteps
-			m.perform(in, f.fn, f.origin().stmt, regs)
-			if t.blocked == nil && !m.stopped() && m.reserve(0) {
-				f.pc++
-			}
+		m.dispatch(t)
+		m.step(t)
+		if m.outcome.Stop == passedOver {
+			m.resume(t)
+		}
+	}
+}
+
+// step runs the instruction that dispatch has stopped at.
+func (m *Machine) step(t *task) {
+	f := &t.frames[t.top]
+	fn, regs := f.fn, t.stack[f.base:]
+	switch in := fn.code[f.pc]; {
+	case in.op == opReturn || in.op == opReturnValue:
+		t.result = slot{in.a, classOf(fn.source.Result.Type)}.read(regs)
+		t.done = true
+	case in.op == opFail:
+		m.fail(f.origin().stmt.(*core.Check).Site, "")
+	case !m.spend(0):
+	case in.op == opLoop:
+		if m.watching(t) {
+			m.watchLoop(t)
+		}
+		if !m.stopped() {
+			f.pc = in.c
+		}
+	case in.op == opCall:
+		// This costs what it does in dispatch, since only some calls have to come here.
+		m.enter(t, m.function(int(in.b)), f.base+in.c, nil)
+	case in.op == opCallClosure:
+		m.callClosure(t, in, regs)
+	default:
+		at := &fn.origins[f.pc]
+		if at.old {
+			fn = fn.onEntry
+		}
+		m.fuel -= generalSteps
+		m.perform(in, fn, at.stmt, regs)
+		if t.blocked == nil && !m.stopped() && m.reserve(0) {
+			f.pc++
 		}
 	}
 }
@@ -68,6 +87,47 @@ func (m *Machine) perform(in instr, fn *function, s core.Stmt, regs []value.Valu
 		m.task.closeNurseries(int(in.a))
 	case opTrace:
 		m.observe(fn, regs, fn.probes[in.b])
+	case opGeneral:
+		m.performStmt(fn, s, regs)
+	default:
+		m.performExtra(in, fn, s, regs)
+	}
+}
+
+// performExtra runs the instructions of specifications, and those that watch a run.
+func (m *Machine) performExtra(in instr, fn *function, s core.Stmt, regs []value.Value) {
+	switch in.op {
+	case opHint:
+		m.openHint(in)
+	case opHintEnd:
+		if !m.isCode(in.a) {
+			m.closeHint()
+		}
+	case opUnset:
+		m.readUnset()
+	case opKeep:
+		m.keepEntryValues(fn, regs)
+	case opMeasurePart:
+		m.measurePart(fn, regs, fn.measures[in.b], in.a)
+	case opMeasure:
+		m.checkMeasure(regs, fn.measures[in.b])
+	case opDecide:
+		m.drainLog()
+		m.log[0], m.logged = decided{fn.index, in.c, regs[in.a].N, regs[in.b].N}, 1
+	case opDecideData:
+		m.decideData(fn, regs, in.c)
+	case opNeed:
+		m.demand.need(regs[in.a])
+	case opNeedAll:
+		m.needAll(regs[in.a])
+	case opMark:
+		regs[in.a].N = int64(len(m.witnesses))
+	case opRewind:
+		m.witnesses = m.witnesses[:min(int(regs[in.a].N), len(m.witnesses))]
+	case opWitness:
+		m.noteWitness(fn, regs, s.(*core.Quantify), regs[in.a].N)
+	case opHeld:
+		m.dropWitnesses(s.(*core.Check).Site)
 	default:
 		m.performStmt(fn, s, regs)
 	}
@@ -80,6 +140,7 @@ func (m *Machine) performStmt(fn *function, s core.Stmt, regs []value.Value) {
 		m.store(fn, regs, s)
 		return
 	case *core.Spawn:
+		m.cycles.forget()
 		m.spawn(fn, regs, s.Call)
 		return
 	case *core.Assign:
@@ -110,23 +171,28 @@ func (m *Machine) begin(t *task, fn *function, args []value.Value) {
 	}
 }
 
-// enter calls fn, whose arguments are in place at base. It reports whether there was room.
-func (m *Machine) enter(t *task, fn *function, base int32) bool {
+// enter calls fn, whose arguments are in place at base.
+func (m *Machine) enter(t *task, fn *function, base int32, captures []value.Value) {
+	if m.watching(t) {
+		if m.watchCall(t, fn, t.stack[base:], captures); m.stopped() {
+			return
+		}
+	}
 	if t.top+1 == len(t.frames) {
 		if t.depth+len(t.frames) >= MaxCallDepth {
-			m.exceed("call depth", MaxCallDepth, "calls")
-			return false
+			m.exceed(LimitDepth, MaxCallDepth, "calls")
+			return
 		}
 		t.growFrames()
 	}
 	if need := int(base) + fn.size; need > len(t.stack) {
 		if !m.reserve(t.growStack(need)) {
-			return false
+			return
 		}
 	}
 	t.top++
 	t.frames[t.top] = frame{fn: fn, base: base}
-	return true
+	copy(t.stack[int(base)+len(fn.source.Params):], captures)
 }
 
 func (m *Machine) callClosure(t *task, in instr, regs []value.Value) {
@@ -137,10 +203,7 @@ func (m *Machine) callClosure(t *task, in instr, regs []value.Value) {
 		f.pc++
 		return
 	}
-	fn, base := m.function(int(closure.N)), f.base+in.c
-	if m.enter(t, fn, base) {
-		copy(t.stack[int(base)+len(fn.source.Params):], closure.Items())
-	}
+	m.enter(t, m.function(int(closure.N)), f.base+in.c, closure.Items())
 }
 
 // standIn calls one of the function values that the fuzzer makes.
@@ -182,7 +245,7 @@ func (t *task) reset() {
 
 func (m *Machine) apply(fn *function, regs []value.Value, s *core.Apply) value.Value {
 	var args []value.Value
-	if fn.slots[s.Dst.Index].class <= classScalar || s.Dst.Type.Kind == core.KindString {
+	if classOf(s.Dst.Type) <= classScalar || s.Dst.Type.Kind == core.KindString {
 		m.scratch = fn.readAll(m.scratch[:0], regs, s.Args)
 		args = m.scratch
 	} else {
@@ -193,6 +256,9 @@ func (m *Machine) apply(fn *function, regs []value.Value, s *core.Apply) value.V
 	}
 	for _, arg := range args {
 		m.fuel -= int64(len(arg.Text())/bytesPerStep + len(arg.Items()))
+	}
+	if m.demand != nil {
+		unmarkScalars(args, s.Args)
 	}
 	if s.Prim.Size != nil && !m.afford(s.Dst.Type, max(s.Prim.Size(args), 0)) {
 		return value.Value{}
@@ -212,6 +278,13 @@ func (m *Machine) afford(t *core.Type, size int64) bool {
 	return fits
 }
 
-func (m *Machine) exceed(name string, limit int64, unit string) {
-	m.stop(Limited, nil, fmt.Sprintf("%s limit of %d %s exceeded", name, limit, unit))
+func (m *Machine) exceed(limit Limit, amount int64, unit string) {
+	switch {
+	case m.stopped():
+	case m.inHint():
+		m.passOver(Limited)
+	default:
+		m.stop(Limited, nil, fmt.Sprintf("%s limit of %d %s exceeded", limit, amount, unit))
+		m.outcome.Stop.Limit = limit
+	}
 }

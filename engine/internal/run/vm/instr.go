@@ -71,7 +71,12 @@ const (
 	opSetItemK
 	opSetArray // likewise, for an array
 
+	opDecide // log decision c, on a and b
+	opNeed   // see Demand
+	opUnmark
+
 	// Jumps go to c, if a compares so with b.
+	opHint // open a hint of role a, which goes on from c if it is passed over
 	opJump
 	opLoop // a jump backward, which checks the step budget
 	opJumpEq
@@ -87,7 +92,7 @@ const (
 	opReturn      // the scalar a
 	opReturnValue // any value
 
-	// The rest never run in spin.
+	// The rest never run in dispatch.
 	opCallClosure
 	opSlice // of a sequence that is still needed if b is 1
 	opFail
@@ -98,9 +103,20 @@ const (
 	opJoin    // run its tasks and close it
 	opDrop    // close a nurseries without running their tasks
 	opTrace   // see function.probes[b]
+	opHintEnd
+	opUnset       // a ghost that is read has no value
+	opKeep        // the values on entry
+	opMeasurePart // take in part a of function.measures[b]
+	opMeasure     // check function.measures[b]
+	opDecideData  // report decision c, on values that aren't scalars
+	opNeedAll
+	opMark    // a = the count of witnesses
+	opRewind  // drop the witnesses since the mark a
+	opWitness // the quantifier with the mark a is decided
+	opHeld    // a condition was true
 )
 
-func (op opcode) jumps() bool { return opJump <= op && op <= opJumpGeK }
+func (op opcode) jumps() bool { return opHint <= op && op <= opJumpGeK }
 
 // A class is how the values of a type are held.
 type class uint8
@@ -151,23 +167,34 @@ func (s slot) read(regs []value.Value) value.Value {
 type origin struct {
 	stmt core.Stmt
 	span source.Span // the nearest that isn't zero
+	old  bool        // inside an Old
+
+	// These are set only for inspecting.
+	passes int32 // the register that counts the innermost loop's passes, or 0
+	scope  *scope
 }
 
 // A function is a compiled core.Func. Its registers are, in order: the
-// arguments, the captures, the other variables, scratch for constants, and the
+// arguments, the captures, the other variables, those that the compiler needs, and the
 // arguments of the next call, which are the start of that call's frame.
 type function struct {
 	code      []instr
-	size      int // registers
+	size      int   // registers
+	index     int32 // of the source
 	constants []value.Value
 
-	source   *core.Func
-	origins  []origin // by instruction
-	slots    []slot   // by Var.Index
-	bodyAt   int32    // the first instruction after the requires
-	returnAt int32    // the first instruction after the body
-	claims   []writeBack
-	probes   []probe
+	source    *core.Func
+	origins   []origin // by instruction
+	slots     []slot   // by Var.Index
+	bodyAt    int32    // the first instruction after the requires
+	returnAt  int32    // the first instruction after the body
+	claims    []writeBack
+	probes    []probe
+	measures  []*measure
+	decisions []core.Stmt
+	ghosts    map[*core.Var]int32 // see unsetFlag
+	state     []slot              // all that the rest of a call depends on
+	onEntry   *function           // the same, with the slots that an Old reads
 
 	takesReferences bool // whether an argument can hold an array or a channel
 }

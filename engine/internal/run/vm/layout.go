@@ -1,20 +1,30 @@
 package vm
 
-import "github.com/proviso-verify/proviso/engine/internal/core"
+import (
+	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/flow"
+)
 
 // A survey counts how a function uses each variable.
 type survey struct {
-	fn            *core.Func
-	reads, writes []int          // by Var.Index
-	definition    []*core.Assign // the first write, if it is an Assign
-	given         []bool         // a parameter or a capture
-	lists         [][]core.Stmt  // every statement list
-	widestCall    int
+	fn             *core.Func
+	reads, writes  []int          // by Var.Index
+	definition     []*core.Assign // the first write, if it is an Assign
+	given          []bool         // a parameter or a capture
+	lists          [][]core.Stmt  // every statement list
+	widestCall     int
+	spareRegisters int // at least as many as the compiler will ask for
+	counters       int // the loops and quantifiers, each of which takes a register when inspecting
+	hasGhosts      bool
+	aged           map[*core.Var]bool // the variables that an Old reads
+	inHint         []bool             // by Var.Index: whether only specifications that run as hints assign it
 }
 
 func surveyOf(f *core.Func) *survey {
 	n := len(f.Vars)
-	s := &survey{fn: f, reads: make([]int, n), writes: make([]int, n), definition: make([]*core.Assign, n), given: make([]bool, n)}
+	s := &survey{fn: f, reads: make([]int, n), writes: make([]int, n), definition: make([]*core.Assign, n), given: make([]bool, n), inHint: make([]bool, n)}
 	for _, vars := range [][]*core.Var{f.Params, f.Captures} {
 		for _, v := range vars {
 			s.given[v.Index] = true
@@ -25,6 +35,19 @@ func surveyOf(f *core.Func) *survey {
 		for _, clause := range clauses {
 			s.lists = append(s.lists, clause.Code)
 			s.noteRead(clause.Value)
+		}
+	}
+	if f.Measure != nil {
+		for _, part := range f.Measure.Parts {
+			s.lists = append(s.lists, part.Code)
+			s.noteRead(part.Value)
+		}
+	}
+	s.noteHints(slices.Concat(f.Requires, f.Ensures), f.Measure)
+	for _, v := range f.Vars {
+		if v.Ghost {
+			s.hasGhosts = true
+			s.spareRegisters++
 		}
 	}
 	f.Walk(s.note)
@@ -41,10 +64,48 @@ func (s *survey) note(stmt core.Stmt) {
 		}
 		s.writes[v.Index]++
 	}
-	if call, ok := stmt.(*core.Call); ok {
-		s.widestCall = max(s.widestCall, len(call.Args))
+	switch stmt := stmt.(type) {
+	case *core.Call:
+		s.widestCall = max(s.widestCall, len(stmt.Args))
+	case *core.Hint:
+		s.noteHint(stmt.Body)
+	case *core.Loop:
+		s.noteHints(stmt.Invariants, stmt.Measure)
+		s.counters++
+	case *core.Quantify:
+		s.counters++
+	case *core.Old:
+		if s.aged == nil {
+			s.aged = map[*core.Var]bool{}
+			s.spareRegisters += 1 + len(s.fn.Params)
+		}
+		for _, v := range flow.Read(stmt) {
+			s.aged[v] = true
+		}
 	}
 	s.lists = append(s.lists, core.Lists(stmt)...)
+}
+
+func (s *survey) noteHints(clauses []*core.Clause, m *core.Measure) {
+	for _, clause := range clauses {
+		if clause.Hint {
+			s.noteHint(clause.Code)
+		}
+	}
+	if m != nil {
+		s.spareRegisters += 1 + 2*len(m.Parts)
+		for _, part := range m.Parts {
+			s.noteHint(part.Code)
+		}
+	}
+}
+
+func (s *survey) noteHint(code []core.Stmt) {
+	core.Walk(code, func(stmt core.Stmt) {
+		for _, v := range core.Writes(stmt) {
+			s.inHint[v.Index] = true
+		}
+	})
 }
 
 func (s *survey) noteRead(x core.Operand) {
@@ -70,6 +131,8 @@ const scratchRegisters = 3
 // A layout gives each variable its register.
 type layout struct {
 	slots    []slot
+	state    []slot // see function.state
+	spare    int32
 	scratch  int32
 	outgoing int32 // where the arguments of a call go
 }
@@ -81,7 +144,7 @@ type destination struct {
 	argument int32
 }
 
-func layOut(s *survey) layout {
+func layOut(s *survey, mode mode) layout {
 	f := s.fn
 	destinations := make([]destination, len(f.Vars))
 	for _, list := range s.lists {
@@ -90,7 +153,9 @@ func layOut(s *survey) layout {
 	l := layout{slots: make([]slot, len(f.Vars))}
 	next := int32(len(f.Params) + len(f.Captures))
 	for i, v := range f.Vars {
-		l.slots[i].class = classOf(v.Type)
+		if l.slots[i].class = classOf(v.Type); mode&demanding != 0 && l.slots[i].class == classScalar {
+			l.slots[i].class = classShared // so that it keeps its mark
+		}
 		if destinations[i] == (destination{}) && (!s.given[i] || s.shadowed(v)) {
 			l.slots[i].reg = next
 			next++
@@ -104,12 +169,18 @@ func layOut(s *survey) layout {
 	for i, v := range f.Captures {
 		l.slots[v.Index].reg = int32(len(f.Params) + i)
 	}
-	l.scratch, l.outgoing = next, next+scratchRegisters
+	l.spare, l.scratch = next, next+int32(s.spareRegisters)
+	if mode&inspecting != 0 {
+		l.scratch += int32(s.counters)
+	}
+	l.outgoing = l.scratch + scratchRegisters
 	for i, d := range destinations {
 		if d.variable != nil {
 			l.slots[i].reg = l.slots[d.variable.Index].reg
 		} else if d.argument > 0 {
 			l.slots[i].reg = l.outgoing + d.argument - 1
+		} else if !s.inHint[i] && l.slots[i].class != classUnit {
+			l.state = append(l.state, slot{l.slots[i].reg, classOf(f.Vars[i].Type)})
 		}
 	}
 	return l

@@ -55,13 +55,14 @@ type liveness struct {
 	exits   map[*core.Block][]uint64
 	heads   map[core.Stmt][]uint64 // at the top of each loop and quantifier, so far
 	changed bool
+	shown   []uint64 // the variables that a failure may show, and that are therefore never dead
 	visit   func(core.Stmt, *liveSet)
 	guard   stack.Guard
 }
 
 // visitLiveness shows visit each statement that holds no other, with the
 // variables whose values from before it are still needed after it.
-func visitLiveness(f *core.Func, visit func(s core.Stmt, needed *liveSet)) {
+func visitLiveness(f *core.Func, showsLocals bool, visit func(s core.Stmt, needed *liveSet)) {
 	l := liveness{exits: map[*core.Block][]uint64{}, heads: map[core.Stmt][]uint64{}}
 	l.live.number = make([]int, len(f.Vars))
 	for i, v := range f.Vars {
@@ -72,6 +73,14 @@ func visitLiveness(f *core.Func, visit func(s core.Stmt, needed *liveSet)) {
 		}
 	}
 	l.live.words = make([]uint64, len(l.live.vars)/64+1)
+	if showsLocals {
+		for _, v := range l.live.vars {
+			if v.Name != "" {
+				l.live.add(v)
+			}
+		}
+		l.shown = slices.Clone(l.live.words)
+	}
 	for l.changed = true; l.changed; {
 		l.changed = false
 		l.function(f)
@@ -90,12 +99,22 @@ func (l *liveness) function(f *core.Func) {
 	}
 	l.clauses(f.Ensures)
 	l.stmt(f.Body)
+	l.measure(f.Measure)
 	l.clauses(f.Requires)
 }
 
 func (l *liveness) clauses(clauses []*core.Clause) {
 	for _, clause := range slices.Backward(clauses) {
 		l.code(clause.Code)
+	}
+}
+
+func (l *liveness) measure(m *core.Measure) {
+	if m != nil {
+		for _, part := range slices.Backward(m.Parts) {
+			l.live.add(part.Value)
+			l.code(part.Code)
+		}
 	}
 }
 
@@ -123,11 +142,18 @@ func (l *liveness) stmt(s core.Stmt) {
 		copy(l.live.words, l.exits[s.From])
 	case *core.Loop:
 		clear(l.live.words)
-		l.repeat(s, s.Invariants, s.Body)
+		l.repeat(s, s.Invariants, s.Measure, s.Body)
 	case *core.Quantify:
-		l.repeat(s, nil, s.Body.Code)
+		l.repeat(s, nil, nil, s.Body.Code)
 	case *core.Fact:
 		l.code(s.Code)
+	case *core.Hint:
+		l.code(s.Body)
+	case *core.Old:
+		l.live.remove(s.Dst)
+		l.live.add(s.Value)
+		l.code(s.Code)
+	case *core.Use:
 	case *core.Nursery:
 		l.code(s.Body)
 	default:
@@ -135,9 +161,10 @@ func (l *liveness) stmt(s core.Stmt) {
 	}
 }
 
-func (l *liveness) repeat(s core.Stmt, invariants []*core.Clause, body []core.Stmt) {
+func (l *liveness) repeat(s core.Stmt, invariants []*core.Clause, m *core.Measure, body []core.Stmt) {
 	l.live.include(l.heads[s])
 	l.code(body)
+	l.measure(m)
 	l.clauses(invariants)
 	if !slices.Equal(l.heads[s], l.live.words) {
 		l.heads[s], l.changed = slices.Clone(l.live.words), true
@@ -145,6 +172,7 @@ func (l *liveness) repeat(s core.Stmt, invariants []*core.Clause, body []core.St
 }
 
 func (l *liveness) simple(s core.Stmt) {
+	l.live.include(l.shown)
 	if spawn, ok := s.(*core.Spawn); ok {
 		s = spawn.Call // it assigns nothing, and shares all that it reads
 	} else {

@@ -13,6 +13,11 @@ type Options struct {
 	Limits Limits    // a zero field takes its value from RunLimits
 	// CheckFacts runs each core.Fact, and panics if one is false. It is for tests.
 	CheckFacts bool
+	// Inspect gives a failure its Details. The run may take more steps.
+	Inspect bool
+	// Coverage and Demand, if set, are filled in by the run.
+	Coverage *Coverage
+	Demand   *Demand
 }
 
 // Limits are the budgets of one run.
@@ -40,6 +45,17 @@ const (
 	MaxNurseries = 16  // open inside one another
 )
 
+// A Limit is a budget that a run can use up, spelled as messages spell it.
+type Limit string
+
+// The budgets.
+const (
+	LimitSteps  Limit = "step"
+	LimitDepth  Limit = "call depth"
+	LimitMemory Limit = "memory"
+	LimitOutput Limit = "output"
+)
+
 // An End says how a run finished.
 type End uint8
 
@@ -47,10 +63,10 @@ type End uint8
 const (
 	Returned   End = iota
 	Invalid        // the called function's own requires is false, or overflows
-	Failed         // a false clause or a fault
+	Failed         // a false clause, a fault, a measure that doesn't fall, or a run shown to be endless
 	Overflowed     // cut short by an overflow
 	Exited         // cut short by exit
-	Limited        // cut short by a budget, or by an error from the host
+	Limited        // cut short by a budget, a call of unknown code, or an error from the host
 )
 
 // String is the end's name in lower case.
@@ -64,7 +80,13 @@ type Outcome struct {
 	Value    value.Value // the result, once the function has returned
 	ExitCode int
 	Steps    int64
-	Stop     *Stop // nil just when End is Returned
+	// HintSteps is the work that went on hints and on coverage, which Steps leaves out.
+	HintSteps int64
+	// Unchecked is whether a hint was passed over for want of steps or memory.
+	Unchecked bool
+	// Skipped holds the calls of unknown code that were passed over, each once.
+	Skipped []*core.Effect
+	Stop    *Stop // nil just when End is Returned
 	// Wrapped is the first wrap that lost bits and wasn't asked for, outside the
 	// called function's own requires.
 	Wrapped *Stop
@@ -80,6 +102,9 @@ type Stop struct {
 	// Message names a limit and its value, a deadlock and the like. It is empty
 	// where Site says it all.
 	Message     string
+	Limit       Limit        // which was reached, if any
+	Endless     bool         // the run was shown to repeat itself for ever
+	Details     *Details     // of a failure, if the run was inspected
 	IO          bool         // the host couldn't read or write
 	Frames      []Frame      // innermost first, without library code
 	Result      *value.Value // the innermost function's, when stopped in its ensures

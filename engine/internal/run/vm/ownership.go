@@ -45,7 +45,7 @@ func ownable(x core.Operand) (*core.Var, bool) {
 	return v, ok && (v.Type.Kind == core.KindSeq || v.Type.Kind == core.KindRecord)
 }
 
-func analyseOwnership(s *survey) *ownership {
+func analyseOwnership(s *survey, mode mode) *ownership {
 	n := len(s.fn.Vars)
 	o := &ownership{survey: s, root: make([]*core.Var, n), hasViews: make([]bool, n), exposed: make([]bool, n)}
 	if !slices.ContainsFunc(s.fn.Vars, func(v *core.Var) bool { _, ok := ownable(v); return ok }) {
@@ -66,7 +66,7 @@ func analyseOwnership(s *survey) *ownership {
 			o.findView(assign, candidates[assign.Dst])
 		}
 	})
-	visitLiveness(s.fn, o.decide)
+	visitLiveness(s.fn, mode&inspecting != 0, o.decide)
 	return o
 }
 

@@ -44,9 +44,9 @@ func (m *Machine) windowOf(xs value.Value) *window {
 }
 
 func (m *Machine) newWindow(b *buffer, owned bool) *window {
-	m.allocate(objectBytes)
+	m.allocate(windowBytes)
 	w := &window{buffer: b}
-	w.object.State, w.object.Owned = w, owned
+	w.object.State, w.object.Owned, w.object.Mark = w, owned, markable
 	return w
 }
 
@@ -142,11 +142,18 @@ func (b *buffer) place(start int, more []value.Value, free bool) bool {
 	return true
 }
 
+// spareFor is the room to leave for growth. Old and new storage are both held
+// during a copy, so large storage grows by less.
+func spareFor(length int) int {
+	const large = 1 << 20
+	return min(length, large)/2 + max(length-large, 0)/8 + 2
+}
+
 // regrow is extend into a new buffer. It keeps any room that the old one had at the other end.
 func (m *Machine) regrow(xs value.Value, old *buffer, more []value.Value, at side) value.Value {
 	first, second := xs.Items(), more
 	length := len(first) + len(more)
-	spare := length/2 + 2
+	spare := spareFor(length)
 	before, after := 0, spare
 	if old != nil {
 		before = min(old.lo, spare)
@@ -158,11 +165,9 @@ func (m *Machine) regrow(xs value.Value, old *buffer, more []value.Value, at sid
 		}
 	}
 	size := before + length + after
-	// The old storage is often about to be garbage, so only the growth must fit now.
-	if !m.reserve(int64(size-len(xs.Items())) * valueBytes) {
+	if !m.reserve(int64(size) * valueBytes) {
 		return value.Value{}
 	}
-	m.headroom -= int64(len(xs.Items())) * valueBytes
 	m.fuel -= int64(size) + allocationSteps
 	if xs.Ref != nil && !xs.Ref.Owned {
 		shareAll(xs.Items())
@@ -176,6 +181,7 @@ func (m *Machine) regrow(xs value.Value, old *buffer, more []value.Value, at sid
 // A textBuffer does for long strings what a buffer does for sequences, at the back only.
 type textBuffer struct {
 	text strings.Builder
+	room int // the bytes that text can hold without moving
 	run  *byte
 }
 
@@ -192,23 +198,27 @@ func (m *Machine) joinText(x, y value.Value) value.Value {
 	case len(head) <= shortText:
 		return m.newText(len(head)+len(tail), nil, head, tail)
 	}
-	if b, ok := x.Ref.State.(*textBuffer); ok && b.run == m.identity && b.text.Len() == len(head) {
-		return m.newText(len(tail), b, "", tail)
+	if b, ok := x.Ref.State.(*textBuffer); ok && b.run == m.identity && b.text.Len() == len(head) && len(head)+len(tail) <= b.room {
+		return m.newText(0, b, "", tail)
 	}
-	return m.newText(len(head)+len(tail), &textBuffer{run: m.runIdentity()}, head, tail)
+	room := len(head) + len(tail)
+	if _, grown := x.Ref.State.(*textBuffer); grown {
+		room += spareFor(room)
+	}
+	return m.newText(room, &textBuffer{room: room, run: m.runIdentity()}, head, tail)
 }
 
-// newText makes a string of size new bytes, after those in b if there is a buffer.
+// newText makes a string that takes size new bytes, after those in b if there is a buffer.
 func (m *Machine) newText(size int, b *textBuffer, head, tail string) value.Value {
 	if !m.reserve(objectBytes + int64(size)) {
 		return value.Value{}
 	}
-	m.fuel -= 2*allocationSteps + int64(size/bytesPerStep)
+	m.fuel -= 2*allocationSteps + int64((len(head)+len(tail))/bytesPerStep)
 	if b == nil {
-		return value.String(head + tail)
+		return value.Value{Ref: &value.Object{Text: head + tail, Mark: markable}}
 	}
 	b.text.Grow(size)
 	b.text.WriteString(head)
 	b.text.WriteString(tail)
-	return value.Value{Ref: &value.Object{Text: b.text.String(), State: b}}
+	return value.Value{Ref: &value.Object{Text: b.text.String(), State: b, Mark: markable}}
 }

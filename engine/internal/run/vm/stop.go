@@ -11,8 +11,15 @@ import (
 func (m *Machine) stopped() bool { return m.outcome.Stop != nil }
 
 func (m *Machine) stop(end End, site *core.Site, message string) {
-	if !m.stopped() {
+	switch {
+	case m.stopped():
+	case m.inHint() && end != Failed:
+		m.passOver(end)
+	default:
 		m.outcome.End, m.outcome.Stop = end, m.describe(site, message)
+		if end == Failed && m.mode&inspecting != 0 {
+			m.outcome.Stop.Details = m.details(site)
+		}
 		m.observeStop(end)
 	}
 }
@@ -56,7 +63,7 @@ func (m *Machine) overflow() {
 }
 
 func (m *Machine) noteWrap() {
-	if m.outcome.Wrapped == nil && !m.validating() {
+	if m.outcome.Wrapped == nil && !m.validating() && !m.inHint() {
 		m.outcome.Wrapped = m.describe(nil, "integer overflow")
 	}
 }
@@ -77,7 +84,7 @@ func (m *Machine) positions(yield func(position) bool) {
 			f := &t.frames[i]
 			p := position{f.origin(), f.fn, t.stack[f.base:], f.pc >= f.fn.returnAt}
 			if spawn != nil && i == t.top {
-				p.origin = origin{spawn, spawn.Span}
+				p.origin = origin{stmt: spawn, span: spawn.Span}
 			}
 			if !yield(p) {
 				return
@@ -136,7 +143,8 @@ func (m *Machine) describe(site *core.Site, message string) *Stop {
 // place is where the run stands as seen from entry, the outermost call.
 func (m *Machine) place(entry position, site *core.Site) core.Place {
 	call, _ := entry.stmt.(*core.Call)
-	if m.depth() == 1 {
+	isOwnMeasure := site != nil && site.Kind == core.SiteTermination && m.task.frames[m.task.top].fn == entry.fn
+	if m.depth() == 1 || isOwnMeasure {
 		return core.Place{Site: site}
 	}
 	if m.depth() == 2 && call.Func != nil && m.atFalseRequires(site) {

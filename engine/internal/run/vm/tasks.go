@@ -82,7 +82,7 @@ func (m *Machine) spawn(fn *function, regs []value.Value, call *core.Call) {
 		m.fail(n.site, fmt.Sprintf("more than %d tasks in a nursery", MaxTasks))
 		return
 	case t.depth == MaxCallDepth:
-		m.exceed("call depth", MaxCallDepth, "calls")
+		m.exceed(LimitDepth, MaxCallDepth, "calls")
 		return
 	}
 	n.tasks = append(n.tasks, t)

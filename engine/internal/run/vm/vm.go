@@ -2,7 +2,7 @@
 // verdict: a contract is false just when a run here says so.
 //
 // Each function is compiled, on its first call, to register bytecode. One loop
-// (spin.go) runs the common cases of the common instructions and keeps its own
+// (dispatch.go) runs the common cases of the common instructions and keeps its own
 // frame stack. It hands everything else, faults included, to a general routine
 // for the core statement that the instruction came from (execute.go).
 //
@@ -13,9 +13,11 @@ package vm
 
 import (
 	"cmp"
+	"sync"
 	"sync/atomic"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 )
@@ -26,21 +28,25 @@ type mode uint8
 const (
 	checkingFacts mode = 1 << iota
 	tracing
+	inspecting
+	covering
+	demanding
 	modeCount
 )
 
 // A Program is a core program made ready to run. It is safe to share between goroutines.
 type Program struct {
 	source   *core.Program
-	compiled [modeCount][]atomic.Pointer[function] // by Func.Index
+	compiled [modeCount]func() []atomic.Pointer[function] // by Func.Index
+	graph    func() *flow.Graph
 }
 
 // Compile prepares p, which must be linked. The work is done function by
 // function, as each is first called.
 func Compile(p *core.Program) *Program {
-	program := &Program{source: p}
+	program := &Program{source: p, graph: sync.OnceValue(func() *flow.Graph { return flow.Analyze(p) })}
 	for i := range program.compiled {
-		program.compiled[i] = make([]atomic.Pointer[function], len(p.Funcs))
+		program.compiled[i] = sync.OnceValue(func() []atomic.Pointer[function] { return make([]atomic.Pointer[function], len(p.Funcs)) })
 	}
 	return program
 }
@@ -50,6 +56,7 @@ type Machine struct {
 	program *Program
 	main    task          // its storage is kept from run to run
 	scratch []value.Value // for arguments that nothing keeps
+	cycles  cycleFinder
 	run
 }
 
@@ -60,8 +67,15 @@ type run struct {
 	host      tape.Host
 	limits    Limits
 	tracer    *tracer
+	coverage  *Coverage
+	log       []decided
+	logged    int
+	demand    *Demand
+	witnesses []witness
 
 	fuel     int64 // steps left
+	hintFuel int64 // steps left for hints
+	hints    []openHint
 	headroom int64 // bytes that may be allocated before memory is measured again
 	printed  int64
 	identity *byte // marks the buffers that this run may extend
@@ -74,6 +88,9 @@ type run struct {
 
 // New makes a machine for p.
 func New(p *Program) *Machine { return &Machine{program: p} }
+
+// Program is the one that m runs.
+func (m *Machine) Program() *Program { return m.program }
 
 // Call runs f, which must not be broken, on args. It never changes them.
 func (m *Machine) Call(f *core.Func, args []value.Value, options Options) Outcome {
@@ -97,6 +114,10 @@ func (m *Machine) start(f *core.Func, args []value.Value, options Options, trace
 			m.call(p.Finish, []value.Value{m.outcome.Value})
 		}
 	}
+	for m.inHint() {
+		m.closeHint()
+	}
+	m.drainLog()
 	m.outcome.Steps = m.limits.Steps - max(m.fuel, 0)
 	return m.outcome
 }
@@ -114,14 +135,28 @@ func (m *Machine) prepare(options Options, tracer *tracer) {
 	if tracer != nil {
 		m.mode |= tracing
 	}
-	m.functions = m.program.compiled[m.mode]
+	if options.Inspect {
+		m.mode |= inspecting
+	}
+	if m.coverage = options.Coverage; m.coverage != nil {
+		m.coverage.begin()
+		m.mode, m.log = m.mode|covering, m.coverage.log
+	}
+	if m.demand = options.Demand; m.demand != nil {
+		m.demand.begin()
+		m.mode |= demanding
+	}
+	m.functions = m.program.compiled[m.mode]()
+	m.hintFuel = min(2*m.limits.Steps, mostHintSteps)
+	m.cycles.proven = false
+	m.cycles.schedule(firstWindow)
 	m.fuel, m.headroom = m.limits.Steps, m.limits.Memory
 }
 
 func (m *Machine) release() {
 	m.main.reset()
 	clear(m.scratch[:cap(m.scratch)])
-	m.run = run{}
+	m.run = run{hints: m.hints[:0]}
 }
 
 // call runs f on the main task.
@@ -139,6 +174,9 @@ func (m *Machine) call(f *core.Func, args []value.Value) value.Value {
 	}
 	return shared(m.main.result)
 }
+
+// entry is the function that was called first.
+func (m *Machine) entry() *core.Func { return m.main.frames[0].fn.source }
 
 func (m *Machine) function(index int) *function {
 	fn := m.functions[index].Load()

@@ -155,7 +155,11 @@ func (h *hunt) run(withProver bool) (in *fuzz.Input, mayExit bool) {
 	fuzzer := h.fuzzer(h.Func)
 	if in = h.firstConfirmed(fuzzer, candidates); in == nil {
 		found := fuzzer.Search(fuzz.Options{Cases: huntedCases})
-		in = h.firstConfirmed(fuzzer, []*fuzz.Case{found.Overflow, found.Endless})
+		candidates = []*fuzz.Case{found.Overflow, found.Unfinished}
+		for _, c := range found.Failures {
+			candidates = append(candidates, &c)
+		}
+		in = h.firstConfirmed(fuzzer, candidates)
 	}
 	return in, mayExit
 }

@@ -102,7 +102,7 @@ func isConversion(stop *vm.Stop) (found bool) {
 }
 
 func bareFault(run *driver.Run) string {
-	if strings.Contains(run.Violation.Message, "call depth") {
+	if strings.Contains(run.Violation.Message, "call depth") || strings.Contains(run.Violation.Message, "same call") {
 		return "call depth exceeded"
 	}
 	return run.Violation.Message

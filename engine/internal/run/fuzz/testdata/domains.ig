@@ -186,7 +186,8 @@ fn pairs(rows: int, columns: int) -> int
 
 // expect forever: counts clean=0 limited=2
 fn forever(flag: bool) -> int {
-    loop { }
+    var passes = 0
+    loop { passes += 1 }
 }
 
 // Every run takes longer than a case is allowed at first.

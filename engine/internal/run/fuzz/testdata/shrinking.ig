@@ -334,15 +334,24 @@ fn factorial(n: int) -> int
     return product
 }
 
-// expect down: spins down(-1)
+// expect down: unfinished down(-1)
 fn down(n: int) -> int {
     if n == 0 { return 0 }
     return down(n - 1)
 }
 
-// expect stuck: spins stuck(3)
+// expect stuck: unfinished stuck(3)
 fn stuck(n: int) -> int {
+    var passes = 0
     loop {
         if n != 3 { return n }
+        passes += 1
+    }
+}
+
+// expect circling: refuted circling(3)
+fn circling(n: int) -> int {
+    loop {
+        if n < 3 { return n }
     }
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/stack"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
 )
 
 // Bounds on the reading of one condition.
@@ -167,6 +168,10 @@ func (l *learner) step(s core.Stmt, vars frame) *core.Block {
 		return s.From
 	case *core.Loop, *core.Nursery:
 		return abandon
+	case *core.Store:
+		if s.ThroughArray() {
+			return abandon
+		}
 	case *core.Assign:
 		result = l.assign(s, vars)
 	case *core.Call:
@@ -198,10 +203,12 @@ func (l *learner) call(s *core.Call, vars frame) symbol {
 func (l *learner) operand(x core.Operand, vars frame) symbol {
 	c, constant := x.(core.Const)
 	switch {
+	case x.TypeOf().Abstract != nil:
+		return symbol{} // a plan holds its parts, and not its representation
 	case !constant:
 		return vars[x.(*core.Var)]
 	case c.Type.Kind == core.KindFloat && !math.IsNaN(c.Value.Float()):
-		return symbol{sum: number(ordinal(c.Value.Float()))}
+		return symbol{sum: number(value.Ordinal(c.Value.Float()))}
 	case c.Type.Kind == core.KindBool, c.Type.Kind == core.KindInt && (c.Type.Signed || c.Value.N >= 0):
 		return symbol{sum: number(c.Value.N)}
 	}
@@ -254,6 +261,10 @@ func (l *learner) assign(s *core.Assign, vars frame) symbol {
 	case core.OpField:
 		if record := l.operand(s.Args[0], vars); record.part != nil {
 			return symbol{part: record.part.child(s.N)}
+		}
+	case core.OpIndex:
+		if cell := l.operand(s.Args[0], vars); cell.part != nil && s.Args[0].TypeOf().Cell {
+			return symbol{part: cell.part.child(0)}
 		}
 	case core.OpLen, core.OpByteLen, core.OpCharLen:
 		return symbol{sum: l.measured(s.Op, s.Args[0], vars)}

@@ -7,15 +7,15 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
 )
 
-// spin runs t until an instruction needs more than it can do here, and leaves
+// dispatch runs t until an instruction needs more than it can do here, and leaves
 // t standing at that instruction. A case that succeeds continues the loop; one
 // that falls out of the switch has changed nothing.
 //
 // It is one long function whose helpers are all inlined, so that its state stays in the
 // processor's registers. Scalars touch only N, which needs no write barrier.
-func (m *Machine) spin(t *task) {
+func (m *Machine) dispatch(t *task) {
 	current := &t.frames[t.top]
-	code, pc, regs, fuel := current.fn.code, int(current.pc), t.stack[current.base:], m.fuel
+	code, pc, regs, fuel := current.fn.code, int(current.pc), t.stack[current.base:], m.fuel-m.pause()
 	for {
 		in := &code[pc]
 		pc++
@@ -191,6 +191,20 @@ func (m *Machine) spin(t *task) {
 				continue
 			}
 
+		case opDecide:
+			if n := m.logged; n < len(m.log) {
+				m.log[n] = decided{t.frames[t.top].fn.index, in.c, regs[in.a].N, regs[in.b].N}
+				m.logged = n + 1
+				continue
+			}
+		case opNeed:
+			if unneeded(regs[in.a].Ref) == nil {
+				continue
+			}
+		case opUnmark:
+			regs[in.a].Ref = nil
+			continue
+
 		case opJump:
 			pc = int(in.c)
 			continue
@@ -271,7 +285,7 @@ func (m *Machine) spin(t *task) {
 				continue
 			}
 		}
-		t.frames[t.top].pc, m.fuel = int32(pc-1), fuel
+		t.frames[t.top].pc, m.fuel = int32(pc-1), fuel+m.pause()
 		return
 	}
 }

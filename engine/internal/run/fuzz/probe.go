@@ -5,52 +5,8 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
 )
 
-// The methods of making an input.
-const (
-	drawing  = iota // afresh
-	mutating        // from a valid one
-	steering        // afresh, and then toward one path through the function
-	methods
-)
-
-// A tactic is a method at a scale.
-type tactic int
-
-func (t tactic) method() int { return int(t) % methods }
-
-func (t tactic) scale() scale { return scales[t/methods] }
-
-// tactics keeps the score of each tactic, which is chosen in proportion to the new
-// runs that it has brought to an end for what it cost. So a function that overflows or
-// spins on large inputs is given small ones, and larger ones again once those repeat.
-type tactics [methods * len(scales)]struct{ gain, cost int64 }
-
-func (ts *tactics) choose(d *drawer) tactic {
-	var weights [len(ts)]int64
-	var total int64
-	for i, t := range ts {
-		total += 1 + 256*(t.gain+2)/(t.cost+2)
-		weights[i] = total
-	}
-	chosen, roll := tactic(0), d.Int64N(total)
-	for weights[chosen] <= roll {
-		chosen++
-	}
-	return chosen
-}
-
-func (ts *tactics) reward(chosen tactic, gain int, steps int64) {
-	const stepsPerAttempt, memory = 1500, 256
-	t := &ts[chosen]
-	t.gain += int64(gain)
-	t.cost += 1 + steps/stepsPerAttempt
-	if t.cost > memory {
-		t.gain, t.cost = t.gain/2, t.cost/2
-	}
-}
-
 // A prober leaves the likeliest inputs to no chance. It takes the scalars among
-// the arguments and their fields in turn, and gives each its landmarks and, for an
+// the arguments and their fields in turn, and gives each its boundaries and, for an
 // integer, the simplest values in its bounds.
 type prober struct {
 	fz       *Fuzzer
@@ -70,13 +26,13 @@ func newProber(fz *Fuzzer, simplest Input) *prober {
 	p, tr := &prober{fz: fz, simplest: simplest}, fz.dissect(simplest)
 	var found []int
 	for i := 0; i < len(tr.nodes) && len(found) < mostTargets; i++ {
-		if n := tr.nodes[i]; n.t.Kind != core.KindRecord {
+		if n := tr.nodes[i]; n.t.Kind != core.KindRecord && !n.t.Cell {
 			found, i = append(found, i), n.end-1
 		}
 	}
 	for _, i := range found {
 		t, at := tr.nodes[i].t, tr.path(i)
-		values := fz.landmarks(t)
+		values := fz.boundaries(t)
 		if isInteger(t) {
 			for n := range fz.bounds(scalarAt(at, t)).simplestFirst(counted / len(found)) {
 				values = append(values, value.Int(n))
@@ -97,6 +53,9 @@ func (p *prober) next(d *drawer, valid []Input) (in Input, changed path, more bo
 				base = pick(d, valid)
 			}
 			t.values = t.values[1:]
+			if _, present := t.path.get(base.Args); !present {
+				base = p.simplest
+			}
 			return p.fz.set(base, t.path, v), t.path, true
 		}
 	}
