@@ -255,3 +255,13 @@ func (b *book) add(p *page) {
 	}
 	last.Pages = append(last.Pages, p)
 }
+
+func (b *book) pagesInOrder() (pages []*page) {
+	if b.home != nil {
+		pages = append(pages, b.home)
+	}
+	for _, s := range b.Sections {
+		pages = append(pages, s.Pages...)
+	}
+	return pages
+}

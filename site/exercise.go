@@ -26,22 +26,15 @@ type placement struct {
 	heading int // the level of its title
 }
 
-// readExercises reads and checks the exercises of the book's folder and of its pages.
+// findExercises reads the exercises of the book's folder and of its pages.
 // It comes before any page is rendered, since each lists those of all the others.
-func (b *book) readExercises() {
+func (b *book) findExercises() {
 	var err error
 	b.exercises, err = exercise.Load(b.folder, exercisesFolder)
 	b.exerciseProblems(err)
-	pages := []*page{b.home}
-	for _, s := range b.Sections {
-		pages = append(pages, s.Pages...)
+	for _, p := range b.pagesInOrder() {
+		b.placeExercises(p)
 	}
-	for _, p := range pages {
-		if p != nil {
-			b.placeExercises(p)
-		}
-	}
-	b.exerciseProblems(exercise.CheckAll(b.exercises))
 }
 
 func (b *book) exerciseProblems(err error) {

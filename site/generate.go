@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/proviso-verify/proviso/examples"
+	"github.com/proviso-verify/proviso/site/internal/exercise"
 	"github.com/proviso-verify/proviso/site/internal/manifest"
 )
 
@@ -80,7 +81,8 @@ func generate(folder fs.FS, label string, assets fs.FS, base *url.URL) (files, e
 	if err := b.loadExamples(); err != nil {
 		return nil, err
 	}
-	b.readExercises()
+	b.findExercises()
+	b.exerciseProblems(exercise.CheckAll(b.exercises))
 	g := &generator{book: b, base: base, site: files{}}
 	if err := g.addAssets(assets); err != nil {
 		return nil, err

@@ -25,13 +25,8 @@ type passage struct {
 // addSearchIndex names the index by its contents, so a page always searches its own edition.
 func (g *generator) addSearchIndex() error {
 	passages := []passage{}
-	if g.book.home != nil {
-		passages = g.book.passages(g.book.home)
-	}
-	for _, s := range g.book.Sections {
-		for _, p := range s.Pages {
-			passages = append(passages, g.book.passages(p)...)
-		}
+	for _, p := range g.book.pagesInOrder() {
+		passages = append(passages, g.book.passages(p)...)
 	}
 	index, err := json.Marshal(passages)
 	g.searchIndex = fmt.Sprintf("%s/search-%s.json", manifest.Hashed, digest(index)[:10])

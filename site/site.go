@@ -69,15 +69,11 @@ func makeSite(bookFolder, base string, findAssets func() (fs.FS, error)) (files,
 	if err != nil {
 		return nil, err
 	}
-	folder, label := fs.FS(chapters.Files), "chapters"
-	if bookFolder != "" {
-		root, err := os.OpenRoot(bookFolder)
-		if err != nil {
-			return nil, fmt.Errorf("cannot read the book: %w", err)
-		}
-		defer func() { _ = root.Close() }() // it was only read
-		folder, label = root.FS(), bookFolder
+	folder, label, done, err := openBook(bookFolder)
+	if err != nil {
+		return nil, err
 	}
+	defer done()
 	assets, err := findAssets()
 	if err != nil {
 		return nil, err
@@ -91,6 +87,18 @@ func makeSite(bookFolder, base string, findAssets func() (fs.FS, error)) (files,
 	}
 	site[serviceFile] = []byte(`{"shares":false}` + "\n")
 	return site, nil
+}
+
+// openBook gives the files of a book, or of the built-in one, and its name in messages.
+func openBook(bookFolder string) (folder fs.FS, label string, done func(), err error) {
+	if bookFolder == "" {
+		return chapters.Files, "chapters", func() {}, nil
+	}
+	root, err := os.OpenRoot(bookFolder)
+	if err != nil {
+		return nil, "", nil, fmt.Errorf("cannot read the book: %w", err)
+	}
+	return root.FS(), bookFolder, func() { _ = root.Close() }, nil // it was only read
 }
 
 func readBuiltBook(assets fs.FS) (files, error) {

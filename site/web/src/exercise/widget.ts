@@ -170,7 +170,8 @@ class Exercise {
     const { program, dialect, solution } = this.#task;
     const text = this.#field.text();
     // Verifying the program of an input exercise would give its answer away.
-    const call = () => splitCall(text) ?? splitCall(`${splitCall(solution)?.function}(${text.replace(BRACKETS, "$1")})`);
+    const call = () =>
+      splitCall(text) ?? splitCall(`${splitCall(solution)?.function}(${text.replace(BRACKETS, "$1")})`);
     const shown = program ? { source: program, action: "run" as const, ...call() } : { source: text };
     try {
       open(`${this.#root.dataset.root}play/#${await encode({ ...shown, dialect })}`, "_blank", "noopener");
