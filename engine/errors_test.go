@@ -64,7 +64,7 @@ func TestTroubleWithTheFileOrTheRequest(t *testing.T) {
 		{"unknown-dialect", engine.Source{Text: "Dear Sir or Madam"}, engine.RunOptions{}},
 		{"unknown-dialect", engine.Source{Text: program, Dialect: "cobol"}, engine.RunOptions{}},
 		{"no-main", engine.Source{Text: program}, engine.RunOptions{}},
-		{"no-main", engine.Source{Text: "import std/json (encode)\nfunc main() -> string = encode(1)"}, engine.RunOptions{}},
+		{"no-main", engine.Source{Text: "import std/yaml (encode)\nfunc main() -> string = encode(1).text"}, engine.RunOptions{}},
 		{"bad-call", engine.Source{Text: program}, engine.RunOptions{Call: "halve(1)"}},
 		{"bad-call", engine.Source{Text: program}, engine.RunOptions{Call: "half(true)"}},
 		{"bad-call", engine.Source{Text: "type Small = int where self < 9\nfn f(n: Small) {}"}, engine.RunOptions{Call: "f(Small(9))"}},

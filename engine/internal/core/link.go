@@ -17,6 +17,9 @@ func (p *Program) Link() {
 	for _, test := range p.Tests {
 		roots = append(roots, test.Run)
 	}
+	for _, claim := range p.Claims {
+		roots = append(roots, claim.Run)
+	}
 	p.Funcs, p.Refinements = nil, nil
 	for _, f := range roots {
 		l.list(f)

@@ -30,6 +30,7 @@ type Program struct {
 	// it, such as printing it or faulting on an unhandled error.
 	Finish *Func
 	Tests  []Test
+	Claims []Claim
 	// Refinements are those of the types that Funcs use. Link finds them.
 	Refinements []*Func
 }
@@ -135,6 +136,16 @@ type Test struct {
 	Span source.Span
 	// Run takes no arguments and returns a record: whether the row passed, the
 	// value it got, and the value it expected.
+	Run *Func
+}
+
+// A Claim is a named test or a property. It changes no verdict.
+type Claim struct {
+	Name string
+	Of   *Func // the function among whose clauses it stands, or nil
+	Span source.Span
+	// Run is a RoleLocal function with a contract, which no run may fail. A
+	// property's parameters are the values that it is claimed of.
 	Run *Func
 }
 

@@ -52,6 +52,8 @@ type Type struct {
 	Variants []Variant
 	Params   []*Type
 	Result   *Type
+	// Pure is set on a function type whose values have no effects. Identical ignores it.
+	Pure bool
 	// Newtype is set on a named copy of another type, whose literals are written Name(value).
 	// It takes the same operations as its base, and OpMove converts either way.
 	Newtype bool

@@ -16,6 +16,7 @@ const (
 	CodeLayout        Code = "layout"          // bad indentation, or a closing tag that doesn't match
 	CodeUnsupported   Code = "unsupported"     // a feature outside the dialect's scope
 	CodeMissingImport Code = "missing-import"  // a module or library function that proviso lacks
+	CodeImport        Code = "import"          // an import that can't be followed, or whose module has an error
 	CodeMissingBody   Code = "missing-body"    // a function with a signature alone
 	CodeUndefined     Code = "undefined"       // an unknown name, type, field or variant
 	CodeDuplicate     Code = "duplicate"       // a name, field or arm given twice

@@ -1,11 +1,15 @@
 // Package ailang is the front end for AILANG, a strict functional language.
 //
-// It works in four passes, each of which gives up on one declaration at a time:
+// It works in five passes, each of which gives up on one declaration at a time:
 //
 //	lex, parse  text to a tree in which long chains are lists
+//	load        each import to a module, by way of the packages' manifests
 //	declare     imports, types and signatures to a table of top-level names
 //	infer       Hindley-Milner inference, with effects; it writes types on the tree
 //	lower       the tree to the core, once for each use of a generic function
+//
+// The standard library is tables of builtins (std_*.go) and AILANG source (std/),
+// which goes through the same passes when a file imports it.
 package ailang
 
 import (
@@ -18,17 +22,20 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
-// Compile lowers a file to a linked program. A function with an error in it, or
-// in something that it depends on, is still listed, as broken.
+// Compile lowers a project's files, and those that they import, to a linked program.
+// A function with an error in it, or in something that it depends on, is still listed, as broken.
 func Compile(project *load.Project, diags *source.Diagnostics) *core.Program {
-	file := project.Roots[0]
-	c := &compilation{project: project, file: file, diags: diags}
-	tree := parse(c)
-	c.refuel()
-	m := declare(c, tree)
-	m.inferAll()
-	c.refuel()
-	program := lower(m)
+	c := &compilation{
+		project: project, names: project.Names, diags: diags, ambientTypes: ambientTypes(),
+		files: map[*source.File]*module{}, std: map[string]*module{}, manifests: map[*source.File]*manifest{},
+	}
+	for _, root := range project.Roots {
+		c.load(root)
+	}
+	for _, m := range c.modules {
+		m.check()
+	}
+	program := lower(c)
 	program.Link()
 	library.AddFacts(program)
 	return program
@@ -37,12 +44,22 @@ func Compile(project *load.Project, diags *source.Diagnostics) *core.Program {
 // A compilation is the state that all the passes share.
 type compilation struct {
 	project *load.Project
-	file    *source.File
+	names   *source.Names
 	diags   *source.Diagnostics
 	guard   stack.Guard
 
-	fuel      int // the steps left to this pass
-	outOfFuel bool
+	modules      []*module // of the reader's files, each after those that it imports
+	files        map[*source.File]*module
+	std          map[string]*module
+	manifests    map[*source.File]*manifest
+	ambientTypes map[string]*namedType
+	budget
+}
+
+// A budget is the steps that one pass over one file may take.
+type budget struct {
+	limit, fuel int
+	exhausted   bool
 }
 
 // Limits on what can grow far faster than the text.
@@ -52,19 +69,19 @@ const (
 	maxInstances = 10_000
 )
 
-// budget is how many steps a pass may take.
-func (c *compilation) budget() int { return 2_000_000 + 20*len(c.file.Text) }
-
-func (c *compilation) refuel() { c.fuel = c.budget() }
+func (c *compilation) refuel(textLength int) {
+	limit := 2_000_000 + 20*textLength
+	c.budget = budget{limit: limit, fuel: limit}
+}
 
 // spend takes one step of the budget, for the code at the given span.
 func (c *compilation) spend(at source.Span) {
 	if c.fuel--; c.fuel >= 0 {
 		return
 	}
-	message := fmt.Sprintf("working out the file's types takes more than the limit of %d steps", c.budget())
-	if !c.outOfFuel {
-		c.outOfFuel = true
+	message := fmt.Sprintf("working out the file's types takes more than the limit of %d steps", c.limit)
+	if !c.exhausted {
+		c.exhausted = true
 		c.diags.Errorf(source.CodeLimit, at, "%s", message)
 	}
 	panic(abandon(c.reason(at, message)))
@@ -97,8 +114,10 @@ func (c *compilation) stopAtLargeType(at source.Span) {
 }
 
 func (c *compilation) reason(at source.Span, message string) string {
-	return fmt.Sprintf("%s (line %d)", message, c.file.Line(at.Start))
+	return fmt.Sprintf("%s (line %d)", message, c.line(at))
 }
+
+func (c *compilation) line(at source.Span) int { return c.project.Files.Line(at.Start) }
 
 func (c *compilation) reasonOf(d *source.Diagnostic) string { return c.reason(d.Span, d.Message) }
 

@@ -78,7 +78,7 @@ func seven() -> int ! {IO} tests [((), 7)] = 7`)
 func TestQuotedTextReadsBack(t *testing.T) {
 	for _, text := range []string{"", "plain é😀", "\"\\\n\t\r", "${x} \\${y} $", "\x00\x1b\u00a0\u2028"} {
 		quoted := notation.Quote(text)
-		if tokens := lex(quoted); len(tokens) != 2 || tokens[0].kind != tokenString || tokens[0].text != text {
+		if tokens := lexLibrary(quoted); len(tokens) != 2 || tokens[0].kind != tokenString || tokens[0].text != text {
 			t.Errorf("%q is quoted as %s, which reads as %+v", text, quoted, tokens)
 		}
 	}

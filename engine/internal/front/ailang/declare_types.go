@@ -13,7 +13,10 @@ type namedType struct {
 	typ    *typ // nil for an alias that is yet to be expanded
 
 	decl      *typeDecl
+	module    *module
 	expanding bool
+	open      []*typ // the open records in an alias, of which each use gets its own
+	invariant *valueDecl
 }
 
 func newParams(names []ident) []*typ {
@@ -30,13 +33,15 @@ func (m *module) declareTypes() {
 		if m.restatesAmbient(d) {
 			continue
 		}
-		named := &namedType{params: newParams(d.params), decl: d}
-		if earlier := m.types[d.name.text]; earlier != nil && earlier.decl != nil {
+		named := &namedType{params: newParams(d.params), decl: d, module: m}
+		if earlier := m.types[d.name.text]; earlier != nil && earlier.module == m {
 			d.broken = m.duplicate(d.name, earlier.decl.name)
 			earlier.decl.broken = d.broken
 		}
 		m.types[d.name.text] = named
+		delete(m.renamed, d.name.text)
 		declared = append(declared, named)
+		m.names.Define(source.Symbol{Kind: source.SymbolType, Name: d.name.span, Extent: d.span, Detail: func() string { return m.file.Excerpt(d.span) }})
 	}
 	for _, named := range declared {
 		m.shape(named)
@@ -48,6 +53,7 @@ func (m *module) declareTypes() {
 		} else if named.decl.alias == nil {
 			m.declareConstructors(named, seen)
 		}
+		m.declareInvariant(named)
 	}
 }
 
@@ -55,11 +61,11 @@ func (m *module) declareTypes() {
 // are. The library's results then fit the file's own type.
 func (m *module) restatesAmbient(d *typeDecl) bool {
 	ambient := m.ambientTypes[d.name.text]
-	if ambient == nil || d.broken != "" || len(d.params) != len(ambient.params) || len(d.constructors) != len(ambient.typ.data.constructors) {
+	if ambient == nil || d.broken != "" || d.constructors == nil || d.invariants != nil || len(d.params) != len(ambient.params) || len(d.constructors) != len(ambient.typ.data.constructors) {
 		return false
 	}
 	sameField := func(written *typeExpr, field *typ) bool {
-		return written.name == d.params[slices.Index(ambient.params, field)].text && written.args == nil
+		return written.name.text == d.params[slices.Index(ambient.params, field)].text && written.args == nil
 	}
 	for _, c := range ambient.typ.data.constructors {
 		same := func(written constructorDecl) bool {
@@ -75,15 +81,16 @@ func (m *module) restatesAmbient(d *typeDecl) bool {
 // shape settles whether a declaration is an alias and, if not, makes its type.
 func (m *module) shape(named *namedType) {
 	d := named.decl
-	if a := d.alias; a != nil && a.args == nil && isCapitalised(a.name) && (a.name == d.name.text || m.types[a.name] == nil) &&
-		!slices.ContainsFunc(d.params, func(param ident) bool { return param.text == a.name }) {
-		d.alias, d.constructors = nil, []constructorDecl{{name: ident{a.name, a.span}}}
+	if a := d.alias; a != nil && a.kind == kindData && a.args == nil && a.module.text == "" && isCapitalised(a.name.text) &&
+		(a.name.text == d.name.text || m.typeNamed(a.name.text) == nil) &&
+		!slices.ContainsFunc(d.params, func(param ident) bool { return param.text == a.name.text }) {
+		d.alias, d.constructors = nil, []constructorDecl{{name: a.name}}
 	}
 	switch {
 	case d.broken != "":
 		named.typ = invalidType(dependsOn(d.name.text, d.broken))
 	case d.alias == nil:
-		named.typ = (&dataType{name: d.name.text, params: named.params}).at(named.params)
+		named.typ = (&dataType{name: d.name.text, params: named.params, module: m, exported: d.exported}).at(named.params)
 	}
 }
 
@@ -96,6 +103,9 @@ func (m *module) within(named *namedType, written ...*typeExpr) []*typ {
 		c.declareTypeParams(named.decl.params, named.params)
 		for i, t := range written {
 			types[i] = c.resolveType(t, nil)
+		}
+		if named.open = c.open; c.open != nil && named.decl.alias == nil {
+			c.errorf(source.CodeUnsupported, written[0].span, "%s", notSupported("an open record in a constructor")).Hint = "list every field"
 		}
 	})
 	if reason := c.decl.broken; reason != "" {
@@ -117,17 +127,19 @@ func (m *module) declareConstructors(named *namedType, seen map[string]ident) {
 	data := named.typ.data
 	for _, c := range named.decl.constructors {
 		if data == nil {
-			m.values[c.name.text] = unavailable(named.typ.name)
+			m.bind(c.name.text, unavailable(named.typ.name), named.decl.exported)
 			continue
 		}
 		if earlier, twice := seen[c.name.text]; twice {
 			reason := dependsOn(c.name.text, m.duplicate(c.name, earlier))
-			m.values[c.name.text] = unavailable(reason)
+			m.bind(c.name.text, unavailable(reason), named.decl.exported)
 			data.add(c.name.text, invalidType(reason))
 			continue
 		}
-		data.add(c.name.text, m.within(named, c.fields...)...)
-		seen[c.name.text], m.values[c.name.text] = c.name, data.constructors[len(data.constructors)-1]
+		k := data.add(c.name.text, m.within(named, c.fields...)...)
+		k.decl, seen[c.name.text] = c, c.name
+		m.bind(c.name.text, k, named.decl.exported)
+		m.names.Define(source.Symbol{Kind: source.SymbolVariant, Name: c.name.span, Extent: c.name.span, Detail: k.detail})
 	}
 }
 
@@ -171,6 +183,9 @@ func (c *checker) resolveType(t *typeExpr, implicit func(name string) *typ) *typ
 		if !c.distinct(t.labels, "field") {
 			return c.invalid()
 		}
+		if t.open {
+			return c.openRecord(t.name.text, recordOf(t.labels, args), t.span)
+		}
 		return recordOf(t.labels, args)
 	}
 	return &typ{kind: t.kind, args: args}
@@ -178,56 +193,86 @@ func (c *checker) resolveType(t *typeExpr, implicit func(name string) *typ) *typ
 
 func (c *checker) resolveName(t *typeExpr, args []*typ, implicit func(string) *typ) *typ {
 	named := c.lookUpType(t, implicit)
+	t.named = named
 	if named.typ.kind == kindInvalid {
 		c.breakWith(named.typ.name)
 		return named.typ
 	}
 	if len(args) != len(named.params) {
-		c.errorf(source.CodeArity, t.span, "`%s` takes %s, not %d", t.name, plural(len(named.params), "type argument"), len(args))
+		c.errorf(source.CodeArity, t.span, "`%s` takes %s, not %d", t.name.text, plural(len(named.params), "type argument"), len(args))
 		return c.invalid()
 	}
-	if len(args) == 0 {
+	if len(args) == 0 && named.open == nil {
 		return named.typ
 	}
-	return c.walkAt(t.span).substitute(named.params, args).apply(named.typ)
+	open := c.freshAll(len(named.open))
+	s := c.walkAt(t.span).substitute(slices.Concat(named.params, named.open), slices.Concat(args, open))
+	for i, v := range named.open {
+		open[i].allowed, open[i].labels, open[i].args = records, slices.Clone(v.labels), s.applyAll(v.args)
+	}
+	c.open = append(c.open, open...)
+	return s.apply(named.typ)
 }
 
 func (c *checker) lookUpType(t *typeExpr, implicit func(string) *typ) *namedType {
-	if param := c.typeParams[t.name]; param != nil {
+	name := t.name.text
+	if t.module.text != "" {
+		return c.qualifiedType(t)
+	}
+	if param := c.typeParams[name]; param != nil {
 		return &namedType{typ: param}
 	}
-	named := c.types[t.name]
+	named := c.typeNamed(name)
 	switch {
-	case named == nil && scalars[t.name] != nil:
-		return &namedType{typ: scalars[t.name]}
-	case named == nil && (t.name == "list" || t.name == "List"):
+	case named == nil && scalars[name] != nil:
+		return &namedType{typ: scalars[name]}
+	case named == nil && (name == "list" || name == "List"):
 		elem := &typ{kind: kindParam}
 		return &namedType{params: []*typ{elem}, typ: listOf(elem)}
-	case named == nil && implicit != nil && len(t.name) == 1 && !isCapitalised(t.name):
-		return &namedType{typ: implicit(t.name)}
+	case named == nil && implicit != nil && len(name) == 1 && !isCapitalised(name):
+		return &namedType{typ: implicit(name)}
 	case named == nil:
 		c.undefinedType(t)
 		return &namedType{typ: c.invalid()}
 	case named.expanding:
-		c.errorf(source.CodeUnsupported, t.span, "%s", notSupported("an alias that contains itself, as `"+t.name+"` does")).
+		c.errorf(source.CodeUnsupported, t.span, "%s", notSupported("an alias that contains itself, as `"+name+"` does")).
 			Hint = "a recursive type needs a constructor, as in `type Tree = Node({children: [Tree]})`"
 		return &namedType{typ: c.invalid()}
 	case named.typ == nil:
 		c.expand(named)
 	}
+	c.noteUse(t.name, named)
 	return named
 }
 
-var unsupportedTypes = map[string]string{"bytes": "the `bytes` type", "Array": "arrays", "array": "arrays", "char": "the `char` type", "Chan": concurrency, "Channel": concurrency}
+func (c *checker) qualifiedType(t *typeExpr) *namedType {
+	from := c.aliases[t.module.text]
+	if from == nil {
+		c.errorf(source.CodeUndefined, t.module.span, "there is no module `%s`", t.module.text).Hint = "name one with `import path as " + t.module.text + "`"
+		return &namedType{typ: c.invalid()}
+	}
+	c.names.Use(t.module.span, from.alias.span)
+	value, named := c.member(from, t.name)
+	if named == nil {
+		if reason := reasonIn(value); reason != "" {
+			return &namedType{typ: invalidType(reason)}
+		}
+		c.errorf(source.CodeType, t.name.span, "`%s` is not a type", t.name.text)
+		return &namedType{typ: c.invalid()}
+	}
+	return named
+}
+
+var unsupportedTypes = map[string]string{"char": "the `char` type", "Chan": concurrency, "Channel": concurrency}
 
 func (c *checker) undefinedType(t *typeExpr) {
-	lost, _ := c.values[t.name].(unavailable)
-	if reason := cmp.Or(lost, c.unlisted(t.name)); reason != "" && isCapitalised(t.name) {
-		c.breakWith(string(reason))
-	} else if feature := unsupportedTypes[t.name]; feature != "" {
+	name := t.name.text
+	if reason := cmp.Or(reasonIn(c.values[name]), string(c.unlisted(name)), string(c.missingTypes)); reason != "" && isCapitalised(name) {
+		c.breakWith(reason)
+	} else if feature := unsupportedTypes[name]; feature != "" {
 		c.errorf(source.CodeUnsupported, t.span, "%s", notSupported(feature))
 	} else {
-		c.errorf(source.CodeUndefined, t.span, "there is no type `%s`", t.name).Hint = c.didYouMean(t.name, func() []string {
+		c.errorf(source.CodeUndefined, t.span, "there is no type `%s`", name).Hint = c.didYouMean(name, func() []string {
 			return slices.Concat(keysOf(c.types)(), keysOf(scalars)(), keysOf(c.typeParams)())
 		})
 	}

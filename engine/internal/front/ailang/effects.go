@@ -29,14 +29,27 @@ type flow struct {
 func fixedEffects(r *row) *effects {
 	e := &effects{fixed: true}
 	if r != nil {
-		e.names = slices.Compact(slices.Sorted(slices.Values(r.names)))
+		e.names = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(r.names))), isGhostEffect)
 		e.generic = slices.ContainsFunc(e.names, isEffectVariable)
 	}
 	return e
 }
 
+// callbackEffects is the effect variable of a parameter whose function type has no row.
+const callbackEffects = "_"
+
+// declared lists the effects other than callbackEffects.
+func (e *effects) declared() []string {
+	return slices.DeleteFunc(slices.Clone(e.names), func(name string) bool { return name == callbackEffects })
+}
+
+// any reports whether there are effects, given whether the callbacks of the code around have some.
+func (e *effects) any(inCallbacks bool) bool {
+	return len(e.names) > 0 && (inCallbacks || len(e.declared()) > 0)
+}
+
 // openCallbacks lets the functions in a parameter's type t have any effects if
-// written gives them no row, and reports whether there is one. They count as
+// written gives them no row, and reports whether there is one. They pass for
 // pure in the body, and each caller answers for what it passes.
 func openCallbacks(written *typeExpr, t *typ) (found bool) {
 	type part struct {
@@ -48,13 +61,13 @@ func openCallbacks(written *typeExpr, t *typ) (found bool) {
 		case written == nil || len(written.args) != len(t.args):
 		case written.kind == kindFunc && t.kind == kindFunc:
 			if written.effects == nil {
-				t.effects.generic, found = true, true
+				t.effects.generic, t.effects.names, found = true, []string{callbackEffects}, true
 			}
 		case written.kind == kindRecord && t.kind == kindRecord:
 			for i, label := range written.labels {
 				pending = append(pending, part{written.args[i], t.field(label.text)})
 			}
-		case written.kind == t.kind && (t.kind != kindData || t.data.name == written.name):
+		case written.kind == t.kind && (t.kind != kindData || t.data.name == written.name.text):
 			for i, arg := range written.args {
 				pending = append(pending, part{arg, t.args[i]})
 			}
@@ -62,6 +75,9 @@ func openCallbacks(written *typeExpr, t *typ) (found bool) {
 	}
 	return found
 }
+
+// isGhostEffect reports whether an effect changes nothing in a run, so that no caller need declare it.
+func isGhostEffect(name string) bool { return name == "Debug" || name == "Declassify" }
 
 func isEffectVariable(name string) bool { return len(name) == 1 && !isCapitalised(name) }
 
@@ -111,17 +127,30 @@ func (c *checker) flow(from, to *effects, at source.Span) {
 	}
 }
 
+func (d *valueDecl) ownEffects() *effects {
+	if d.typ == nil {
+		return nil
+	}
+	return d.typ.effects
+}
+
 func (c *checker) forbiddenEffect(name string, in *effects, at source.Span) {
 	switch {
+	case name == callbackEffects:
+		c.decl.hidesEffects = c.decl.hidesEffects || in != c.decl.ownEffects()
 	case in.clause:
-		c.errorf(source.CodeContract, at, "a contract or a `forall` can't have effects, and this has `%s`", name)
+		c.errorf(source.CodeContract, at, "a specification can't have effects, and this has `%s`", name)
 	case in.owner == nil:
 		c.errorf(source.CodeEffect, at, "this has the effect `%s`, which the function type expected here doesn't allow", name).
-			Hint = "a function type lists its effects, as in `int -> int ! {" + name + "}`; std/list has `mapE` and `forEachE`"
+			Hint = "a function type lists its effects, as in `int -> int ! {" + name + "}`"
 	case !in.owner.isFunction():
 		c.errorf(source.CodeEffect, at, "a top-level `let` can't have effects, and this has `%s`", name).Hint = "make it a function"
 	case c.firstTime("effect " + name):
-		d := c.errorf(source.CodeEffect, at, "this has the effect `%s`, which `%s` doesn't declare", name, in.owner.name.text)
+		report := c.errorf
+		if name == "Clock" && len(in.declared()) > 0 { // published packages leave it out
+			report = c.diags.Warnf
+		}
+		d := report(source.CodeEffect, at, "this has the effect `%s`, which `%s` doesn't declare", name, in.owner.name.text)
 		if d.Hint = "add `! {" + name + "}` after its result type"; in.owner.signature.effects != nil {
 			d.Hint = "add `" + name + "` to the effects in its `! {…}`"
 		}

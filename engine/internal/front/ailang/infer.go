@@ -2,8 +2,8 @@ package ailang
 
 import (
 	"slices"
+	"strings"
 
-	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/front/check"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
@@ -29,7 +29,14 @@ type checker struct {
 	declared   map[string]bool // every local name so far, in scope or not
 	reported   map[string]bool // see firstTime
 	level      int
-	effects    *effects // of the code being checked
+	effects    *effects       // of the code being checked
+	scopeEnd   int            // where the innermost scope ends
+	symbols    int            // how many have been declared
+	lambdas    int            // how many are around the code being checked, outside any specification
+	spec       *specification // around the code being checked, if any
+	oldFrom    int            // inside `old`, the count of symbols declared before it; else 0
+	unknowns   bool           // it calls something that we lack
+	openRecords
 }
 
 func (m *module) newChecker(d *valueDecl) *checker {
@@ -79,25 +86,25 @@ func (c *checker) freshAll(n int) []*typ {
 
 func (m *module) inferAll() {
 	for _, d := range m.tree.values {
-		m.readSignature(d)
-	}
-	for _, d := range m.tree.values {
-		m.infer(d)
-	}
-	for _, d := range m.tree.values {
-		for _, row := range d.tests {
-			test := m.testDecl(d, row)
-			m.readSignature(test)
-			m.infer(test)
-			m.tests = append(m.tests, test)
+		for _, row := range d.rows {
+			m.tree.tests = append(m.tree.tests, m.rowDecl(d, row))
 		}
 	}
+	slices.SortStableFunc(m.tree.tests, func(a, b *valueDecl) int { return a.span.Start - b.span.Start })
+	all := slices.Concat(m.tree.values, m.invariants, m.tree.tests)
+	for _, d := range all {
+		m.readSignature(d)
+	}
+	for _, d := range all {
+		m.infer(d)
+	}
+	m.attachInvariants()
 }
 
 // readSignature gives d a type, with variables for whatever isn't written.
 func (m *module) readSignature(d *valueDecl) {
 	c := m.newChecker(d)
-	if d.body == nil {
+	if d.module = m; d.body == nil {
 		return
 	}
 	d.checker = c
@@ -114,9 +121,13 @@ func (m *module) readSignature(d *valueDecl) {
 			return
 		}
 		row := fixedEffects(d.signature.effects)
-		row.owner = d
+		row.owner, row.fixed = d, d.test != testBlock // a test may have any effects
+		if d.ghost && len(row.names) > 0 {
+			c.errorf(source.CodeContract, d.name.span, "a specification function can't have effects")
+		}
 		d.typ = c.signatureType(d.signature, row, implicit)
-		if !d.hasContract {
+		c.findInvariants()
+		if !d.hasContract && d.invariants == nil || m.isLibrary() {
 			for i, param := range d.signature.params {
 				row.generic = openCallbacks(param.annotation, d.typ.args[i]) || row.generic
 			}
@@ -133,9 +144,9 @@ func (c *checker) writtenOrFresh(t *typeExpr, implicit func(string) *typ) *typ {
 }
 
 // localType is the type that an annotation inside a body, which may be nil, asks for.
-func (c *checker) localType(t *typeExpr) *typ { return c.writtenOrFresh(t, c.anyType) }
+func (c *checker) localType(t *typeExpr) *typ { return c.writtenOrFresh(t, c.freshType) }
 
-func (c *checker) anyType(string) *typ { return c.fresh() }
+func (c *checker) freshType(string) *typ { return c.fresh() }
 
 func (c *checker) signatureType(s *signature, e *effects, implicit func(string) *typ) *typ {
 	params, names := make([]*typ, len(s.params)), make([]ident, len(s.params))
@@ -185,10 +196,10 @@ func (c *checker) groupGenerics(group []*valueDecl) []*typ {
 	for _, d := range group {
 		params, types = append(params, d.generics...), append(types, d.typ)
 	}
-	if slices.ContainsFunc(group, func(d *valueDecl) bool { return d.hasContract }) {
+	if slices.ContainsFunc(group, func(d *valueDecl) bool { return d.hasContract || d.invariants != nil }) {
 		// A verdict on ints would say nothing of floats, so such a function takes only ints.
 		for _, v := range w.generalise(0, types...) {
-			if v.allowed != anyKind {
+			if v.allowed != anyKind && !slices.ContainsFunc(group, func(d *valueDecl) bool { return d.checker.isOpen(v) }) {
 				v.link = &typ{kind: v.defaultKind(), labels: v.labels, args: v.args}
 			}
 		}
@@ -198,53 +209,68 @@ func (c *checker) groupGenerics(group []*valueDecl) []*typ {
 
 func (c *checker) body() {
 	d := c.decl
+	c.scopeEnd = d.span.End
+	markTail(d.body)
 	if !d.isFunction() {
 		// A row of tests may call a function with any effects.
-		c.effects = &effects{fixed: d.testOf == nil, owner: d}
+		c.effects = &effects{fixed: d.test == notTest, owner: d}
 		c.check(d.body, d.typ)
 		return
 	}
 	c.declareParams(d.signature, d.typ)
 	c.effects = d.typ.effects
 	c.check(d.body, d.typ.result())
-
-	c.effects = &effects{fixed: true, clause: true}
-	d.result = &symbol{scheme{typ: d.typ.result()}}
-	for _, clause := range d.clauses {
-		c.locals.Push()
-		if clause.kind == core.SiteEnsures {
-			c.locals.Declare("result", d.result)
-		}
-		c.check(clause.condition, boolType)
-		c.locals.Pop()
-	}
+	c.contract()
 }
 
 func (c *checker) declareParams(s *signature, t *typ) {
 	for i, param := range s.params {
-		param.symbol = c.declareLocal(param.name.text, t.args[i])
+		param.symbol = c.declareLocal(param.name, t.args[i], source.SymbolParameter)
 	}
 }
 
-func (c *checker) declareLocal(name string, t *typ) *symbol {
-	s := &symbol{scheme{typ: t}}
-	if name != "_" {
-		c.locals.Declare(name, s)
-		c.declared[name] = true
+func (c *checker) declareLocal(name ident, t *typ, kind source.SymbolKind) *symbol {
+	c.symbols++
+	s := &symbol{scheme: scheme{typ: t}, name: name, number: c.symbols, lambdas: c.lambdas}
+	if name.text == "_" {
+		return s
+	}
+	c.locals.Declare(name.text, s)
+	c.declared[name.text] = true
+	if c.names != nil && !isMadeUp(name.text) {
+		c.names.Define(source.Symbol{Kind: kind, Name: name.span, Scope: source.Span{Start: name.span.Start, End: c.scopeEnd}, Detail: t.String})
 	}
 	return s
 }
 
+// isMadeUp reports whether a name is one of ours, which have a space to keep them apart from the reader's.
+func isMadeUp(name string) bool { return strings.Contains(name, " ") }
+
+// scoped runs work in a new scope, which lasts to the end of a span.
+func (c *checker) scoped(to source.Span, work func()) {
+	outer := c.scopeEnd
+	c.scopeEnd = to.End
+	c.locals.Push()
+	work()
+	c.locals.Pop()
+	c.scopeEnd = outer
+}
+
 // useDecl is the type of a use of a top-level declaration.
 func (c *checker) useDecl(e *nameExpr, d *valueDecl) (t *typ) {
+	c.decl.needs = append(c.decl.needs, d)
+	if d.ghost {
+		c.useGhost(e)
+	}
 	if !d.annotated {
 		c.infer(d)
 	}
 	switch {
 	case d.typ == nil || d.finished && !d.annotated && d.broken != "":
-		return invalidType(dependsOn(d.name.text, d.broken))
+		return invalidType(c.dependsOnDecl(d))
 	case d.annotated || d.finished:
-		t, e.typeArgs = c.walkAt(e.span).instantiate(d.scheme, &effects{})
+		e.callbacks = &effects{}
+		t, e.typeArgs = c.walkAt(e.span).instantiate(d.scheme, e.callbacks)
 		return t
 	}
 	c.decl.lowest = min(c.decl.lowest, d.lowest)
@@ -255,51 +281,4 @@ func (c *checker) useDecl(e *nameExpr, d *valueDecl) (t *typ) {
 		return invalidType(dependsOn(d.name.text, d.broken))
 	}
 	return d.typ
-}
-
-// testDecl rewrites a row of f's tests as a constant: (got == expected, got, expected).
-func (m *module) testDecl(f *valueDecl, row expr) *valueDecl {
-	whole := node{span: spanOf(row)}
-	test := &valueDecl{name: ident{"test of " + f.name.text, whole.span}, span: whole.span, testOf: f}
-	args, expected := splitRow(row, len(f.signature.params))
-	if expected == nil {
-		d := m.diags.Errorf(source.CodeArity, whole.span, "this row doesn't fit `%s`, which takes %s", f.name.text, plural(len(f.signature.params), "argument"))
-		d.Hint = "a row is `(input, expected)`, and the input is a tuple if there are several arguments"
-		test.broken = m.reasonOf(d)
-		return test
-	}
-	// The spaces keep these apart from the reader's names.
-	const got, want = "the result", "the expected result"
-	use := func(name string) expr { return &nameExpr{node: node{span: spanOf(expected)}, name: name} }
-	let := func(name string, value expr) *statement {
-		return &statement{pattern: namePattern(ident{name, whole.span}), value: value}
-	}
-	call := &postfix{whole, &nameExpr{node: whole, name: f.name.text}, []*suffix{{node: whole, args: args}}}
-	passed := &chain{whole, []expr{use(got), use(want)}, []tokenKind{"=="}, []source.Span{whole.span}}
-	outcome := &tupleExpr{whole, []expr{passed, use(got), use(want)}}
-	test.body = &block{whole, []*statement{let(got, call), let(want, expected), {value: outcome}}}
-	return test
-}
-
-// splitRow gives the arguments and the expected value of a row of tests, or nils.
-func splitRow(row expr, arity int) (args []expr, expected expr) {
-	tuple, ok := row.(*tupleExpr)
-	if !ok {
-		return nil, nil
-	}
-	args, expected = tuple.items[:len(tuple.items)-1], tuple.items[len(tuple.items)-1]
-	if len(args) == 1 && arity != 1 {
-		switch input := args[0].(type) {
-		case *tupleExpr:
-			args = input.items
-		case *literal:
-			if input.value.Type == core.Unit {
-				args = nil
-			}
-		}
-	}
-	if len(args) != arity {
-		return nil, nil
-	}
-	return args, expected
 }

@@ -1,29 +1,95 @@
 package ailang
 
 import (
+	"slices"
+
 	"github.com/proviso-verify/proviso/engine/internal/front/check"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
 func (c *checker) block(e *block, want *typ) {
-	c.locals.Push()
-	defer c.locals.Pop()
-	for i, s := range e.statements {
-		switch {
-		case s.pattern != nil:
-			c.let(s)
-		case i < len(e.statements)-1:
-			c.typeOf(s.value)
-		default:
-			c.check(s.value, want)
-			return
+	c.scoped(e.span, func() {
+		last := e.last()
+		for _, s := range e.statements {
+			switch {
+			case s.ghost:
+				c.ghostStatement(s)
+			case s.pattern != nil:
+				c.let(s, e, want)
+			case s == last:
+				c.check(s.value, want)
+			default:
+				c.dropped(s.value)
+			}
+		}
+		if last == nil && !c.walkAt(e.span).unify(want, unitType) {
+			closing := source.Span{Start: e.span.End - 1, End: e.span.End}
+			c.errorf(source.CodeType, closing, "expected %s, but this block ends without a value", describe(want)).
+				Hint = "a block's value is its last expression"
+		}
+	})
+}
+
+// last is the statement that gives the block its value, or nil.
+func (e *block) last() *statement {
+	for _, s := range slices.Backward(e.statements) {
+		if s.pattern != nil && !s.ghost {
+			break
+		}
+		if !s.ghost {
+			return s
 		}
 	}
-	if !c.walkAt(e.span).unify(want, unitType) {
-		closing := source.Span{Start: e.span.End - 1, End: e.span.End}
-		c.errorf(source.CodeType, closing, "expected %s, but this block ends without a value", describe(want)).
-			Hint = "a block's value is its last expression"
+	return nil
+}
+
+// dropped checks an expression whose value is unused. That is all we need to know of an unknown call's.
+func (c *checker) dropped(e expr) {
+	if t := c.typeOf(e); c.unknowns && t.kind == kindVar && t.allowed == anyKind {
+		t.link = unitType
 	}
+}
+
+// markTail marks the blocks whose value is that of e.
+func markTail(e expr) {
+	for pending := []expr{e}; len(pending) > 0; pending = pending[1:] {
+		switch e := pending[0].(type) {
+		case *ifExpr:
+			pending = append(pending, e.branches...)
+		case *matchExpr:
+			for _, a := range e.arms {
+				pending = append(pending, a.body)
+			}
+		case *block:
+			if e.tail = true; e.last() != nil {
+				pending = append(pending, e.last().value)
+			}
+		}
+	}
+}
+
+// try checks the value of `let x = e?`, in a block of type want, and gives the type of x.
+func (c *checker) try(s *statement, in *block, want *typ) *typ {
+	t := c.typeOf(s.value)
+	if in == nil || !in.tail {
+		c.errorf(source.CodeMisplaced, s.try, "`?` can stand only in a `let` on the way to the function's result").Hint = "use `match` on the value"
+		return c.invalid()
+	}
+	option, result := c.ambientTypes["Option"].typ.data, c.ambientTypes["Result"].typ.data
+	payload, other, failure := c.fresh(), c.fresh(), c.fresh()
+	tried, returned := result.at([]*typ{payload, failure}), result.at([]*typ{other, failure})
+	if t.data == option || t.kind == kindVar && want.resolve().data == option {
+		tried, returned = option.at([]*typ{payload}), option.at([]*typ{other})
+	}
+	switch w := c.walkAt(s.try); {
+	case !w.unify(tried, t):
+		c.errorf(source.CodeType, spanOf(s.value), "`?` needs a `Result` or an `Option`, found %s", describe(t))
+	case !w.unify(want, returned):
+		c.errorf(source.CodeType, s.try, "this `?` may return %s, but the function returns %s", describe(returned), describe(want))
+	default:
+		return payload
+	}
+	return c.invalid()
 }
 
 // isValue reports whether e may be generic: computing it once for each type can't be noticed.
@@ -40,19 +106,24 @@ func (c *checker) isValue(e expr) bool {
 	return false
 }
 
-func (c *checker) let(s *statement) {
+// let checks a statement of a block of type want.
+func (c *checker) let(s *statement, in *block, want *typ) {
 	isName := s.pattern.kind == patternName
-	generic := isName && c.isValue(s.value)
+	generic := isName && !s.ghost && s.try.IsZero() && c.isValue(s.value)
 	if generic {
 		c.level++
 	}
 	t := c.localType(s.annotation)
-	c.locals.Push()
-	if s.recursive {
-		c.declareSelf(s, t)
-	}
-	c.check(s.value, t)
-	c.locals.Pop()
+	c.scoped(spanOf(s.value), func() {
+		if s.recursive {
+			c.declareSelf(s, t)
+		}
+		if s.try.IsZero() {
+			c.check(s.value, t)
+		} else {
+			c.fit(spanOf(s.value), t, c.try(s, in, want))
+		}
+	})
 	if generic {
 		c.level--
 	}
@@ -67,7 +138,7 @@ func (c *checker) let(s *statement) {
 
 func (c *checker) declareSelf(s *statement, t *typ) {
 	if f, isLambda := s.value.(*lambda); isLambda && s.pattern.kind == patternName {
-		f.self = c.declareLocal(s.pattern.name.text, t)
+		f.self = c.declareLocal(s.pattern.name, t, source.SymbolVariable)
 		return
 	}
 	c.errorf(source.CodeType, s.pattern.span, "`letrec` gives a name to a lambda").Hint = "use `let` for other values"
@@ -85,27 +156,45 @@ func (c *checker) match(e *matchExpr, want *typ) {
 	var unguarded []check.Pattern
 	allSound := subject.kind != kindInvalid
 	for _, a := range e.arms {
-		c.locals.Push()
-		var sound bool
-		a.checked, sound = c.bindPattern(a.pattern, subject)
-		allSound = allSound && sound
-		if a.guard != nil {
-			c.check(a.guard, boolType)
-		} else {
-			unguarded = append(unguarded, a.checked)
-		}
-		c.check(a.body, want)
-		c.locals.Pop()
+		c.scoped(spanOf(a.body), func() {
+			var sound bool
+			a.checked, sound = c.bindPattern(a.pattern, subject)
+			allSound = allSound && sound
+			if a.guard != nil {
+				c.check(a.guard, boolType)
+			} else {
+				unguarded = append(unguarded, a.checked)
+			}
+			c.check(a.body, want)
+		})
 	}
-	if mark := c.diags.Len(); allSound && !check.RequireExhaustive(c.diags, e.keyword, unguarded) {
+	newer := newerVariants(subject.resolve())
+	e.partial = allSound && newer != nil && !check.Cover(unguarded).Exhaustive
+	if mark := c.diags.Len(); allSound && !check.RequireExhaustive(c.diags, e.keyword, append(unguarded, newer...)) {
 		c.blame(c.diags.Since(mark)[0])
 	}
+}
+
+var newerConstructors = wordSet("SourceText SourceBytes CData")
+
+// newerVariants matches the constructors of t that files written before they existed leave out.
+func newerVariants(t *typ) (patterns []check.Pattern) {
+	if t.kind != kindData || t.data.module == nil || !t.data.module.isLibrary() {
+		return nil
+	}
+	for _, k := range t.data.constructors {
+		if newerConstructors[k.name] {
+			payload := slices.Repeat([]check.Pattern{check.Wildcard{}}, len(k.fields))
+			patterns = append(patterns, check.Variant{Family: t.data.family, Index: k.index, Payload: payload})
+		}
+	}
+	return patterns
 }
 
 // A binder checks one whole pattern.
 type binder struct {
 	*checker
-	names []ident
+	bound []ident
 	sound bool
 }
 
@@ -114,7 +203,7 @@ type binder struct {
 func (c *checker) bindPattern(p *pattern, t *typ) (checked check.Pattern, sound bool) {
 	b := &binder{checker: c, sound: true}
 	checked = b.pattern(p, t)
-	return checked, c.distinct(b.names, "name") && b.sound
+	return checked, c.distinct(b.bound, "name") && b.sound
 }
 
 func (b *binder) pattern(p *pattern, t *typ) check.Pattern {
@@ -150,8 +239,8 @@ func (b *binder) pattern(p *pattern, t *typ) check.Pattern {
 	if p.name.text == "_" {
 		return check.Wildcard{}
 	}
-	b.names = append(b.names, p.name)
-	return check.Bind{Name: p.name.text, Span: p.span, Key: b.declareLocal(p.name.text, t)}
+	b.bound = append(b.bound, p.name)
+	return check.Bind{Name: p.name.text, Span: p.span, Key: b.declareLocal(p.name, t, source.SymbolVariable)}
 }
 
 func (b *binder) patterns(parts []*pattern, typeOf func(i int) *typ) []check.Pattern {
@@ -179,12 +268,25 @@ func (b *binder) record(p *pattern, t *typ) check.Pattern {
 	for _, label := range p.labels {
 		record.Names = append(record.Names, label.text)
 	}
-	record.Fields = b.patterns(p.parts, func(i int) *typ { return b.fieldOf(t, p.labels[i]) })
+	record.Fields = b.patterns(p.parts, func(i int) *typ { return b.fieldOf(t, p.labels[i], records) })
 	return record
 }
 
+// constructorNamed is what a name means in a pattern for values of type t. Another
+// module's constructor needn't be imported for that, and may share its name with others.
+func (b *binder) constructorNamed(name ident, t *typ) meaning {
+	m := b.values[name.text]
+	if k, isConstructor := m.(*constructor); t.kind == kindData && t.data.exported && t.data.module != b.module && (m == nil || isConstructor && k.of != t.data) {
+		if own := t.data.constructor(name.text); own != nil {
+			b.names.Use(name.span, own.decl.name.span)
+			return own
+		}
+	}
+	return b.lookUpGlobal(name)
+}
+
 func (b *binder) constructor(p *pattern, t *typ) check.Pattern {
-	switch k := b.lookUpGlobal(p.name.text, p.name.span).(type) {
+	switch k := b.constructorNamed(p.name, t).(type) {
 	case *constructor:
 		fields, result := b.useConstructor(k, p.span)
 		if b.shape(p, t, result); len(fields) == len(p.parts) {
@@ -192,8 +294,8 @@ func (b *binder) constructor(p *pattern, t *typ) check.Pattern {
 		}
 		b.errorf(source.CodeArity, p.span, "`%s` has %s, not %d", k.name, plural(len(fields), "field"), len(p.parts)).
 			Hint = "write `_` for a field that isn't needed"
-	case unavailable:
-		b.breakWith(string(k))
+	case unavailable, *unknown:
+		b.breakWith(reasonIn(k))
 	default:
 		b.errorf(source.CodeType, p.name.span, "`%s` is not a constructor", p.name.text).Hint = "compare with it in a guard: `x if x == " + p.name.text + "`"
 	}

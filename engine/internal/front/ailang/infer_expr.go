@@ -62,12 +62,19 @@ func (c *checker) operand(e expr, want *typ) *typ {
 		for _, item := range e.items {
 			c.check(item, elem)
 		}
+		if e.array {
+			return c.ambientTypes["Array"].typ.data.at([]*typ{elem})
+		}
 		return listOf(elem)
 	case *recordExpr:
 		return c.record(e, want)
 	case *unary:
-		if e.op == "-" {
+		switch e.op {
+		case "-":
 			return c.restrict(e.operand, c.typeOf(e.operand), e.op, numbers)
+		case "~":
+			c.check(e.operand, intType)
+			return intType
 		}
 		c.check(e.operand, boolType)
 		return boolType
@@ -77,8 +84,18 @@ func (c *checker) operand(e expr, want *typ) *typ {
 		return c.postfix(e)
 	case *lambda:
 		return c.lambda(e, want)
+	case *assertion:
+		c.condition(&e.clause)
+		return unitType
+	case *lemmaUse:
+		c.lemmaUse(e)
+		return unitType
+	case *oldExpr:
+		return c.old(e)
+	case *unknownCall:
+		return want
 	}
-	return c.forall(e.(*forall))
+	return c.quantifier(e.(*quantifier))
 }
 
 // partsOf is the parts of want if it has the given shape, else fresh variables.
@@ -141,17 +158,24 @@ func (c *checker) restrict(e expr, t *typ, op tokenKind, allowed kindSet) *typ {
 		d.Hint = "`++` joins strings and lists"
 	} else if op == "++" {
 		d.Hint = "`show(x)` makes a string of any value, and `x :: xs` adds to a list"
+	} else if op == "&" || op == "^" {
+		d.Hint = "it binds more loosely than a comparison, so write `(x " + string(op) + " m) == 0`; `&&` joins two conditions"
 	}
 	return c.invalid()
 }
 
 func (c *checker) chain(e *chain, want *typ) *typ {
 	switch e.ops[0] {
-	case "&&", "||":
+	case "&&", "||", "==>":
 		for _, operand := range e.operands {
 			c.check(operand, boolType)
 		}
 		return boolType
+	case "&", "^", "<<", ">>":
+		for _, operand := range e.operands {
+			c.restrict(operand, c.typeOf(operand), e.ops[0], 1<<kindInt)
+		}
+		return intType
 	case "::":
 		elem, last := c.partsOf(want, kindList, 1)[0], len(e.ops)
 		for _, operand := range e.operands[:last] {
@@ -194,7 +218,7 @@ func (c *checker) record(e *recordExpr, want *typ) *typ {
 	if e.base != nil {
 		base := c.typeOf(e.base)
 		for i, label := range e.labels {
-			c.check(e.values[i], c.fieldOf(base, label))
+			c.check(e.values[i], c.fieldOf(base, label, records))
 		}
 		return base
 	}
@@ -209,14 +233,17 @@ func (c *checker) record(e *recordExpr, want *typ) *typ {
 }
 
 // fieldOf is the type of a field of t, which may not be known yet.
-func (c *checker) fieldOf(t *typ, label ident) *typ {
+func (c *checker) fieldOf(t *typ, label ident, holders kindSet) *typ {
 	t = t.resolve()
-	if field := t.field(label.text); field != nil {
+	if field := t.field(label.text); field != nil && (t.kind != kindVar || t.allowed&^holders == 0) {
 		return field
 	}
 	field := c.fresh()
-	if c.walkAt(label.span).unify(&typ{kind: kindVar, allowed: records, level: c.level, labels: []string{label.text}, args: []*typ{field}}, t) {
+	if c.walkAt(label.span).unify(&typ{kind: kindVar, allowed: holders, level: c.level, labels: []string{label.text}, args: []*typ{field}}, t) {
 		return field
+	}
+	if holders.has(kindData) {
+		t = c.walkAt(label.span).unwrap(t)
 	}
 	if t.kind == kindRecord {
 		c.errorf(source.CodeUndefined, label.span, "%s has no field `%s`", describe(t), label.text).
@@ -230,14 +257,15 @@ func (c *checker) fieldOf(t *typ, label ident) *typ {
 
 func (c *checker) postfix(e *postfix) *typ {
 	c.qualify(e)
-	t := c.typeOf(e.operand)
 	callee := "this function"
-	if name, ok := e.operand.(*nameExpr); ok {
-		callee = "`" + name.name + "`"
+	if name, ok := e.operand.(*nameExpr); ok && len(e.suffixes) > 0 {
+		callee, name.called, name.projected = "`"+name.name+"`", e.suffixes[0].label.text == "", e.suffixes[0].label.text != ""
+		c.unwrapOld(e, name)
 	}
+	t := c.typeOf(e.operand)
 	for _, s := range e.suffixes {
 		if s.label.text != "" {
-			t, callee = c.fieldOf(t, s.label), "`"+s.label.text+"`"
+			t, callee = c.fieldOf(t, s.label, withFields), "`"+s.label.text+"`"
 		} else {
 			t, callee = c.call(callee, t.resolve(), s), "this function"
 		}
@@ -252,6 +280,9 @@ func (c *checker) call(callee string, f *typ, s *suffix) *typ {
 		if c.walkAt(s.span).unify(f, shape) {
 			f = shape
 		}
+	}
+	if f.kind == kindFunc {
+		s.args = withUnit(s.args, f.params(), s.span)
 	}
 	switch {
 	case f.kind == kindInvalid:
@@ -268,6 +299,19 @@ func (c *checker) call(callee string, f *typ, s *suffix) *typ {
 	}
 	c.arguments(s.args, slices.Repeat([]*typ{c.invalid()}, len(s.args)))
 	return c.invalid()
+}
+
+// withUnit adds or drops a lone `()`, since AILANG takes `f()` and `f(())` to be one call.
+func withUnit(args []expr, params []*typ, at source.Span) []expr {
+	if len(args) == 0 && len(params) == 1 && params[0].resolve().kind == kindUnit {
+		return []expr{&literal{node{span: at}, core.UnitValue}}
+	}
+	if len(args) == 1 && len(params) == 0 {
+		if arg, ok := args[0].(*literal); ok && arg.value.Type == core.Unit {
+			return nil
+		}
+	}
+	return args
 }
 
 // arguments checks lambdas last, when the others have told what their parameters are.
@@ -294,11 +338,15 @@ func uncurry(e *lambda, want *typ) {
 
 func (c *checker) lambda(e *lambda, want *typ) *typ {
 	uncurry(e, want)
+	if want.kind == kindFunc && len(want.params()) == 0 && len(e.params) == 1 && e.params[0].name.text == "_" {
+		e.params = nil
+	}
+	markTail(e.body)
 	own := &effects{}
 	if e.effects != nil {
 		own = fixedEffects(e.effects)
 	}
-	t := c.signatureType(&e.signature, own, c.anyType)
+	t := c.signatureType(&e.signature, own, c.freshType)
 	if want.kind == kindFunc && len(want.args) == len(t.args) {
 		for i, param := range e.params {
 			if param.annotation == nil {
@@ -309,25 +357,14 @@ func (c *checker) lambda(e *lambda, want *typ) *typ {
 			t.args[len(e.params)] = want.result()
 		}
 	}
-	outer := c.effects
-	c.effects = own
-	c.locals.Push()
-	c.declareParams(&e.signature, t)
-	c.check(e.body, t.result())
-	c.locals.Pop()
-	c.effects = outer
+	outer, lambdas := c.effects, c.lambdas
+	if c.effects = own; c.spec == nil {
+		c.lambdas++
+	}
+	c.scoped(e.span, func() {
+		c.declareParams(&e.signature, t)
+		c.check(e.body, t.result())
+	})
+	c.effects, c.lambdas = outer, lambdas
 	return t
-}
-
-func (c *checker) forall(e *forall) *typ {
-	c.check(e.lo, intType)
-	c.check(e.hi, intType)
-	outer := c.effects
-	c.effects = &effects{fixed: true, clause: true}
-	c.locals.Push()
-	e.symbol = c.declareLocal(e.variable.text, intType)
-	c.check(e.body, boolType)
-	c.locals.Pop()
-	c.effects = outer
-	return boolType
 }

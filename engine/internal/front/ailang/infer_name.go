@@ -10,12 +10,12 @@ import (
 // name resolves a use of a name, and gives its type.
 func (c *checker) name(e *nameExpr) (t *typ) {
 	if e.meaning == nil {
-		e.meaning = c.lookUp(e.name, e.span)
+		e.meaning = c.lookUp(ident{e.name, e.span})
 	}
 	w := c.walkAt(e.span)
 	switch m := e.meaning.(type) {
 	case *symbol:
-		if m.generics == nil {
+		if c.useLocal(e, m); m.generics == nil {
 			return m.typ
 		}
 		t, e.typeArgs = w.instantiate(m.scheme, nil)
@@ -26,10 +26,17 @@ func (c *checker) name(e *nameExpr) (t *typ) {
 			return result
 		}
 		return funcOf(fields, result, &effects{})
-	case *builtin:
-		t, _ = w.instantiate(c.builtinScheme(m), &effects{})
+	case *boundBuiltin:
+		e.callbacks = &effects{}
+		t, _ = w.instantiate(m.scheme(), e.callbacks)
 	case *valueDecl:
 		t = c.useDecl(e, m)
+	case *unknown:
+		if !e.called || c.effects.clause {
+			return invalidType(m.reason)
+		}
+		c.unknowns = true
+		return c.fresh()
 	case unavailable:
 		return invalidType(string(m))
 	}
@@ -49,54 +56,65 @@ func (c *checker) useConstructor(k *constructor, at source.Span) (fields []*typ,
 	return c.walkAt(at).substitute(k.of.params, args).applyAll(k.fields), k.of.at(args)
 }
 
-// builtinScheme reads the signature of a library function.
-func (m *module) builtinScheme(b *builtin) scheme {
-	s, known := m.builtinSchemes[b]
-	if known {
-		return s
+func (c *checker) lookUp(name ident) meaning {
+	s, found := c.locals.Lookup(name.text)
+	if !found {
+		return c.lookUpGlobal(name)
 	}
-	c := (&module{compilation: m.compilation, types: m.ambientTypes}).newChecker(&valueDecl{})
-	p := &parser{compilation: m.compilation, tokens: lex(b.signature)}
-	s.typ = c.resolveType(p.typeExpr(), func(name string) *typ {
-		c.typeParams[name] = &typ{kind: kindParam, name: name}
-		s.generics = append(s.generics, c.typeParams[name])
-		return c.typeParams[name]
-	})
-	m.builtinSchemes[b] = s
+	if s.number <= c.oldFrom && !s.quantified {
+		return c.onEntry(name)
+	}
+	if !isMadeUp(name.text) {
+		c.noteUse(name, s)
+	}
 	return s
-}
-
-func (c *checker) lookUp(name string, at source.Span) meaning {
-	if s, found := c.locals.Lookup(name); found {
-		return s
-	}
-	return c.lookUpGlobal(name, at)
 }
 
 var concurrencyNames = wordSet("spawn channel send recv select")
 
-func (c *checker) lookUpGlobal(name string, at source.Span) meaning {
-	if m := c.values[name]; m != nil {
+func (c *checker) lookUpGlobal(id ident) meaning {
+	name, at := id.text, id.span
+	if m := c.valueNamed(name); m != nil {
+		c.noteUse(id, m)
 		return m
 	}
 	switch reason := c.unlisted(name); {
 	case name == "result":
 		c.errorf(source.CodeContract, at, "`result` exists only in `ensures`")
-	case reason != "":
+	case reason != "" && isCapitalised(name):
 		return reason
+	case reason != "":
+		return &unknown{name, string(reason)}
 	case concurrencyNames[name]:
 		c.errorf(source.CodeUnsupported, at, "%s", notSupported(concurrency))
 	case isBuiltinName(name):
-		c.errorf(source.CodeUnsupported, at, "%s", notSupported("the builtin `"+name+"`")).Hint = c.didYouMean(name, keysOf(modules[ambient]))
+		d := c.diags.Warnf(source.CodeMissingImport, at, "proviso doesn't have the builtin `%s`", name)
+		d.Hint = c.didYouMean(name, keysOf(c.standard(prelude).values))
+		c.values[name] = &unknown{name, c.reasonOf(d)}
+		return c.values[name]
 	case c.firstTime("undefined " + name):
 		d := c.errorf(source.CodeUndefined, at, "`%s` is not defined", name)
-		if d.Hint = importHint(name); d.Hint == "" || c.declared[name] {
+		if d.Hint = c.importHint(name); d.Hint == "" || c.declared[name] {
 			d.Hint = c.undefinedHint(name)
 		} else {
-			c.values[name] = unavailable(c.reasonOf(d)) // one import mends every use in the file
+			c.unimported[name] = unavailable(c.reasonOf(d)) // one import mends every use in the file
 		}
 	}
 	return unavailable(c.decl.broken)
+}
+
+// valueNamed is the top-level meaning of a name, or nil.
+func (c *checker) valueNamed(name string) meaning {
+	if m := c.values[name]; m != nil {
+		return m
+	}
+	if name == "length" && (c.spec != nil || c.decl.ghost || c.decl.test != notTest) {
+		return c.standard(prelude).values[anyLength]
+	}
+	if k := c.loadedConstructor(name); k != nil {
+		return k
+	}
+	return c.unimported[name]
 }
 
 // isBuiltinName reports whether name has the form of AILANG's own builtins, such as `_str_upper`.
@@ -106,17 +124,18 @@ func isBuiltinName(name string) bool {
 }
 
 // importHint says which imports would bring in name, if any would.
-func importHint(name string) string {
+func (c *compilation) importHint(name string) string {
 	var imports []string
-	for _, path := range modulePaths() {
-		if modules[path][name] != nil {
+	for _, path := range standardPaths() {
+		if c.standard(path).exports[name] != nil {
 			imports = append(imports, "`import "+path+" ("+name+")`")
 		}
 	}
+	const mostOffered = 3
 	if imports == nil {
 		return ""
 	}
-	return "add " + strings.Join(imports, " or ")
+	return "add " + strings.Join(imports[:min(len(imports), mostOffered)], " or ")
 }
 
 func (c *checker) undefinedHint(name string) string {
@@ -124,14 +143,14 @@ func (c *checker) undefinedHint(name string) string {
 	case habits[name] != "":
 		return habits[name]
 	case name == "old":
-		return "a parameter never changes, so its own name gives its value on entry"
+		return "`old(e)` belongs in a specification"
 	case c.declared[name] && c.effects.clause:
 		return "a contract sees the parameters and `result`, and not the body's names"
 	case c.declared[name]:
 		return "the `" + name + "` above is out of scope here: a name lasts to the end of its block, arm or `let … in`"
 	}
 	return c.didYouMean(name, func() []string {
-		return slices.Concat(keysOf(c.values)(), c.locals.Names(), []string{"true", "false"})
+		return slices.Concat(keysOf(c.values)(), c.locals.Names(), []string{"true", "false", "assert"})
 	})
 }
 
@@ -141,11 +160,69 @@ func (c *checker) qualify(e *postfix) {
 	if !isName || e.suffixes[0].label.text == "" {
 		return
 	}
-	path, isAlias := c.aliases[alias.name]
-	if _, hidden := c.locals.Lookup(alias.name); !isAlias || hidden {
+	from := c.aliases[alias.name]
+	if _, hidden := c.locals.Lookup(alias.name); from == nil || hidden {
 		return
 	}
+	c.names.Use(alias.span, from.alias.span)
 	member := e.suffixes[0]
-	e.operand = &nameExpr{node: member.node, name: alias.name + "." + member.label.text, meaning: c.member(path, member.label)}
+	value, _ := c.member(from, member.label)
+	if value == nil {
+		value = unavailable(c.reasonOf(c.errorf(source.CodeType, member.label.span, "`%s` is a type, not a value", member.label.text)))
+	}
+	e.operand = &nameExpr{node: member.node, name: alias.name + "." + member.label.text, meaning: value}
 	e.suffixes = e.suffixes[1:]
+}
+
+// noteUse tells an editor what a name means. It is a meaning or a *namedType.
+func (m *module) noteUse(name ident, of any) {
+	if m.names == nil {
+		return
+	}
+	if renamed, ok := m.renamed[name.text]; ok {
+		if _, local := of.(*symbol); !local {
+			m.names.Use(name.span, renamed)
+			return
+		}
+	}
+	m.noteOriginal(name, of)
+}
+
+// noteOriginal is noteUse for a name as its own module spells it.
+func (m *module) noteOriginal(name ident, of any) {
+	var definition source.Span
+	var detail func() string
+	switch of := of.(type) {
+	case *symbol:
+		definition, detail = of.name.span, of.typ.String
+	case *valueDecl:
+		definition, detail = of.name.span, of.detail
+	case *constructor:
+		definition, detail = of.decl.name.span, of.detail
+	case *boundBuiltin:
+		detail = func() string { return of.signature }
+	case *namedType:
+		if of.decl != nil {
+			definition = of.decl.name.span
+		}
+	}
+	if !definition.IsZero() {
+		m.names.Use(name.span, definition)
+	} else if detail != nil {
+		m.names.Describe(name.span, detail)
+	}
+}
+
+func (d *valueDecl) detail() string {
+	if d.typ == nil {
+		return ""
+	}
+	return d.typ.String()
+}
+
+func (k *constructor) detail() string {
+	if k.fields == nil {
+		return k.of.at(k.of.params).String()
+	}
+	return funcOf(k.fields, k.of.at(k.of.params), &effects{}).String()
 }

@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/proviso-verify/proviso/engine/internal/front/check"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
@@ -31,6 +32,12 @@ type token struct {
 	span       source.Span
 	text       string // of a string, with its escapes undone
 	startsLine bool
+	indent     int  // the bytes before it, if it starts a line; a marker and its blank count as none
+	glued      bool // no space comes before it
+	marked     bool // it is in a specification comment
+	// comment is the tokens of the specification comments just before it, and a tokenEnd.
+	// Keeping them aside means that no comment can change how the program reads.
+	comment []token
 	// problem is what is wrong with a tokenBad. The parser reports it only on
 	// reaching it, so that one slip gives one error.
 	problem *source.Diagnostic
@@ -46,8 +53,7 @@ func wordSet(words string) map[string]bool {
 	return set
 }
 
-// symbols has the longer of two that start alike first. Those in
-// unsupportedSymbols and habits are here so that an error can name them.
+// symbols has the longer of two that start alike first. Those in habits are here so that an error can name them.
 var symbols = strings.Fields(`( ) , { } [ ] ... .. . ==> === == => = !== != ! <= << < >= >> > && & || |> | ++ += + :: : -> -= - ** * /* / % \ ; @ ^ ~ ? #[`)
 
 type lexer struct {
@@ -59,17 +65,99 @@ type lexer struct {
 	// wary ends a string at a line that starts a declaration.
 	wary     bool
 	unclosed bool
+
+	specs  *check.SpecComments // nil in library code
+	margin int                 // where the present line's indentation is counted from
+	marked bool                // the rest of the line is a specification
 }
 
-// lex cuts text into tokens. Strings may span lines, so one missing quote turns
+// specOpeners are the words that may open a specification comment.
+var specOpeners = strings.Fields("requires ensures decreases invariant assert use func let")
+
+func opensWithModifier(code string) bool {
+	return strings.HasPrefix(code, "pure ") || strings.HasPrefix(code, "export ") || strings.HasPrefix(code, "letrec ")
+}
+
+// lex cuts a file into tokens. Strings may span lines, so one missing quote turns
 // the rest of a file inside out; such a file is read again, warily.
-func lex(text string) []token {
-	l := &lexer{text: text}
-	if l.run(); l.unclosed || len(l.holes) > 0 {
-		l = &lexer{text: text, wary: true}
+func lex(file *source.File, diags *source.Diagnostics) []token {
+	read := func(wary bool) *lexer {
+		specs := &check.SpecComments{File: &source.File{Text: file.Text}, Diags: &source.Diagnostics{}, Openers: specOpeners, AlsoOpens: opensWithModifier}
+		l := &lexer{text: file.Text, wary: wary, specs: specs}
 		l.run()
+		return l
+	}
+	l := read(false)
+	if l.unclosed || len(l.holes) > 0 {
+		l = read(true)
+	}
+	place := func(s *source.Span) { s.Start, s.End = s.Start+file.Base, s.End+file.Base }
+	for _, d := range l.specs.Diags.Since(0) {
+		place(&d.Span)
+		diags.Warnf(d.Code, d.Span, "%s", d.Message).Hint = d.Hint
+	}
+	for i := range l.tokens {
+		if place(&l.tokens[i].span); l.tokens[i].problem != nil {
+			place(&l.tokens[i].problem.Span)
+		}
+	}
+	return setCommentsAside(l.tokens)
+}
+
+// Tokens lists where a file's tokens are, those of specification comments too. A string with holes is one.
+func Tokens(file *source.File) (spans []source.Span) {
+	depth := 0
+	add := func(t token) {
+		if depth > 0 {
+			spans[len(spans)-1].End = t.span.End
+		} else if t.kind != tokenEnd {
+			spans = append(spans, t.span)
+		}
+		depth = max(depth+holeNesting[t.kind], 0)
+	}
+	for _, t := range lex(file, &source.Diagnostics{}) {
+		for _, commented := range t.comment {
+			add(commented)
+		}
+		add(t)
+	}
+	return spans
+}
+
+var holeNesting = map[tokenKind]int{tokenHead: 1, tokenTail: -1}
+
+// lexLibrary cuts the library's own text into tokens, which have no place in any file.
+func lexLibrary(text string) []token {
+	l := &lexer{text: text}
+	l.run()
+	for i := range l.tokens {
+		l.tokens[i].span = source.Span{}
 	}
 	return l.tokens
+}
+
+func setCommentsAside(tokens []token) []token {
+	code := tokens[:0]
+	var comment []token
+	for _, t := range tokens {
+		if t.marked {
+			comment = append(comment, t)
+			continue
+		}
+		if comment != nil {
+			t.comment, comment = withEnd(comment), nil
+		}
+		code = append(code, t)
+	}
+	return code
+}
+
+func withEnd(tokens []token) []token {
+	end := 0
+	if len(tokens) > 0 {
+		end = tokens[len(tokens)-1].span.End
+	}
+	return append(tokens, token{kind: tokenEnd, span: source.Span{Start: end, End: end}, startsLine: true})
 }
 
 func (l *lexer) run() {
@@ -79,11 +167,7 @@ func (l *lexer) run() {
 	for l.skipSpace(); l.at < len(l.text); l.skipSpace() {
 		l.token()
 	}
-	end := 0
-	if len(l.tokens) > 0 {
-		end = l.tokens[len(l.tokens)-1].span.End
-	}
-	l.tokens = append(l.tokens, token{kind: tokenEnd, span: source.Span{Start: end, End: end}, startsLine: true})
+	l.tokens = withEnd(l.tokens)
 }
 
 func (l *lexer) rest() string { return l.text[l.at:] }
@@ -103,11 +187,14 @@ func (l *lexer) skipSpace() {
 				l.holes = nil
 			}
 			l.at++
-			l.startsLine = true
-		case l.sees("--") || l.sees("//"):
-			l.skipWhile(func(r rune) bool { return r != '\n' })
-		default:
+			l.startsLine, l.margin, l.marked = true, l.at, false
+		case !l.sees("--") && !l.sees("//"):
 			return
+		case l.specs != nil && l.specs.IsCode(l.at):
+			l.at += check.MarkerWidth
+			l.startsLine, l.margin, l.marked = true, l.margin+check.MarkerWidth+1, true
+		default:
+			l.skipWhile(func(r rune) bool { return r != '\n' })
 		}
 	}
 }
@@ -118,8 +205,13 @@ func (l *lexer) atBoundary() bool {
 }
 
 func (l *lexer) emit(kind tokenKind, start int) *token {
-	l.tokens = append(l.tokens, token{kind: kind, span: source.Span{Start: start, End: l.at}, text: l.text[start:l.at], startsLine: l.startsLine})
-	l.startsLine = false
+	t := token{kind: kind, span: source.Span{Start: start, End: l.at}, text: l.text[start:l.at], startsLine: l.startsLine, marked: l.marked}
+	if t.startsLine {
+		t.indent = start - l.margin
+	} else {
+		t.glued = l.tokens[len(l.tokens)-1].span.End == start
+	}
+	l.tokens, l.startsLine = append(l.tokens, t), false
 	return &l.tokens[len(l.tokens)-1]
 }
 
@@ -210,13 +302,24 @@ func (l *lexer) number() {
 	end := l.at
 	l.skipWhile(inName)
 	switch {
-	case l.at == end:
+	case l.at == end, baseOf(l.text[start:l.at]) != 10:
 		l.emit(kind, start)
-	case l.text[start:end] == "0" && strings.ContainsRune("xXoObB", rune(l.text[end])):
-		l.refuse(start, "hex, octal and binary literals", "write the number in decimal")
 	default:
 		l.emit(tokenBad, start).problem = l.problem(start, source.CodeLiteral, "`"+l.text[start:l.at]+"` is not a number", "a number has only digits, as in `1000`, `1.5` or `2e9`")
 	}
+}
+
+// baseOf is the base of an integer's text, from a prefix such as `0x`.
+func baseOf(number string) int {
+	switch strings.ToLower(number[:min(2, len(number))]) {
+	case "0x":
+		return 16
+	case "0o":
+		return 8
+	case "0b":
+		return 2
+	}
+	return 10
 }
 
 // skipDigitsAfter skips one of the prefixes and the digits that follow it, if any do.

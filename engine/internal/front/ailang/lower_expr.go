@@ -1,6 +1,7 @@
 package ailang
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -46,8 +47,18 @@ func (f *frame) expr(e expr) core.Operand {
 		return f.block(e)
 	case *lambda:
 		return f.lambda(e)
+	case *oldExpr:
+		return f.expr(e.inner)
+	case *assertion:
+		f.assertion(e)
+		return core.UnitValue
+	case *lemmaUse:
+		f.Emit(f.lemmaUse(e))
+		return core.UnitValue
+	case *unknownCall:
+		return f.Outside(core.EffectUnknown, f.Func.Name, f.typeOf(&e.node), e.span, f.params()...).Dst
 	}
-	return f.forall(e.(*forall))
+	return f.quantifier(e.(*quantifier))
 }
 
 func (f *frame) exprs(list []expr) []core.Operand {
@@ -97,6 +108,9 @@ func (f *frame) record(e *recordExpr) core.Operand {
 func (f *frame) unary(e *unary) core.Operand {
 	x := f.expr(e.operand)
 	op := map[core.Kind]core.Op{core.KindBool: core.OpNot, core.KindInt: core.OpNeg, core.KindFloat: core.OpFloatNeg}[x.TypeOf().Kind]
+	if e.op == "~" {
+		op = core.OpBitNot
+	}
 	return f.Op(op, x.TypeOf(), e.span, x)
 }
 
@@ -109,6 +123,9 @@ func (f *frame) chain(e *chain) core.Operand {
 		}
 		return list
 	}
+	if e.ops[0] == "==>" {
+		return f.implication(e)
+	}
 	left := f.expr(e.operands[0])
 	for i, op := range e.ops {
 		right := func() core.Operand { return f.expr(e.operands[i+1]) }
@@ -118,13 +135,19 @@ func (f *frame) chain(e *chain) core.Operand {
 		case "||":
 			left = f.OrElse(left, right)
 		case "==":
-			left = f.Op(core.OpEq, core.Bool, at, f.comparable(left, at), right())
+			left = f.Op(core.OpEq, core.Bool, at, f.comparable(left, at), f.comparable(right(), at))
 		case "!=":
-			left = f.Op(core.OpNe, core.Bool, at, f.comparable(left, at), right())
+			left = f.Op(core.OpNe, core.Bool, at, f.comparable(left, at), f.comparable(right(), at))
 		case "<", "<=", ">", ">=":
 			left = f.compare(op, left, right(), at)
 		case "++":
 			left = f.Op(core.OpConcat, left.TypeOf(), at, left, right())
+		case "&":
+			left = f.Op(core.OpBitAnd, core.I64, at, left, right())
+		case "^":
+			left = f.Op(core.OpBitXor, core.I64, at, left, right())
+		case "<<", ">>":
+			left = f.shift(op, left, right(), at)
 		default:
 			left = f.arithmetic(op, left, right(), at)
 		}
@@ -132,14 +155,43 @@ func (f *frame) chain(e *chain) core.Operand {
 	return left
 }
 
-// comparable returns x if `==` works on its type. That waits for lowering, as
-// only an instance knows what a type parameter is.
+// shift faults on a negative count. From 64 up, every bit is shifted out.
+func (f *frame) shift(op tokenKind, x, count core.Operand, at source.Span) core.Operand {
+	const bits = 64
+	kind := map[tokenKind]core.Op{"<<": core.OpShiftLeft, ">>": core.OpShiftRight}[op]
+	if n, ok := count.(core.Const); ok && 0 <= n.Value.N && n.Value.N < bits {
+		return f.Op(kind, core.I64, at, x, count)
+	}
+	f.require(f.compare("<=", integer(0), count, at), at, "negative_shift", "the count of a shift is negative")
+	if op == ">>" {
+		return f.Op(kind, core.I64, at, x, library.Min(f.Builder, count, integer(bits-1)))
+	}
+	return f.Choose(core.I64, f.compare("<", count, integer(bits), at), source.Span{},
+		func() core.Operand { return f.Op(kind, core.I64, at, x, count) }, func() core.Operand { return integer(0) })
+}
+
+// require faults unless cond is true. Library code has no span, and ensures cond itself.
+func (f *frame) require(cond core.Operand, at source.Span, code, message string) {
+	if !at.IsZero() {
+		f.Check(cond, &core.Site{Kind: core.SiteFault, Span: at, Code: code, Message: message})
+	}
+}
+
+// comparable returns x, in the form that `==` compares, if that works on its type.
+// The check waits for lowering, as only an instance knows what a type parameter is.
 func (f *frame) comparable(x core.Operand, at source.Span) core.Operand {
 	t := x.TypeOf()
-	if !f.comparables[t] && t.Contains(func(part *core.Type) bool { f.spend(at); return part.Kind == core.KindFunc }) {
-		f.stop(f.diags.Errorf(source.CodeType, at, "functions can't be compared, nor can values that hold one"))
+	unordered, known := f.comparables[t]
+	if !known {
+		if t.Contains(func(part *core.Type) bool { f.spend(at); return part.Kind == core.KindFunc }) {
+			f.stop(f.diags.Errorf(source.CodeType, cmp.Or(at, f.cause), "functions can't be compared, nor can values that hold one"))
+		}
+		unordered = t.Contains(isTable)
+		f.comparables[t] = unordered
 	}
-	f.comparables[t] = true
+	if unordered {
+		return f.inOrder(x, at)
+	}
 	return x
 }
 
@@ -187,6 +239,9 @@ func (f *frame) postfix(e *postfix) core.Operand {
 	}
 	for _, s := range suffixes {
 		if s.label.text != "" {
+			if x.TypeOf().Kind == core.KindSum {
+				x = f.Payload(x, 0, 0)
+			}
 			x = f.Field(x, fieldIndex(x.TypeOf(), s.label.text), s.span)
 		} else {
 			x = f.CallClosure(x, s.span, f.exprs(s.args)...)
@@ -231,27 +286,65 @@ func (f *frame) match(e *matchExpr) core.Operand {
 			}
 		}
 	}
-	check.Match(f.Builder, subject, arms, nil)
+	var otherwise func()
+	if e.partial {
+		otherwise = func() {
+			f.require(core.False, e.keyword, "no_match", "this `match` has no arm for a constructor that newer versions of AILANG have")
+			f.Move(result, f.unreached(result.Type), source.Span{})
+		}
+	}
+	check.Match(f.Builder, subject, arms, otherwise)
 	return result
 }
 
-func (f *frame) block(e *block) core.Operand {
-	var last core.Operand = core.UnitValue
-	for _, s := range e.statements {
-		if s.pattern == nil {
-			last = f.expr(s.value)
-		} else {
-			f.let(s)
-			last = core.UnitValue
-		}
-	}
-	return last
+// unreached is a value of type t for code that no run gets to.
+func (f *frame) unreached(t *core.Type) core.Operand {
+	return f.Index(core.Const{Type: core.SeqOf(t)}, integer(0), "", source.Span{})
 }
 
-func (f *frame) forall(e *forall) core.Operand {
-	q := &core.Quantify{Dst: f.Temp(core.Bool), Var: f.Func.NewVar(e.variable.text, core.I64), Lo: f.expr(e.lo), Hi: f.expr(e.hi), Span: e.span}
-	f.locals[e.symbol] = q.Var
-	q.Body = f.Expr(func() core.Operand { return f.expr(e.body) })
-	f.Emit(q)
-	return q.Dst
+func (f *frame) block(e *block) core.Operand {
+	if !slices.ContainsFunc(e.statements, func(s *statement) bool { return !s.try.IsZero() }) {
+		return f.statements(e, nil)
+	}
+	result := f.Temp(f.typeOf(&e.node))
+	f.Block(func(done *core.Block) {
+		f.Move(result, f.statements(e, func(s *statement) core.Operand { return f.try(s, result, done) }), source.Span{})
+	})
+	return result
+}
+
+func (f *frame) statements(e *block, try func(*statement) core.Operand) core.Operand {
+	var value core.Operand = core.UnitValue
+	last := e.last()
+	for _, s := range e.statements {
+		switch {
+		case s.ghost:
+			f.ghostStatement(s)
+		case !s.try.IsZero():
+			f.bind(check.Destructure(f.Builder, s.checked, try(s)))
+		case s.pattern != nil:
+			f.let(s)
+		case s == last:
+			value = f.expr(s.value)
+		default:
+			f.expr(s.value)
+		}
+	}
+	return value
+}
+
+// try is the payload of an `Ok` or a `Some`. Otherwise it leaves done, with the failure in result.
+func (f *frame) try(s *statement, result *core.Var, done *core.Block) core.Operand {
+	x := f.expr(s.value)
+	good, failure := core.Some, func() core.Operand { return library.None(result.Type) }
+	if x.TypeOf().Name == "Result" {
+		good, failure = core.Ok, func() core.Operand {
+			return f.OpN(core.OpMakeVariant, core.Err, result.Type, s.try, f.Payload(x, core.Err, 0))
+		}
+	}
+	f.If(f.Is(x, good), spanOf(s.value).To(s.try), nil, func() {
+		f.Move(result, failure(), s.try)
+		f.Exit(done)
+	})
+	return f.Payload(x, good, 0)
 }

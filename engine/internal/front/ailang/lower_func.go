@@ -15,6 +15,7 @@ type frame struct {
 	locals    map[*symbol]*core.Var
 	captured  []core.Operand // outer's variable for each of the function's captures
 	templates map[*symbol]*template
+	effectful bool // see variant
 }
 
 // A template is a generic let. A copy of its value is made for each type that it is used at.
@@ -96,8 +97,12 @@ func (f *frame) copyOf(s *symbol, typeArgs []*core.Type) *symbol {
 
 func (f *frame) innerFrame(name string, at source.Span) *frame {
 	fn := core.NewFunc(name, core.RoleLocal, core.Unit)
-	fn.NameSpan, fn.Span = at, at
-	return f.newFrame(fn, f, f.scope)
+	if fn.NameSpan, fn.Span = at, at; f.Func.Role == core.RoleLibrary {
+		fn.Role = core.RoleLibrary
+	}
+	inner := f.newFrame(fn, f, f.scope)
+	inner.effectful = f.effectful
+	return inner
 }
 
 func (f *frame) closure(fn *core.Func, n *node, captures []core.Operand) core.Operand {
@@ -138,13 +143,15 @@ func (f *frame) name(e *nameExpr) core.Operand {
 		}
 		return f.local(m)
 	case *valueDecl:
-		if m.isFunction() {
-			return f.closure(f.instance(m, f.typeArgs(e, m.generics)), &e.node, nil)
-		}
-		if constant, ok := m.body.(*literal); ok && m.broken == "" {
+		if constant, ok := m.body.(*literal); ok && m.broken == "" && !m.isFunction() {
 			return constant.value
 		}
-		return f.callByName(e, nil, &e.node)
+		if !m.isFunction() {
+			return f.callByName(e, nil, &e.node)
+		}
+		if !m.module.isLibrary() {
+			return f.closure(f.callee(e, m), &e.node, nil)
+		}
 	case *constructor:
 		if len(m.fields) == 0 {
 			return f.callByName(e, nil, &e.node)
@@ -187,15 +194,51 @@ func (f *frame) callByName(e *nameExpr, args []core.Operand, n *node) core.Opera
 			return core.IntConst(t, int64(m.index))
 		}
 		return f.OpN(core.OpMakeVariant, m.index, t, n.span, args...)
-	case *builtin:
-		x := m.emit(&use{f, args, t, n.span})
-		if x.TypeOf() != t {
-			x = f.Op(core.OpMove, t, n.span, x) // the library's own copy of a type lacks its names
+	case *boundBuiltin:
+		return (&use{frame: f, args: args, result: t, at: n.span, pure: f.types.trustRows && !f.hasEffectfulCallbacks(e)}).run(m.emit)
+	case *unknown:
+		if !isSettled(n.typ) {
+			panic(abandon(m.reason))
 		}
-		return x
+		return f.Outside(core.EffectUnknown, m.name, t, n.span, args...).Dst
 	}
 	d := e.meaning.(*valueDecl)
-	call := &core.Call{Dst: f.Temp(t), Func: f.instance(d, f.typeArgs(e, d.generics)), Args: args, Span: n.span}
+	if d.module.isLibrary() {
+		f.guardCall(e, d, args, n.span)
+	}
+	return f.call(f.callee(e, d), t, n.span, args)
+}
+
+// call is Builder.Call for a function that may still be a shell.
+func (f *frame) call(fn *core.Func, result *core.Type, at source.Span, args []core.Operand) core.Operand {
+	call := &core.Call{Dst: f.Temp(result), Func: fn, Args: args, Span: at}
 	f.Emit(call)
 	return call.Dst
+}
+
+// callee is the instance of d that e names.
+func (f *frame) callee(e *nameExpr, d *valueDecl) *core.Func {
+	takesCallbacks := d.broken == "" && d.isFunction() && d.typ.effects.generic
+	return f.instance(d, f.typeArgs(e, d.generics), variant{effectful: takesCallbacks && f.hasEffectfulCallbacks(e)})
+}
+
+func (f *frame) hasEffectfulCallbacks(e *nameExpr) bool {
+	if e.callbacks == nil { // a recursive use
+		return f.effectful
+	}
+	return e.callbacks.any(f.effectful)
+}
+
+// isSettled reports whether inference left nothing of t open.
+func isSettled(t *typ) bool {
+	seen := map[*typ]bool{}
+	for pending := []*typ{t}; len(pending) > 0; pending = pending[1:] {
+		if t = pending[0].resolve(); t.kind == kindVar {
+			return false
+		}
+		if !seen[t] {
+			seen[t], pending = true, append(pending, t.args...)
+		}
+	}
+	return true
 }

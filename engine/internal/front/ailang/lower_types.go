@@ -1,6 +1,7 @@
 package ailang
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,13 +11,14 @@ import (
 
 // A typeScope says what the generics stand for in one instance of some code.
 type typeScope struct {
-	outer    *typeScope
-	generics map[*typ]*core.Type
-	lowered  map[*typ]*core.Type
+	outer     *typeScope
+	generics  map[*typ]*core.Type
+	lowered   map[*typ]*core.Type
+	effectful bool // see variant
 }
 
 func newTypeScope(outer *typeScope, generics []*typ, args []*core.Type) *typeScope {
-	s := &typeScope{outer, map[*typ]*core.Type{}, map[*typ]*core.Type{}}
+	s := &typeScope{outer, map[*typ]*core.Type{}, map[*typ]*core.Type{}, outer != nil && outer.effectful}
 	for i, generic := range generics {
 		s.generics[generic] = args[i]
 	}
@@ -35,9 +37,10 @@ func (s *typeScope) generic(t *typ) *core.Type {
 // A typeTable makes core types, one for each distinct type of the program.
 type typeTable struct {
 	*compilation
-	measures map[*core.Type]measure
-	shapes   map[shape]*core.Type
-	ground   map[*typ]*core.Type
+	trustRows bool // a function type with no effects is Pure
+	measures  map[*core.Type]measure
+	shapes    map[shape]*core.Type
+	ground    map[*typ]*core.Type
 	// unfilled is the sums that have no variants yet. They wait their turn, as a
 	// chain of them can be any length.
 	unfilled []unfilledSum
@@ -50,6 +53,7 @@ type shape struct {
 	kind          kind
 	data          *dataType
 	labels, parts string
+	pure          bool
 }
 
 type unfilledSum struct {
@@ -60,8 +64,8 @@ type unfilledSum struct {
 
 var coreScalars = map[kind]*core.Type{kindUnit: core.Unit, kindBool: core.Bool, kindInt: core.I64, kindFloat: core.F64, kindString: core.Text}
 
-func newTypeTable(c *compilation) *typeTable {
-	return &typeTable{compilation: c, measures: map[*core.Type]measure{}, shapes: map[shape]*core.Type{}, ground: map[*typ]*core.Type{}}
+func newTypeTable(c *compilation, trustRows bool) *typeTable {
+	return &typeTable{compilation: c, trustRows: trustRows, measures: map[*core.Type]measure{}, shapes: map[shape]*core.Type{}, ground: map[*typ]*core.Type{}}
 }
 
 func (tt *typeTable) measure(t *core.Type) measure {
@@ -83,12 +87,27 @@ func (tt *typeTable) key(types []*core.Type) string {
 }
 
 // opaqueArgs gives each generic an opaque type, or its default if it must be a number or the like.
-func (tt *typeTable) opaqueArgs(generics []*typ, at source.Span) []*core.Type {
+// An exposed open record gets one more field, of an opaque type.
+func (tt *typeTable) opaqueArgs(generics, exposed []*typ, at source.Span) []*core.Type {
 	scope := newTypeScope(nil, nil, nil)
 	for _, generic := range generics {
 		if generic.kind == kindParam || generic.allowed == anyKind {
 			scope.generics[generic] = &core.Type{Kind: core.KindOpaque, Name: generic.name}
 		}
+	}
+	for _, generic := range generics {
+		if !slices.Contains(exposed, generic) {
+			continue
+		}
+		others, labels := &typ{kind: kindParam}, []ident{{text: "others"}}
+		for generic.field(labels[0].text) != nil {
+			labels[0].text += "'"
+		}
+		for _, label := range generic.labels {
+			labels = append(labels, ident{text: label})
+		}
+		scope.generics[others] = &core.Type{Kind: core.KindOpaque, Name: labels[0].text}
+		scope.generics[generic] = tt.lower(recordOf(labels, append([]*typ{others}, generic.args...)), scope, at)
 	}
 	return tt.lowerAll(generics, scope, at)
 }
@@ -147,7 +166,7 @@ func (tt *typeTable) convert(t *typ, scope *typeScope, at source.Span) *core.Typ
 		return scalar
 	}
 	memo := scope.lowered
-	if t.ground {
+	if t.ground && !scope.effectful {
 		memo = tt.ground
 	}
 	if memo[t] == nil {
@@ -158,13 +177,13 @@ func (tt *typeTable) convert(t *typ, scope *typeScope, at source.Span) *core.Typ
 			parts[i] = tt.convert(arg, scope, at)
 		}
 		tt.guard.Leave()
-		memo[t] = tt.intern(k, t, parts, at)
+		memo[t] = tt.intern(k, t, parts, k == kindFunc && tt.trustRows && !t.effects.any(scope.effectful), at)
 	}
 	return memo[t]
 }
 
-func (tt *typeTable) intern(k kind, t *typ, parts []*core.Type, at source.Span) *core.Type {
-	key := shape{k, t.data, strings.Join(t.labels, ","), tt.key(parts)}
+func (tt *typeTable) intern(k kind, t *typ, parts []*core.Type, pure bool, at source.Span) *core.Type {
+	key := shape{k, t.data, strings.Join(t.labels, ","), tt.key(parts), pure}
 	if known := tt.shapes[key]; known != nil {
 		return known
 	}
@@ -176,7 +195,7 @@ func (tt *typeTable) intern(k kind, t *typ, parts []*core.Type, at source.Span) 
 		tt.stopAtLargeType(at)
 	}
 	made := tt.build(k, t, parts)
-	tt.shapes[key], tt.measures[made] = made, m
+	made.Pure, tt.shapes[key], tt.measures[made] = pure, made, m
 	return made
 }
 
@@ -187,6 +206,9 @@ func (tt *typeTable) build(k kind, t *typ, parts []*core.Type) *core.Type {
 	case kindFunc:
 		return core.FuncOf(parts[:len(parts)-1], parts[len(parts)-1])
 	case kindData:
+		if t.data.native != nil {
+			return t.data.native(parts)
+		}
 		sum := &core.Type{Kind: core.KindSum, Name: t.data.name}
 		tt.unfilled = append(tt.unfilled, unfilledSum{sum, t.data, parts})
 		return sum

@@ -19,14 +19,22 @@ type parser struct {
 	shared *token // see shareLevel
 	margin int    // the indentation of the present declaration
 	tree   tree
+
+	value     *valueDecl // the present declaration, if it is one
+	commented bool       // the tokens are those of a specification comment
+	ownAssert bool       // the file gives `assert` a meaning of its own
 }
 
-func parse(c *compilation) *tree {
-	p := &parser{compilation: c, tokens: lex(c.file.Text)}
-	for !p.sees(tokenEnd) {
+func parse(c *compilation, tokens []token) *tree {
+	p := &parser{compilation: c, tokens: tokens, ownAssert: declaresAssert(tokens)}
+	p.declarations()
+	return &p.tree
+}
+
+func (p *parser) declarations() {
+	for p.inComment(p.declarations); !p.sees(tokenEnd); p.inComment(p.declarations) {
 		p.declaration()
 	}
-	return &p.tree
 }
 
 func (p *parser) peek(ahead int) *token { return &p.tokens[min(p.at+ahead, len(p.tokens)-1)] }
@@ -121,17 +129,6 @@ func (p *parser) refuse(feature, hint string) {
 	p.fail(source.CodeUnsupported, p.peek(0).span, notSupported(feature), hint)
 }
 
-var unsupportedSymbols = map[tokenKind]struct{ feature, hint string }{
-	"|>": {"the pipe operator `|>`", "write `f(x)` for `x |> f`"},
-	"?":  {"the `?` operator", "use `match` on the value"},
-	"#[": {"arrays", "use a list, as in `[1, 2]`"},
-	"&":  {"the bit operator `&`", "`&&` joins two conditions"},
-	"^":  {"the bit operator `^`", ""},
-	"~":  {"the bit operator `~`", ""},
-	"<<": {"the bit operator `<<`", ""},
-	">>": {"the bit operator `>>`", ""},
-}
-
 // habits are words and symbols from other languages, and what to write instead.
 var habits = map[string]string{
 	"return": "there is no `return`: a block's value is its last expression",
@@ -140,14 +137,13 @@ var habits = map[string]string{
 	"var":    "use `let`; a value never changes",
 	"const":  "use `let`",
 	"mut":    "a value never changes; a later `let` may reuse its name",
-	"assert": "there is no `assert`: state the condition in `requires` or `ensures`",
 	"and":    "write `&&`",
 	"or":     "write `||`",
 	"elif":   "write `else if`",
 	"=":      "`==` compares, and `let` names a value",
-	"|":      "`||` joins two conditions",
+	"|":      "`||` joins two conditions, and `bitwiseOr` from std/math the bits of two ints",
+	"?":      "`?` follows the whole value of a `let`, as in `let x = f(y)?`",
 	"with":   "an update is written `{ point | x: 1 }`",
-	"==>":    implication,
 	"===":    "write `==`",
 	"!==":    "write `!=`",
 	"+=":     "a value never changes; a later `let` may reuse its name",
@@ -157,7 +153,7 @@ var habits = map[string]string{
 	"#":      "a comment starts with `--`",
 }
 
-const implication = "there is no implication: write `not (a) || b`"
+const implication = "implication is written `a ==> b`"
 
 // mistaken holds the hint for a token that stands where a certain other is wanted.
 var mistaken = map[[2]string]string{
@@ -176,9 +172,6 @@ const afterStatement = "`;`, `}` or a new line"
 // unexpected fails at the next token, which isn't what the grammar wants.
 func (p *parser) unexpected(want, hint string) {
 	t := p.peek(0)
-	if symbol, ok := unsupportedSymbols[t.kind]; ok {
-		p.refuse(symbol.feature, symbol.hint)
-	}
 	found := string(t.kind)
 	switch t.kind {
 	case tokenBad:
@@ -190,7 +183,11 @@ func (p *parser) unexpected(want, hint string) {
 			d.Hint = habits[t.text]
 		}
 		p.stop(d)
-	case tokenEnd, tokenString, tokenHead:
+	case tokenEnd:
+		if p.commented {
+			found, hint = "the end of the comment", cmp.Or(hint, "each line of a specification starts with `--@`")
+		}
+	case tokenString, tokenHead:
 	case tokenMiddle, tokenTail:
 		found = "`}`"
 	default:
@@ -199,6 +196,9 @@ func (p *parser) unexpected(want, hint string) {
 			hint = habit
 		}
 		hint = cmp.Or(mistaken[[2]string{want, t.text}], hint)
+		if misspelt := p.misspeltKeyword(want); misspelt != "" {
+			hint = misspelt
+		}
 	}
 	if before := p.previous(); before.kind == tokenName && habits[before.text] != "" {
 		hint = habits[before.text]
@@ -210,16 +210,32 @@ func (p *parser) unexpected(want, hint string) {
 	p.fail(source.CodeSyntax, t.span, "expected "+want+", found "+found, hint)
 }
 
-// indentation counts the bytes before a token that starts its line.
-func (p *parser) indentation(t *token) int {
-	if !t.startsLine {
-		return 0
+var (
+	declarationWords = strings.Fields("module import export pure func type let test property invariant")
+	expressionWords  = strings.Fields("let letrec match forall exists assert not if")
+)
+
+// misspeltKeyword offers the keyword that the next name, or the one before it, may be meant for.
+func (p *parser) misspeltKeyword(want string) string {
+	hint := func(t *token, keywords ...string) string {
+		if t.kind != tokenName || len(t.text) < 2 || habits[t.text] != "" {
+			return ""
+		}
+		return source.DidYouMean(t.text, keywords)
 	}
-	return t.span.Start - 1 - strings.LastIndexByte(p.file.Text[:t.span.Start], '\n')
+	switch word := strings.Trim(want, "`"); {
+	case want == "a declaration":
+		return cmp.Or(hint(p.peek(0), declarationWords...), hint(p.peek(0), "requires", "ensures", "deriving"))
+	case keywords[word]:
+		return hint(p.peek(0), word)
+	case !p.peek(0).startsLine && p.sees(tokenName) && len(p.previous().text) > 2:
+		return hint(p.previous(), expressionWords...)
+	}
+	return ""
 }
 
 // atMargin reports whether the next token starts a line, no further in than the declaration does.
-func (p *parser) atMargin() bool { return p.peek(0).startsLine && p.indentation(p.peek(0)) <= p.margin }
+func (p *parser) atMargin() bool { return p.peek(0).startsLine && p.peek(0).indent <= p.margin }
 
 func (t *token) nesting() int {
 	switch t.kind {

@@ -5,22 +5,29 @@ import "github.com/proviso-verify/proviso/engine/internal/source"
 // block = "{" { (let | expr) sep } "}" . The brace at start has been read.
 func (p *parser) block(start source.Span) expr {
 	var statements []*statement
-	for !p.accept("}") {
+	for statements = p.ghostStatements(); !p.accept("}"); statements = append(statements, p.ghostStatements()...) {
 		switch {
 		case p.accept(";"):
-			continue
 		case p.sees(tokenEnd) || p.atNextDeclaration():
 			p.fail(source.CodeSyntax, start, "this `{` is never closed", "add a `}` at the end of the block")
-		case p.seesAny("let", "letrec"):
-			statements = append(statements, p.letStatements()...)
 		default:
-			statements = append(statements, &statement{value: p.expr()})
-		}
-		if !p.seesAny(";", "}") && !p.peek(0).startsLine {
-			p.unexpected(afterStatement, "")
+			statements = append(statements, p.statements()...)
 		}
 	}
-	return &block{p.nodeSince(start), statements}
+	return &block{node: p.nodeSince(start), statements: statements}
+}
+
+// statements reads an expression, or a chain of lets.
+func (p *parser) statements() (statements []*statement) {
+	if p.seesAny("let", "letrec") {
+		statements = p.letStatements()
+	} else {
+		statements = []*statement{{value: p.expr()}}
+	}
+	if !p.seesAny(";", "}") && !p.peek(0).startsLine {
+		p.unexpected(afterStatement, "")
+	}
+	return statements
 }
 
 // atNextDeclaration reports whether what comes next can only be the next top-level declaration.
@@ -36,6 +43,7 @@ func (p *parser) letChain() (lets []*statement, body expr) {
 		if !p.accept("in") {
 			return lets, nil
 		}
+		lets = append(lets, p.ghostStatements()...)
 	}
 	return lets, p.branch()
 }
@@ -55,12 +63,14 @@ func (p *parser) let() *statement {
 		s.annotation = p.typeExpr()
 	}
 	p.expect("=")
-	s.value = p.branch()
+	if s.value = p.branch(); p.sees("?") {
+		s.try = p.next().span
+	}
 	return s
 }
 
 func (p *parser) letBlock(start source.Span, lets []*statement, body expr) expr {
-	return &block{p.nodeSince(start), append(lets, &statement{value: body})}
+	return &block{node: p.nodeSince(start), statements: append(lets, &statement{value: body})}
 }
 
 // letStatements reads a chain of lets in a block, where the last needs no `in`.
@@ -73,16 +83,20 @@ func (p *parser) letStatements() []*statement {
 	return []*statement{{value: p.letBlock(start, lets, body)}}
 }
 
+// letIn reads lets that are in no block. Each ends at `in`, `;` or a line break, and one expression follows the last.
 func (p *parser) letIn() expr {
 	start := p.peek(0).span
-	lets, body := p.letChain()
-	if body == nil {
-		if p.sees(";") || p.peek(0).startsLine && !p.sees(tokenEnd) && !p.atNextDeclaration() {
-			p.refuseStatements(start)
+	var all []*statement
+	for {
+		lets, body := p.letChain()
+		if all = append(all, lets...); body != nil {
+			return p.letBlock(start, all, body)
 		}
-		p.unexpected("`in`", "")
+		if !p.accept(";") && !p.peek(0).startsLine || p.seesAny(tokenEnd, "}") || p.startsDeclaration() && p.atMargin() {
+			p.unexpected("`in`", "")
+		}
+		all = append(all, p.ghostStatements()...)
 	}
-	return p.letBlock(start, lets, body)
 }
 
 func (p *parser) refuseStatements(at source.Span) {
@@ -92,7 +106,7 @@ func (p *parser) refuseStatements(at source.Span) {
 // "if" expr "then" expr "else" expr
 func (p *parser) ifExpr() expr {
 	e := &ifExpr{node: node{span: p.peek(0).span}}
-	for p.sees("if") {
+	for more := true; more; more = p.sees("if") && p.peek(0).comment == nil {
 		keyword := p.next().span
 		e.conditions = append(e.conditions, p.branch())
 		if !p.accept("then") {

@@ -1,18 +1,15 @@
 package ailang
 
 import (
-	"slices"
 	"strconv"
+	"strings"
 
-	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/front/check"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
 var (
-	unsupportedDeclarations = map[string]string{
-		"class": "type classes", "instance": "type class instances", "extern": "`extern` functions",
-		"test": "`test` blocks", "property": "`property` blocks", "properties": "`properties` blocks",
-	}
+	unsupportedDeclarations = map[string]string{"class": "type classes", "instance": "type class instances"}
 	// foreignFuncWords are read as `func`, after an error, so that the function is still listed.
 	foreignFuncWords = wordSet("fn fun def function")
 )
@@ -26,8 +23,8 @@ func (p *parser) startsDeclaration() bool {
 	case "func", "type", "@":
 		return p.peek(1).kind == tokenName
 	case tokenName:
-		return unsupportedDeclarations[t.text] != "" && !p.peek(1).startsLine &&
-			slices.Contains([]tokenKind{tokenName, tokenString, "func"}, p.peek(1).kind) || p.seesForeignFunc()
+		return unsupportedDeclarations[t.text] != "" && !p.peek(1).startsLine && p.peek(1).kind == tokenName ||
+			p.seesTest() || p.seesWord("extern", "func") || p.seesWord("invariant", "{") && p.atMargin() || p.seesForeignFunc()
 	}
 	return false
 }
@@ -38,20 +35,22 @@ func (p *parser) seesForeignFunc() bool {
 
 // A draft is what has been read of one declaration.
 type draft struct {
-	value      *valueDecl
-	typ        *typeDecl
-	imports    bool
-	isCode     bool // it is an expression, and declares nothing
-	endsInside bool // it ends in an expression or a type, which stray text could belong to
+	value       *valueDecl
+	typ         *typeDecl
+	invariantOf *typeDecl
+	imports     bool
+	isCode      bool // it is an expression, and declares nothing
+	endsInside  bool // it ends in an expression or a type, which stray text could belong to
 }
 
 // declaration reads one declaration, keeping what it can of a faulty one.
 func (p *parser) declaration() {
 	start := p.at
-	p.depth, p.margin = 0, p.indentation(p.peek(0))
+	p.depth, p.margin, p.value = 0, p.peek(0).indent, nil
 	var d draft
 	reason := p.attempt(func() {
 		p.anyDeclaration(&d)
+		p.refuseUnreadComments(p.tokens[start:p.at])
 		p.endDeclaration(&d)
 	})
 	if reason != "" {
@@ -60,6 +59,9 @@ func (p *parser) declaration() {
 	}
 	if d.value != nil {
 		d.value.span = p.since(p.tokens[start].span)
+	}
+	if d.typ != nil && d.typ.span.IsZero() {
+		d.typ.span = p.since(p.tokens[start].span)
 	}
 }
 
@@ -73,15 +75,15 @@ func (p *parser) endDeclaration(d *draft) {
 		}
 		p.unexpected("a declaration", "the `}` before this ends the function")
 	}
-	if t.kind == tokenEnd || p.startsDeclaration() {
+	if t.kind == tokenEnd || p.startsDeclaration() || d.value == nil && p.seesWord("invariant", "{") {
 		return
 	}
 	if p.atMargin() && (d.value == nil && d.typ == nil || !d.endsInside && t.kind == tokenName && !p.peekOpensClause()) {
 		return
 	}
 	switch {
-	case p.seesAny("requires", "ensures") || p.seesWord("tests", "["):
-		p.unexpected("a declaration", "a clause goes between the signature and the body")
+	case p.seesClause():
+		p.unexpected("a declaration", misplacedClause)
 	case p.sees("in") && d.value != nil && !d.value.isFunction():
 		p.refuseTopLevelCode()
 	case p.atMargin() && p.startsCode() && !p.seesWord("std", "/"):
@@ -111,9 +113,12 @@ func (p *parser) peekOpensClause() bool { return p.sees(tokenName, "{") || p.see
 // salvage marks a declaration as broken, and notes what its tokens may have declared.
 func (p *parser) salvage(d *draft, tokens []token, reason string) {
 	if v := d.value; v != nil {
-		v.broken, v.body, v.tests = reason, nil, nil
-		v.hasContract = slices.ContainsFunc(tokens, func(t token) bool { return t.kind == "requires" || t.kind == "ensures" })
+		v.broken, v.body, v.rows = reason, nil, nil
+		v.hasContract = v.hasContract || statesContract(tokens)
 		return
+	}
+	if d.invariantOf != nil {
+		d.invariantOf.brokenInvariant = reason
 	}
 	if d.isCode {
 		return
@@ -128,36 +133,54 @@ func (p *parser) salvage(d *draft, tokens []token, reason string) {
 	}
 }
 
-// decl = { annotation } [ "export" ] ( func | typedecl | let ) .
+// decl = { annotation } [ "export" ] ( import | func | typedecl | let ) | test | invariant .
 func (p *parser) anyDeclaration(d *draft) {
 	switch {
+	case p.seesWord("invariant", "{"):
+		p.invariant(d)
+		return
+	case p.commented:
 	case p.accept("module"):
-		p.path()
+		p.tree.path = p.path().text
 		return
 	case p.seesWord("std", "/"):
 		d.imports = true
 		p.unexpected("`import`", "write `import` before the module's path")
-	case p.accept("import"):
-		d.imports = true
-		p.importDecl()
+	case p.seesTest():
+		p.test(d)
 		return
 	}
-	v := &valueDecl{unrollHint: p.annotations()}
+	v := &valueDecl{ghost: p.commented}
+	p.annotations(v)
 	for p.seesAny("export", "pure") {
 		v.exported = p.next().kind == "export" || v.exported
 	}
 	switch t := p.peek(0); {
-	case p.accept("type"):
-		p.typeDecl(d)
 	case p.accept("let"), p.accept("letrec"):
 		p.constant(d, v)
 	case p.accept("func"):
 		p.nameFunction(d, v)
 		p.function(d, v)
+	case p.commented:
+		d.isCode = true
+		p.refuseComment(t)
+	case p.accept("import"):
+		d.imports = true
+		p.importDecl(v.exported)
+	case p.accept("type"):
+		p.typeDecl(d, v.exported)
 	case p.seesWord("extern", "func"):
 		p.at += 2
 		p.nameFunction(d, v)
-		p.fail(source.CodeUnsupported, t.span, notSupported(unsupportedDeclarations[t.text]), "")
+		p.header(v)
+		v.body = &unknownCall{node{span: v.name.span}}
+	default:
+		p.refuseDeclaration(d, v)
+	}
+}
+
+func (p *parser) refuseDeclaration(d *draft, v *valueDecl) {
+	switch t := p.peek(0); {
 	case p.seesForeignFunc():
 		p.next()
 		p.nameFunction(d, v)
@@ -167,9 +190,8 @@ func (p *parser) anyDeclaration(d *draft) {
 	case p.startsCode():
 		d.isCode = !p.sees(tokenName, "(") // which could be a function that lacks its `func`
 		p.refuseTopLevelCode()
-	default:
-		p.unexpected("a declaration", "a file holds `import`, `type`, `func` and `let`; code to run goes in `func main()`")
 	}
+	p.unexpected("a declaration", "a file holds `import`, `type`, `func` and `let`; code to run goes in `func main()`")
 }
 
 // path reads the tokens of a module's path, which have no space between them.
@@ -178,21 +200,19 @@ func (p *parser) path() ident {
 	if first.startsLine || !p.seesAny(tokenName, tokenString, ".", "..") && !keywords[string(first.kind)] {
 		p.unexpected("a module's path, such as `std/list`", "")
 	}
-	if p.next().kind == tokenString {
-		return ident{first.text, first.span}
+	var text strings.Builder
+	text.WriteString(p.next().text)
+	for first.kind != tokenString && p.peek(0).glued && !p.seesAny("(", "{", ";", tokenStray) {
+		text.WriteString(p.next().text)
 	}
-	for p.peek(0).span.Start == p.previous().span.End && !p.seesAny("(", "{", ";", tokenEnd, tokenStray) {
-		p.next()
-	}
-	span := p.since(first.span)
-	return ident{p.file.Text[span.Start:span.End], span}
+	return ident{text.String(), p.since(first.span)}
 }
 
 // import = "import" path [ "as" Name ] [ "(" (name [ "as" name ]),* ")" ] .
-func (p *parser) importDecl() {
-	d := &importDecl{path: p.path(), bare: true}
+func (p *parser) importDecl(exported bool) {
+	d := &importDecl{path: p.path(), bare: true, exported: exported}
 	if p.accept("as") {
-		d.alias, d.bare = p.ident("a name for the module").text, false
+		d.alias, d.bare = p.ident("a name for the module"), false
 	}
 	if p.accept("(") {
 		d.bare = false
@@ -208,20 +228,21 @@ func (p *parser) importDecl() {
 	p.tree.imports = append(p.tree.imports, d)
 }
 
-// annotations skips any that come next, and returns the N of `@verify(depth: N)`.
-func (p *parser) annotations() (depth int) {
+// annotations skips any that come next, but for `@verify(depth: N)` and the library's, such as `@fault("…")`.
+func (p *parser) annotations(v *valueDecl) {
 	for p.accept("@") {
-		name := p.ident("an annotation's name")
-		if name.text == "verify" && p.sees("(", tokenName, ":", tokenInt) && p.peek(1).text == "depth" {
+		switch name := p.ident("an annotation's name"); {
+		case name.text == "verify" && p.sees("(", tokenName, ":", tokenInt) && p.peek(1).text == "depth":
 			const deepest = 1000
 			n, _ := strconv.Atoi(p.peek(3).text) // the greatest int if out of range
-			depth = min(n, deepest)
+			v.unrollHint = min(n, deepest)
+		case faultKinds[name.text] != "" && p.sees("(", tokenString):
+			v.fault = fault{name.text, p.peek(1).text}
 		}
 		if p.sees("(") {
 			p.skipBracketed()
 		}
 	}
-	return depth
 }
 
 func (p *parser) typeParams() (params []ident) {
@@ -232,8 +253,8 @@ func (p *parser) typeParams() (params []ident) {
 }
 
 // typedecl = "type" Name [ "[" name,* "]" ] "=" ( [ "|" ] ctor { "|" ctor } | type ) [ deriving ] .
-func (p *parser) typeDecl(d *draft) {
-	t := &typeDecl{name: p.ident("the type's name")}
+func (p *parser) typeDecl(d *draft, exported bool) {
+	t := &typeDecl{name: p.ident("the type's name"), exported: exported}
 	p.tree.types = append(p.tree.types, t)
 	d.typ, d.endsInside = t, true
 	t.params = p.typeParams()
@@ -248,10 +269,13 @@ func (p *parser) typeDecl(d *draft) {
 	if p.accept("deriving") {
 		p.expect("(")
 		p.list(")", func() {
-			if p.sees(tokenName) && p.peek(0).text != "Eq" {
-				p.refuse("`deriving ("+p.peek(0).text+")`", "`==` and `show` work without it")
+			switch class := p.ident("`Eq` or `Json`"); class.text {
+			case "Eq", "Show":
+			case "Json":
+				t.derivesJSON = class.span
+			default:
+				p.fail(source.CodeUnsupported, class.span, notSupported("`deriving ("+class.text+")`"), "`==` and `show` work without it")
 			}
-			p.ident("`Eq`")
 		})
 	}
 }
@@ -265,7 +289,8 @@ func (p *parser) constructor() constructorDecl {
 	if p.accept("(") {
 		p.list(")", func() {
 			if p.sees(tokenName, ":") {
-				p.at += 2
+				c.labels = append(c.labels, p.next().text)
+				p.next()
 			}
 			c.fields = append(c.fields, p.typeExpr())
 		})
@@ -279,7 +304,7 @@ func (p *parser) constant(d *draft, v *valueDecl) {
 	}
 	v.name = p.ident("the constant's name")
 	p.tree.values = append(p.tree.values, v)
-	d.value, d.endsInside = v, true
+	p.value, d.value, d.endsInside = v, v, true
 	if p.accept(":") {
 		v.annotation = p.typeExpr()
 	}
@@ -290,16 +315,12 @@ func (p *parser) constant(d *draft, v *valueDecl) {
 func (p *parser) nameFunction(d *draft, v *valueDecl) {
 	v.name, v.signature = p.ident("the function's name"), &signature{}
 	p.tree.values = append(p.tree.values, v)
-	d.value = v
+	p.value, d.value = v, v
 }
 
 // func = "func" name [ "[" name,* "]" ] signature { clause } ( block | "=" expr ) .
 func (p *parser) function(d *draft, v *valueDecl) {
-	v.typeParams = p.typeParams()
-	*v.signature = p.signature()
-	for p.clause(v) {
-	}
-	v.hasContract = len(v.clauses) > 0
+	p.header(v)
 	switch {
 	case p.accept("="):
 		d.endsInside = true
@@ -309,18 +330,22 @@ func (p *parser) function(d *draft, v *valueDecl) {
 	case p.sees(tokenEnd) || p.startsDeclaration() || p.sees(";"):
 		p.fail(source.CodeMissingBody, v.name.span, "`"+v.name.text+"` has no body", "add `{ … }` or `= …` after its signature and clauses")
 	default:
-		p.unexpected("a clause or the function's body", source.DidYouMean(p.peek(0).text, []string{"requires", "ensures", "tests"}))
+		p.unexpected("a clause or the function's body", check.KeywordHint(p.peek(0).text, clauseWords...))
 	}
 }
 
-// signature = "(" (name [ ":" type ]),* ")" [ "->" type ] [ effects ] .
-func (p *parser) signature() (s signature) {
+// header reads what comes between a function's name and its body.
+func (p *parser) header(v *valueDecl) {
+	v.typeParams = p.typeParams()
+	*v.signature = p.signature(nil)
+	p.clauses(v)
+}
+
+// signature = "(" (param [ ":" type ]),* ")" [ "->" type ] [ effects ] .
+func (p *parser) signature(lets *[]*statement) (s signature) {
 	p.expect("(")
 	p.list(")", func() {
-		if p.seesAny("(", "[", "{") {
-			p.refuse("patterns as parameters", "name the parameter, then take it apart with `let`")
-		}
-		param := &param{name: p.ident("a parameter's name")}
+		param := p.param(lets)
 		if p.accept(":") {
 			param.annotation = p.typeExpr()
 		}
@@ -336,27 +361,17 @@ func (p *parser) signature() (s signature) {
 	return s
 }
 
-// clause = ("requires" | "ensures") "{" expr,* "}" | "tests" "[" expr,* "]" .
-func (p *parser) clause(v *valueDecl) bool {
-	switch {
-	case p.seesAny("requires", "ensures"):
-		keyword := p.next()
-		if !p.accept("{") {
-			p.unexpected("`{`", "conditions go in braces: `"+keyword.text+" { x > 0 }`")
-		}
-		p.list("}", func() {
-			start := p.peek(0).span
-			v.clauses = append(v.clauses, clause{core.SiteKind(keyword.text), keyword.span, p.expr(), p.since(start)})
-		})
-	case p.seesWord("tests", "["):
-		p.at += 2
-		v.tests = append(v.tests, p.exprs("]")...)
-	case p.seesWord("properties", "["), p.seesWord("properties", "{"):
-		p.refuse(unsupportedDeclarations["properties"], "state the property in `ensures`")
-	case p.sees("!") && v.signature.effects == nil:
-		v.signature.effects = p.effects()
-	default:
-		return false
+// param reads a name or, if there are lets to add to, a pattern: that stands for
+// a parameter which the body starts by taking apart.
+func (p *parser) param(lets *[]*statement) *param {
+	if !p.seesAny("(", "[", "{") {
+		return &param{name: p.ident("a parameter's name")}
 	}
-	return true
+	if lets == nil {
+		p.refuse("a pattern as a parameter of a top-level function", "name the parameter, then take it apart with `let`")
+	}
+	parts := p.patternAtom()
+	name := "argument " + strconv.Itoa(len(*lets)+1) // the space keeps it apart from the reader's names
+	*lets = append(*lets, &statement{pattern: parts, value: &nameExpr{node: node{span: parts.span}, name: name}})
+	return &param{name: ident{name, parts.span}}
 }

@@ -1,6 +1,8 @@
 package ailang
 
 import (
+	"errors"
+	"slices"
 	"strconv"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
@@ -8,32 +10,27 @@ import (
 )
 
 // precedence is higher for an operator that binds tighter, and 0 for any other token.
-func precedence(op tokenKind) int {
-	switch op {
-	case "||":
-		return 1
-	case "&&":
-		return 2
-	case "==", "!=":
-		return 3
-	case "<", "<=", ">", ">=":
-		return 4
-	case "::":
-		return 5
-	case "++":
-		return 6
-	case "+", "-":
-		return 7
-	case "*", "/", "%":
-		return 8
-	}
-	return 0
+func precedence(op tokenKind) int { return precedences[op] }
+
+var precedences = map[tokenKind]int{
+	"==>": 1, "|>": 2, "||": 3, "&&": 4, "^": 5, "&": 6, "==": 7, "!=": 7, "<": 8, "<=": 8, ">": 8, ">=": 8,
+	"<<": 9, ">>": 9, "::": 10, "++": 11, "+": 12, "-": 12, "*": 13, "/": 13, "%": 13,
 }
 
 func (p *parser) expr() expr {
 	p.enter()
 	defer p.leave()
-	return p.binary(1)
+	return p.afterGhosts()
+}
+
+// afterGhosts reads an expression, and any commented statements before it.
+func (p *parser) afterGhosts() expr {
+	start, ghosts := p.peek(0).span, p.ghostStatements()
+	e := p.binary(1)
+	if ghosts != nil {
+		return p.letBlock(start, ghosts, e)
+	}
+	return e
 }
 
 // branch reads the expression after `then`, `=>` or the like. If it opens with a
@@ -42,7 +39,7 @@ func (p *parser) branch() expr {
 	p.enter()
 	defer p.leave()
 	p.shareLevel()
-	return p.binary(1)
+	return p.afterGhosts()
 }
 
 // shareLevel makes a bracket that comes next part of the present level of nesting.
@@ -69,13 +66,38 @@ func (p *parser) binary(loosest int) expr {
 			c.spans = append(c.spans, p.since(start))
 		}
 		c.span = p.since(start)
-		left = c
+		if left = c; c.ops[0] == "|>" {
+			left = p.pipeline(c)
+		}
 	}
 	return left
 }
 
+// pipeline rewrites `x |> f` as `f(x)`, and `x |> g(a, _)` as `g(a, x)`.
+func (p *parser) pipeline(c *chain) expr {
+	isHole := func(e expr) bool { name, ok := e.(*nameExpr); return ok && name.name == "_" }
+	piped := c.operands[0]
+	for i, stage := range c.operands[1:] {
+		call, ok := stage.(*postfix)
+		if !ok {
+			call = &postfix{operand: stage}
+		}
+		var args []expr
+		if ok {
+			args = call.suffixes[len(call.suffixes)-1].args
+		}
+		if hole := slices.IndexFunc(args, isHole); hole < 0 {
+			call.suffixes = append(call.suffixes, &suffix{node: node{span: spanOf(stage)}, args: []expr{piped}})
+		} else if args[hole] = piped; slices.ContainsFunc(args, isHole) {
+			p.fail(source.CodeSyntax, spanOf(args[slices.IndexFunc(args, isHole)]), "a stage of a pipe has at most one `_`", "write a lambda, as in `\\x. f(x, x)`")
+		}
+		piped, call.span = call, c.spans[i]
+	}
+	return piped
+}
+
 func (p *parser) unary() expr {
-	if !p.seesAny("-", "!", "not") || p.seesLiteral() {
+	if !p.seesAny("-", "!", "not", "~") || p.seesLiteral() {
 		return p.postfix()
 	}
 	op := p.next()
@@ -100,7 +122,7 @@ func (p *parser) postfix() expr {
 			p.fail(source.CodeSyntax, t.span.To(p.peek(1).span), "a tuple's parts have no names", "take it apart with `let (a, b) = …`")
 		case p.accept("."):
 			s.label = p.label()
-		case t.kind == "[" && t.span.Start == p.previous().span.End:
+		case t.kind == "[" && t.glued:
 			p.fail(source.CodeSyntax, t.span, "there is no `xs[i]`", "`nth(xs, i)` from std/list gives an Option, and `_list_nth(xs, i)` the element")
 		case suffixes == nil:
 			return operand
@@ -121,6 +143,12 @@ func (p *parser) operand() expr {
 	switch {
 	case p.seesLiteral():
 		return p.literal()
+	case p.seesAssertion():
+		return p.assertion()
+	case p.seesUse():
+		return p.lemmaUse()
+	case p.seesExists():
+		return p.quantifier()
 	case t.kind == tokenName:
 		p.refuseForm()
 		return &nameExpr{node: node{span: p.next().span}, name: t.text}
@@ -134,10 +162,10 @@ func (p *parser) operand() expr {
 		return p.interpolation()
 	case "(":
 		return p.parenthesised()
-	case "[":
+	case "[", "#[":
 		p.next()
 		items := p.exprs("]")
-		return &listExpr{p.nodeSince(t.span), items}
+		return &listExpr{p.nodeSince(t.span), items, t.kind == "#["}
 	case "{":
 		return p.braces()
 	case "if":
@@ -149,7 +177,7 @@ func (p *parser) operand() expr {
 	case `\`:
 		return p.lambda()
 	case "forall":
-		return p.forall()
+		return p.quantifier()
 	}
 	p.unexpected("an expression", "")
 	return nil
@@ -160,8 +188,6 @@ func (p *parser) refuseForm() {
 	word, next := p.peek(0).text, p.peek(1)
 	switch {
 	case next.startsLine:
-	case word == "exists" && (next.kind == tokenName || p.sees(tokenName, "(", tokenName, ":")):
-		p.refuse("`exists`", "write `not (forall i: lo..hi => not p)`")
 	case word == "spawn" && (next.kind == tokenName || next.kind == "func" || next.kind == `\`),
 		(word == "spawn" || word == "select") && next.kind == "{" && p.previous().kind != "match":
 		p.refuse(concurrency, "")
@@ -186,11 +212,7 @@ func (p *parser) literal() *literal {
 	e := &literal{node: p.nodeSince(start)}
 	switch t.kind {
 	case tokenInt:
-		n, err := strconv.ParseInt(sign+t.text, 10, 64)
-		if err != nil {
-			p.fail(source.CodeLiteral, e.span, "this number doesn't fit in an `int`", "the largest is 9223372036854775807")
-		}
-		e.value = core.IntConst(core.I64, n)
+		e.value = integer(p.intValue(sign, t.text, e.span))
 	case tokenFloat:
 		f, err := strconv.ParseFloat(sign+t.text, 64)
 		if err != nil {
@@ -205,6 +227,27 @@ func (p *parser) literal() *literal {
 		e.value = core.False
 	}
 	return e
+}
+
+func (p *parser) intValue(sign, digits string, at source.Span) int64 {
+	base := baseOf(digits)
+	if base == 10 {
+		n, err := strconv.ParseInt(sign+digits, base, 64)
+		if err != nil {
+			p.fail(source.CodeLiteral, at, "this number doesn't fit in an `int`", "the largest is 9223372036854775807")
+		}
+		return n
+	}
+	bits, err := strconv.ParseUint(digits[2:], base, 64)
+	switch {
+	case errors.Is(err, strconv.ErrRange):
+		p.fail(source.CodeLiteral, at, "this number doesn't fit in an `int`", "an `int` has 64 bits")
+	case err != nil:
+		p.fail(source.CodeLiteral, at, "`"+digits+"` is not a number in base "+strconv.Itoa(base), "")
+	case sign != "":
+		bits = -bits
+	}
+	return int64(bits)
 }
 
 func (p *parser) interpolation() expr {
@@ -261,52 +304,36 @@ func (p *parser) braces() expr {
 	return record
 }
 
-// lambda = "\" name { name } "." expr .
+// lambda = "\" param { param } "." expr .
 func (p *parser) lambda() expr {
 	e := &lambda{node: node{span: p.next().span}}
+	var lets []*statement
 	for len(e.params) == 0 || !p.accept(".") {
-		switch {
-		case p.seesAny("(", "[", "{"):
-			p.refuse("patterns as lambda parameters", "name the parameter, then take it apart with `let`")
-		case !p.sees(tokenName):
+		if !p.seesAny(tokenName, "(", "[", "{") {
 			p.unexpected("a parameter or `.`", "a lambda is written `\\x y. x + y`")
 		}
-		e.params = append(e.params, &param{name: p.ident("a parameter")})
+		e.params = append(e.params, p.param(&lets))
 	}
-	e.body = p.branch()
-	e.span = p.since(e.span)
+	return p.finishLambda(e, lets, p.branch())
+}
+
+func (p *parser) finishLambda(e *lambda, lets []*statement, body expr) expr {
+	if e.body, e.span = body, p.since(e.span); lets != nil {
+		e.body = p.letBlock(spanOf(body), lets, body)
+	}
 	return e
 }
 
 // "func" signature block
 func (p *parser) funcLiteral() expr {
 	e := &lambda{node: node{span: p.next().span}}
-	e.signature = p.signature()
-	switch {
-	case p.sees("{"):
-		e.body = p.braces()
-	case p.accept("=>"):
-		e.body = p.branch()
-	default:
+	var lets []*statement
+	e.signature = p.signature(&lets)
+	if p.accept("=>") {
+		return p.finishLambda(e, lets, p.branch())
+	}
+	if !p.sees("{") {
 		p.unexpected("the function's body, in braces", "")
 	}
-	e.span = p.since(e.span)
-	return e
-}
-
-// "forall" name ":" expr ".." expr "=>" expr
-func (p *parser) forall() expr {
-	if p.sees("forall", "(") {
-		p.refuse("`forall` over a type", "give a range of integers: `forall i: 0..n => …`")
-	}
-	e := &forall{node: node{span: p.next().span}}
-	e.variable = p.ident("a name")
-	p.expect(":")
-	e.lo = p.expr()
-	p.expect("..")
-	e.hi = p.expr()
-	p.expect("=>")
-	e.body = p.branch()
-	e.span = p.since(e.span)
-	return e
+	return p.finishLambda(e, lets, p.braces())
 }

@@ -1,5 +1,11 @@
 package ailang
 
+import (
+	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/source"
+)
+
 // type = tatom [ "->" type [ effects ] ] .
 func (p *parser) typeExpr() *typeExpr {
 	p.enter()
@@ -24,7 +30,7 @@ func (p *parser) typeExpr() *typeExpr {
 	return &typeExpr{kind: kindTuple, span: p.since(start), args: parts}
 }
 
-// tatom = name [ "[" type,* "]" ] | "[" type "]" | "{" (name ":" type),* "}" .
+// tatom = ( [ Name "." ] name [ "[" type,* "]" ] | "[" type "]" | record ) { label } .
 func (p *parser) typeAtom() *typeExpr {
 	t := &typeExpr{span: p.peek(0).span}
 	switch {
@@ -34,44 +40,57 @@ func (p *parser) typeAtom() *typeExpr {
 	case p.accept("{"):
 		p.recordType(t)
 	default:
-		t.kind, t.name = kindData, p.ident("a type").text
+		if t.kind, t.name = kindData, p.ident("a type"); p.sees(".", tokenName) && p.peek(0).glued {
+			p.next()
+			t.module, t.name = t.name, p.ident("a type")
+		}
 		if p.accept("[") {
 			p.list("]", func() { t.args = append(t.args, p.typeExpr()) })
 		}
-		p.refuseLabel(t.name)
 	}
+	p.skipFlowLabels(t.name.text)
 	t.span = p.since(t.span)
 	return t
 }
 
-func (p *parser) refuseLabel(typeName string) {
-	const feature = "information-flow labels"
-	switch {
-	case p.sees("<") && isCapitalised(typeName):
-		p.refuse(feature, "if these are type arguments, write them in square brackets: `"+typeName+"[int]`")
-	case p.sees("<"):
-		p.refuse(feature, "remove the label")
-	case p.sees("{", "not", tokenName, "}") && p.peek(0).span.Start == p.previous().span.End && typeName != "bool":
-		// After a space, or after bool, this is a function's body.
-		p.refuse(feature, "remove the label")
+// label = "<" name ">" | "{" "not" name "}" . Flow labels change nothing at run time.
+func (p *parser) skipFlowLabels(typeName string) {
+	if p.sees("<") && isCapitalised(typeName) && (!p.sees("<", tokenName, ">") || isTypeName(p.peek(1).text)) {
+		p.fail(source.CodeSyntax, p.peek(0).span, "type arguments go in square brackets", "write `"+typeName+"[int]`")
+	}
+	if p.accept("<") {
+		p.ident("a label")
+		p.expect(">")
+	}
+	if !p.sees("{", "not", tokenName, "}") {
+		return
+	}
+	// After bool this may be a function's body.
+	follower := p.peek(4).kind
+	if typeName != "bool" || slices.Contains([]tokenKind{",", ")", "]", "{", "=", "!", "requires", "ensures"}, follower) {
+		p.at += 4
 	}
 }
 
+func isTypeName(name string) bool {
+	return scalars[name] != nil || isCapitalised(name) || len(name) == 1
+}
+
+// record = "{" (name ":" type),* [ "|" name | "..." ] "}" .
 func (p *parser) recordType(t *typeExpr) {
-	refuseOpen := func() {
-		if p.seesAny("|", "...", "..") {
-			p.refuse("open record types", "list every field")
-		}
-	}
-	t.kind = kindRecord
-	p.list("}", func() {
-		refuseOpen()
+	for !p.seesAny("}", "|", "...") {
 		t.labels = append(t.labels, p.label())
 		p.expect(":")
 		t.args = append(t.args, p.typeExpr())
-		refuseOpen()
-	})
-	if len(t.args) == 0 {
+		if !p.accept(",") && !p.seesAny("}", "|", "...") {
+			p.unexpected("`,` or `}`", "")
+		}
+	}
+	if t.open = !p.sees("}"); p.accept("|") || p.accept("...") && p.sees(tokenName) {
+		t.name = p.ident("a name for the other fields")
+	}
+	p.expect("}")
+	if t.kind = kindRecord; len(t.args) == 0 && !t.open {
 		t.kind = kindUnit
 	}
 }

@@ -1,6 +1,9 @@
 package ailang
 
 import (
+	"embed"
+	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,11 +12,28 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
-// A builtin is a function of the standard library.
+// sources holds the part of the standard library that is written in AILANG. There,
+//
+//   - code must end, and never fail, on all arguments that meet its requires;
+//   - a requires is checked at the reader's call, as the fault that its annotation names;
+//   - an ensures is a Fact, which the prover trusts and the tests check;
+//   - an extern function is an emitter in natives or, if it has none, an effect that gives any value.
+//
+//go:embed std
+var sources embed.FS
+
+// A builtin is a function of the standard library whose code is emitted at each call.
 type builtin struct {
-	names     string // its spellings, with spaces between
+	names     string // its spellings, with commas between
 	signature string // its type, as AILANG writes it
 	emit      emitter
+}
+
+// A boundBuiltin is a builtin as one compilation sees it.
+type boundBuiltin struct {
+	*builtin
+	module *module
+	known  scheme
 }
 
 // A use is one call of a builtin.
@@ -22,6 +42,7 @@ type use struct {
 	args   []core.Operand
 	result *core.Type
 	at     source.Span
+	pure   bool // any function among args has no effects
 }
 
 type (
@@ -29,33 +50,126 @@ type (
 	emitter func(u *use) operand
 )
 
-// ambient is the module whose names need no import.
-const ambient = "std/prelude"
-
-var modules = map[string]map[string]*builtin{
-	ambient:      index(ambientBuiltins),
-	"std/string": index(stringBuiltins),
-	"std/list":   index(listBuiltins),
-	"std/option": index(optionBuiltins),
-	"std/result": index(resultBuiltins),
-	"std/math":   index(mathBuiltins),
-	"std/io":     index(ioBuiltins),
-	"std/rand":   index(randBuiltins),
-	"std/clock":  index(clockBuiltins),
-	"std/fs":     index(fsBuiltins),
+func (u *use) run(emit emitter) operand {
+	x := emit(u)
+	if x.TypeOf() != u.result {
+		x = u.Op(core.OpMove, u.result, u.at, x) // the library's own copy of a type lacks its names
+	}
+	return x
 }
 
-func index(builtins []builtin) map[string]*builtin {
-	byName := map[string]*builtin{}
-	for i, b := range builtins {
-		for name := range strings.FieldsSeq(b.names) {
-			byName[name] = &builtins[i]
+// prelude is the module whose names need no import.
+const prelude = "std/prelude"
+
+// anyLength is what `length` means in a specification or a test, if nothing is imported under that name.
+const anyLength = "length of either"
+
+func builtinsOf(path string) []builtin {
+	switch strings.TrimPrefix(path, "std/") {
+	case "prelude":
+		return preludeBuiltins
+	case "string":
+		return stringBuiltins
+	case "list":
+		return listBuiltins
+	case "option":
+		return optionBuiltins
+	case "result":
+		return resultBuiltins
+	case "math":
+		return mathBuiltins
+	case "io":
+		return ioBuiltins
+	case "rand":
+		return randBuiltins
+	case "clock":
+		return clockBuiltins
+	case "fs":
+		return fsBuiltins
+	}
+	return nil
+}
+
+// standardPaths lists the library's modules, the most used first.
+func standardPaths() []string {
+	paths := strings.Fields("std/list std/string std/option std/result std/math std/io std/rand std/clock")
+	entries, _ := fs.ReadDir(sources, "std") // it is embedded, so it can be read
+	for _, entry := range entries {
+		if path := "std/" + strings.TrimSuffix(entry.Name(), ".ail"); !slices.Contains(paths, path) {
+			paths = append(paths, path)
 		}
 	}
-	return byName
+	return paths
 }
 
-func modulePaths() []string { return slices.Sorted(slices.Values(keysOf(modules)())) }
+// standard is the library's module at path, or nil. It is compiled on first use.
+func (c *compilation) standard(path string) *module {
+	if m := c.std[path]; m != nil || !strings.HasPrefix(path, "std/") {
+		return m
+	}
+	text, err := sources.ReadFile(path + ".ail")
+	builtins := builtinsOf(path)
+	if err != nil && builtins == nil {
+		return nil
+	}
+	m := c.libraryModule(string(text))
+	m.tree.path, c.std[path] = path, m
+	for i := range builtins {
+		b := &boundBuiltin{builtin: &builtins[i], module: m}
+		for name := range strings.SplitSeq(b.names, ", ") {
+			m.bind(name, b, name != anyLength)
+		}
+	}
+	m.checkLibrary(len(text))
+	return m
+}
+
+// libraryModule parses library code, and loads what it imports.
+func (c *compilation) libraryModule(text string) *module {
+	m := c.newModule(nil, parse(c, lexLibrary(text)))
+	for _, d := range m.tree.imports {
+		d.target = c.standard(d.path.text)
+	}
+	if text != "" {
+		maps.Copy(m.values, c.standard(prelude).exports)
+	}
+	return m
+}
+
+// checkLibrary declares and infers library code, on a budget of its own.
+func (m *module) checkLibrary(textLength int) {
+	defer func(outer budget) { m.budget = outer }(m.budget)
+	if m.refuel(textLength); m.tree.path == prelude {
+		for _, name := range []string{"Option", "Result"} {
+			for _, k := range m.ambientTypes[name].typ.data.constructors {
+				m.bind(k.name, k, true)
+			}
+		}
+	}
+	m.declare()
+	m.inferAll()
+}
+
+// scheme reads a builtin's signature. A callback with no row may have any effects, which its caller then has.
+func (b *boundBuiltin) scheme() scheme {
+	if b.known.typ != nil {
+		return b.known
+	}
+	c := b.module.newChecker(&valueDecl{})
+	written := (&parser{compilation: c.compilation, tokens: lexLibrary(b.signature)}).typeExpr()
+	t := c.resolveType(written, func(name string) *typ {
+		if c.typeParams[name] = (&typ{kind: kindParam, name: name}); b.names == anyLength {
+			c.typeParams[name] = &typ{kind: kindVar, allowed: appendable}
+		}
+		b.known.generics = append(b.known.generics, c.typeParams[name])
+		return c.typeParams[name]
+	})
+	for i, param := range t.params() {
+		t.effects.generic = openCallbacks(written.args[i], param) || t.effects.generic
+	}
+	b.known.typ = t
+	return b.known
+}
 
 // operation emits one core operation on the arguments.
 func operation(op core.Op) emitter {
@@ -87,11 +201,6 @@ func flipped(emit emitter) emitter {
 	}
 }
 
-// require faults unless cond is true.
-func (u *use) require(cond operand, code, message string) {
-	u.Check(cond, &core.Site{Kind: core.SiteFault, Span: u.at, Code: code, Message: message})
-}
-
 func text(s string) core.Const { return core.StringConst(core.Text, s) }
 
 var (
@@ -99,9 +208,20 @@ var (
 	floatToInt = builtin{"floatToInt", "float -> int", operation(core.OpToInt)}
 )
 
-var ambientBuiltins = []builtin{
+var preludeBuiltins = []builtin{
 	printlnBuiltin, intToFloat, floatToInt,
 	{"show", "a -> string", show},
+	{"permutation", "([a], [a]) -> bool", func(u *use) operand {
+		return u.Op(core.OpPermutation, core.Bool, u.at, u.comparable(u.args[0], u.at), u.comparable(u.args[1], u.at))
+	}},
+	{anyLength, "a -> int", func(u *use) operand {
+		if u.args[0].TypeOf().Kind == core.KindString {
+			return operation(core.OpCharLen)(u)
+		}
+		return operation(core.OpLen)(u)
+	}},
+	{"_io_print", "string -> () ! {IO}", effect(core.EffectPrint)},
+	{"_io_println", printlnBuiltin.signature, printlnBuiltin.emit},
 	{"unreachable", "string -> a", unreachable},
 	{"_list_length", "[a] -> int", operation(core.OpLen)},
 	{"_list_head", "[a] -> a", func(u *use) operand { return u.Index(u.args[0], integer(0), badIndex, u.at) }},
@@ -128,9 +248,8 @@ func unreachable(u *use) operand {
 	if given, ok := u.args[0].(core.Const); ok && given.Value.Text() != "" {
 		message += ": " + given.Value.Text()
 	}
-	u.require(core.False, "unreachable", message)
-	// No run gets here, but the code needs a value of the right type.
-	return u.Index(core.Const{Type: core.SeqOf(u.result)}, integer(0), "", source.Span{})
+	u.require(core.False, u.at, "unreachable", message)
+	return u.unreached(u.result)
 }
 
 var mathBuiltins = []builtin{
@@ -140,8 +259,19 @@ var mathBuiltins = []builtin{
 	{"round", "float -> float", primitive(library.Round)},
 	{"sqrt", "float -> float", primitive(library.Sqrt)},
 	{"pow", "(float, float) -> float", primitive(library.Pow)},
-	{"absFloat abs_Float", "float -> float", primitive(library.FloatAbs)},
-	{"absInt abs_Int", "int -> int", ofOne(library.Abs)},
+	{"sin", "float -> float", primitive(library.Sin)},
+	{"cos", "float -> float", primitive(library.Cos)},
+	{"tan", "float -> float", primitive(library.Tan)},
+	{"asin", "float -> float", primitive(library.Asin)},
+	{"acos", "float -> float", primitive(library.Acos)},
+	{"atan", "float -> float", primitive(library.Atan)},
+	{"atan2", "(float, float) -> float", primitive(library.Atan2)},
+	{"exp", "float -> float", primitive(library.Exp)},
+	{"log", "float -> float", primitive(library.Log)},
+	{"log10", "float -> float", primitive(library.Log10)},
+	{"bitwiseOr", "(int, int) -> int", operation(core.OpBitOr)},
+	{"absFloat, abs_Float", "float -> float", primitive(library.FloatAbs)},
+	{"absInt, abs_Int", "int -> int", ofOne(library.Abs)},
 	{"minInt", "(int, int) -> int", func(u *use) operand { return library.Min(u.Builder, u.args[0], u.args[1]) }},
 	{"maxInt", "(int, int) -> int", func(u *use) operand { return library.Max(u.Builder, u.args[0], u.args[1]) }},
 	{"clampInt", "(int, int, int) -> int", func(u *use) operand { return library.Clamp(u.Builder, u.args[0], u.args[1], u.args[2]) }},

@@ -9,15 +9,29 @@ var listBuiltins = []builtin{
 	{"length", "[a] -> int", operation(core.OpLen)},
 	{"concat", "([a], [a]) -> [a]", operation(core.OpConcat)},
 	{"reverse", "[a] -> [a]", func(u *use) operand { return u.library.Reverse(u.Builder, u.args[0], u.at) }},
-	{"map", "(a -> b, [a]) -> [b]", func(u *use) operand { return u.library.MapPure(u.Builder, u.args[1], u.args[0], u.at) }},
-	{"mapE", "(a -> b ! {e}, [a]) -> [b] ! {e}", mapList},
-	{"forEachE", "(a -> b ! {e}, [a]) -> () ! {e}", func(u *use) operand { mapList(u); return core.UnitValue }},
-	{"filter", "(a -> bool, [a]) -> [a]", func(u *use) operand { return u.library.FilterPure(u.Builder, u.args[1], u.args[0], u.at) }},
-	{"flatMap", "(a -> [b], [a]) -> [b]", func(u *use) operand { return u.library.FlatMap(u.Builder, u.args[1], u.args[0], u.at) }},
-	{"foldl", "((b, a) -> b, b, [a]) -> b", func(u *use) operand { return u.library.Fold(u.Builder, u.args[2], u.args[1], u.args[0], u.at) }},
+	{"map, mapE", "(a -> b, [a]) -> [b]", mapList},
+	{"forEachE", "(a -> b, [a]) -> ()", func(u *use) operand { mapList(u); return core.UnitValue }},
+	{"filter, filterE", "(a -> bool, [a]) -> [a]", func(u *use) operand {
+		if u.pure {
+			return u.library.FilterPure(u.Builder, u.args[1], u.args[0], u.at)
+		}
+		return u.library.Filter(u.Builder, u.args[1], u.args[0], u.at)
+	}},
+	{"flatMap, flatMapE", "(a -> [b], [a]) -> [b]", func(u *use) operand { return u.library.FlatMap(u.Builder, u.args[1], u.args[0], u.at) }},
+	{"foldl, foldlE", "((b, a) -> b, b, [a]) -> b", func(u *use) operand { return u.library.Fold(u.Builder, u.args[2], u.args[1], u.args[0], u.at) }},
 	{"foldr", "((a, b) -> b, b, [a]) -> b", func(u *use) operand { return u.library.FoldRight(u.Builder, u.args[2], u.args[1], u.args[0], u.at) }},
-	{"any", "(a -> bool, [a]) -> bool", func(u *use) operand { return u.library.Any(u.Builder, u.args[1], u.args[0], u.at) }},
-	{"all", "(a -> bool, [a]) -> bool", func(u *use) operand { return u.library.All(u.Builder, u.args[1], u.args[0], u.at) }},
+	{"any", "(a -> bool, [a]) -> bool", func(u *use) operand {
+		if u.pure {
+			return u.library.Any(u.Builder, u.args[1], u.args[0], u.at)
+		}
+		return u.compare("<=", integer(0), firstMatch(u), u.at)
+	}},
+	{"all", "(a -> bool, [a]) -> bool", func(u *use) operand {
+		if u.pure {
+			return u.library.All(u.Builder, u.args[1], u.args[0], u.at)
+		}
+		return u.compare("<", u.library.FirstWith(u.Builder, u.args[1], u.args[0], false, u.at), integer(0), u.at)
+	}},
 	{"nth", "([a], int) -> Option[a]", func(u *use) operand { return library.Nth(u.Builder, u.args[0], u.args[1]) }},
 	{"head", "[a] -> Option[a]", func(u *use) operand { return library.Nth(u.Builder, u.args[0], integer(0)) }},
 	{"last", "[a] -> Option[a]", func(u *use) operand {
@@ -40,12 +54,22 @@ var listBuiltins = []builtin{
 	{"sortBy", "((a, a) -> int, [a]) -> [a]", func(u *use) operand { return u.library.Sort(u.Builder, u.args[1], u.args[0], u.at) }},
 }
 
-func mapList(u *use) operand { return u.library.Map(u.Builder, u.args[1], u.args[0], u.at) }
+func mapList(u *use) operand {
+	if u.pure {
+		return u.library.MapPure(u.Builder, u.args[1], u.args[0], u.at)
+	}
+	return u.library.Map(u.Builder, u.args[1], u.args[0], u.at)
+}
 
-func firstMatch(u *use) operand { return u.library.FindIndex(u.Builder, u.args[1], u.args[0], u.at) }
+func firstMatch(u *use) operand {
+	if u.pure {
+		return u.library.FindIndex(u.Builder, u.args[1], u.args[0], u.at)
+	}
+	return u.library.FirstWith(u.Builder, u.args[1], u.args[0], true, u.at)
+}
 
 func listContains(u *use) operand {
-	return u.library.Member(u.Builder, u.args[0], u.comparable(u.args[1], u.at), u.at)
+	return u.library.Member(u.Builder, u.comparable(u.args[0], u.at), u.comparable(u.args[1], u.at), u.at)
 }
 
 var optionBuiltins = []builtin{
@@ -69,7 +93,7 @@ var resultBuiltins = []builtin{
 	{"mapErr", "(x -> y, Result[a, x]) -> Result[a, y]", mapPayload(core.Err)},
 	{"flatMap", "(a -> Result[b, x], Result[a, x]) -> Result[b, x]", andThen(core.Ok)},
 	{"unwrap", "Result[a, x] -> a", func(u *use) operand {
-		u.require(u.Is(u.args[0], core.Ok), "unwrap", "`unwrap` of an `Err`")
+		u.require(u.Is(u.args[0], core.Ok), u.at, "unwrap", "`unwrap` of an `Err`")
 		return u.Payload(u.args[0], core.Ok, 0)
 	}},
 }

@@ -1,7 +1,11 @@
 package ailang
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/front/library"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
@@ -26,15 +30,15 @@ var ioBuiltins = []builtin{
 }
 
 var randBuiltins = []builtin{
-	{"randInt rand_int", "(int, int) -> int ! {Rand}", func(u *use) operand {
-		u.require(u.Op(core.OpLe, core.Bool, u.at, u.args...), "empty_range", "the low end of `randInt`'s range is above the high end")
+	{"randInt, rand_int", "(int, int) -> int ! {Rand}", func(u *use) operand {
+		u.require(u.Op(core.OpLe, core.Bool, u.at, u.args...), u.at, "empty_range", "the low end of `randInt`'s range is above the high end")
 		return effect(core.EffectRandomInt)(u)
 	}},
-	{"randFloat rand_float", "(float, float) -> float ! {Rand}", randFloat},
-	{"randBool rand_bool", "() -> bool ! {Rand}", func(u *use) operand {
+	{"randFloat, rand_float", "(float, float) -> float ! {Rand}", randFloat},
+	{"randBool, rand_bool", "() -> bool ! {Rand}", func(u *use) operand {
 		return u.Op(core.OpEq, core.Bool, u.at, u.Effect(core.EffectRandomInt, core.I64, u.at, integer(0), integer(1)), integer(1))
 	}},
-	{"randSeed rand_seed", "int -> () ! {Rand}", effect(core.EffectSeed)},
+	{"randSeed, rand_seed", "int -> () ! {Rand}", effect(core.EffectSeed)},
 }
 
 func randFloat(u *use) operand {
@@ -54,9 +58,49 @@ var clockBuiltins = []builtin{
 var fsBuiltins = []builtin{
 	{"readFile", "string -> string ! {FS}", func(u *use) operand {
 		contents := u.Effect(core.EffectReadFile, core.OptionOf(core.Text), u.at, u.args...)
-		u.require(u.Is(contents, core.Some), "no_such_file", "`readFile` can't read the file")
+		u.require(u.Is(contents, core.Some), u.at, "no_such_file", "`readFile` can't read the file")
 		return u.Payload(contents, core.Some, 0)
 	}},
+	{"listDir", "string -> [string] ! {FS}", func(u *use) operand {
+		u.require(u.Effect(core.EffectFileExists, core.Bool, u.at, u.args...), u.at, "no_such_file", "`listDir` can't find the folder")
+		return u.Apply(listedNames, u.result, u.at, u.Effect(core.EffectListDir, core.Text, u.at, u.args...))
+	}},
+	{"appendFile", "(string, string) -> () ! {FS}", effect(core.EffectAppendFile)},
 	{"fileExists", "string -> bool ! {FS}", effect(core.EffectFileExists)},
 	{"writeFile", "(string, string) -> () ! {FS}", effect(core.EffectWriteFile)},
+}
+
+var listedNames = prim("listDir", func(args []value.Value) value.Value {
+	var names []string
+	for line := range strings.Lines(args[0].Text()) {
+		names = append(names, strings.TrimRight(line, "/\n"))
+	}
+	slices.Sort(names)
+	return texts(names)
+})
+
+// httpRequest gives any response that a server could.
+func httpRequest(u *use) operand {
+	response := *u.result.Variants[core.Ok].Fields[0].Type
+	// The fields are body, bodyBytes, headers, ok and status. The second follows from the first.
+	const body, bodyBytes, ok, status = 0, 1, 3, 4
+	response.Abstract = &core.Abstract{
+		Parts: &core.Type{Kind: core.KindRecord, Fields: slices.Delete(slices.Clone(response.Fields), bodyBytes, bodyBytes+1)},
+		Split: func(v value.Value) value.Value {
+			return value.Of(slices.Delete(slices.Clone(v.Items()), bodyBytes, bodyBytes+1)...)
+		},
+		Make: func(parts value.Value) value.Value {
+			fields := slices.Insert(slices.Clone(parts.Items()), bodyBytes, bytesOf(parts.Items()[body].Text()))
+			switch code := fields[status].N; {
+			case fields[ok].Bool() && code/100 != 2:
+				fields[status] = value.Int(200)
+			case !fields[ok].Bool() && (code/100 == 2 || code < 100 || code > 999):
+				fields[status] = value.Int(404)
+			}
+			return value.Of(fields...)
+		},
+	}
+	result := *u.result
+	result.Variants = []core.Variant{{Name: "Ok", Fields: []core.Field{{Type: &response}}}, u.result.Variants[core.Err]}
+	return u.Outside(core.EffectAny, u.Func.Name, &result, u.at, u.args...).Dst
 }

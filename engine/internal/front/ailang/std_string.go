@@ -59,8 +59,8 @@ var floatToStr = &core.Prim{Name: "floatToStr", Eval: func(args []value.Value) v
 var stringToFloat = &core.Prim{Name: "stringToFloat", Eval: func(args []value.Value) value.Value {
 	s := args[0].Text()
 	f, err := strconv.ParseFloat(s, 64)
-	if decimal := strings.Trim(s, "+-.0123456789eE") == ""; err != nil || !decimal {
+	if err != nil || strings.Contains(s, "_") {
 		return value.Variant(core.None)
 	}
-	return value.Variant(core.Some, value.Float(f))
+	return value.Variant(core.Some, library.Float(f))
 }}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/front/check"
 )
 
@@ -34,6 +35,8 @@ const (
 	ordered    = numbers | 1<<kindString
 	appendable = kindSet(1<<kindString | 1<<kindList)
 	records    = kindSet(1 << kindRecord)
+	// withFields takes in the types whose one constructor wraps a record.
+	withFields = records | 1<<kindData
 )
 
 func (s kindSet) has(k kind) bool { return s&(1<<k) != 0 }
@@ -63,6 +66,7 @@ type typ struct {
 	name    string   // of a parameter; for kindInvalid, the reason
 	args    []*typ   // a function's end with its result
 	labels  []string // sorted, one for each of args
+	written []ident  // a record's labels, as they were written
 	data    *dataType
 	effects *effects
 	ground  bool // known to hold no variable, parameter or effect variable
@@ -97,7 +101,7 @@ func recordOf(labels []ident, types []*typ) *typ {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(i, j int) int { return strings.Compare(labels[i].text, labels[j].text) })
-	t := &typ{kind: kindRecord}
+	t := &typ{kind: kindRecord, written: labels}
 	for _, i := range order {
 		t.labels, t.args = append(t.labels, labels[i].text), append(t.args, types[i])
 	}
@@ -145,6 +149,10 @@ type dataType struct {
 	params       []*typ
 	constructors []*constructor
 	family       []check.Case
+	module       *module // nil for an ambient type
+	exported     bool
+	// native, if set, makes the core type of a type whose constructors are hidden, such as Map.
+	native func(args []*core.Type) *core.Type
 }
 
 type constructor struct {
@@ -152,11 +160,20 @@ type constructor struct {
 	index  int
 	name   string
 	fields []*typ
+	decl   constructorDecl
 }
 
-func (d *dataType) add(name string, fields ...*typ) {
-	d.constructors = append(d.constructors, &constructor{d, len(d.constructors), name, fields})
-	d.family = append(d.family, check.Case{Name: name, Arity: len(fields)})
+func (d *dataType) add(name string, fields ...*typ) *constructor {
+	k := &constructor{of: d, index: len(d.constructors), name: name, fields: fields}
+	d.constructors, d.family = append(d.constructors, k), append(d.family, check.Case{Name: name, Arity: len(fields)})
+	return k
+}
+
+func (d *dataType) constructor(name string) *constructor {
+	if i := slices.IndexFunc(d.constructors, func(k *constructor) bool { return k.name == name }); i >= 0 {
+		return d.constructors[i]
+	}
+	return nil
 }
 
 func (d *dataType) at(args []*typ) *typ { return &typ{kind: kindData, data: d, args: args} }
@@ -166,9 +183,13 @@ func describe(t *typ) string {
 	if t = t.resolve(); t.kind == kindVar && t.allowed != anyKind && t.labels == nil {
 		return t.allowed.String()
 	}
+	return "`" + t.String() + "`"
+}
+
+func (t *typ) String() string {
 	var w typeWriter
 	w.write(t)
-	return "`" + w.String() + "`"
+	return w.String()
 }
 
 // A typeWriter spells a type, cutting a long one short.
@@ -192,7 +213,9 @@ func (w *typeWriter) write(t *typ) {
 		w.list("{", t.labels, t.args, "}")
 	case kindFunc:
 		w.list("(", nil, t.params(), ")")
-		w.list(" -> ", nil, []*typ{t.result()}, "")
+		if w.list(" -> ", nil, []*typ{t.result()}, ""); t.effects.any(false) {
+			w.WriteString(" ! {" + strings.Join(t.effects.declared(), ", ") + "}")
+		}
 	case kindData:
 		if w.WriteString(t.data.name); len(t.args) > 0 {
 			w.list("[", nil, t.args, "]")

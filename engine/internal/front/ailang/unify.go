@@ -90,17 +90,32 @@ func (w *walk) bind(v, t *typ) bool {
 	if t.kind == kindVar {
 		return w.merge(v, t)
 	}
-	lacks := func(label string) bool { return t.field(label) == nil }
+	record := t
+	if len(v.labels) > 0 {
+		record = w.unwrap(t)
+	}
+	lacks := func(label string) bool { return record.field(label) == nil }
 	if !v.allowed.has(t.kind) || slices.ContainsFunc(v.labels, lacks) || !w.adopt(v, t) {
 		return false
 	}
 	v.link = t
 	for i, label := range v.labels {
-		if !w.unify(v.args[i], t.field(label)) {
+		if !w.unify(v.args[i], record.field(label)) {
 			return false
 		}
 	}
 	return true
+}
+
+// unwrap is the record in a type such as `type W = W({x: int})`, or else t.
+func (w *walk) unwrap(t *typ) *typ {
+	if t.kind != kindData || len(t.data.constructors) != 1 || len(t.data.constructors[0].fields) != 1 {
+		return t
+	}
+	if inner := w.substitute(t.data.params, t.args).apply(t.data.constructors[0].fields[0]); inner.kind == kindRecord {
+		return inner
+	}
+	return t
 }
 
 // merge makes two variables one, with the demands of both.

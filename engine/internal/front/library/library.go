@@ -53,7 +53,7 @@ func (l *Library) typeID(t *core.Type) int {
 	if t.Name != "" || t.Abstract != nil || t.Kind != core.KindSeq && t.Kind != core.KindFunc {
 		return id
 	}
-	shape := fmt.Sprint(t.Kind, l.idsOf(t.Parts()))
+	shape := fmt.Sprint(t.Kind, t.Pure, l.idsOf(t.Parts()))
 	if earlier, known := l.shapes[shape]; known {
 		id = earlier
 	}

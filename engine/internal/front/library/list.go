@@ -168,3 +168,11 @@ func (l *Library) Zip(b *core.Builder, xs, ys core.Operand, at source.Span) *cor
 		return b.Op(core.OpMakeRecord, pairs.Type.Elem, nowhere, element(b, xs, i), element(b, ys, i))
 	})
 }
+
+// Rearranged states that xs holds the elements of original, in some order.
+func Rearranged(b *core.Builder, xs *core.Var, original core.Operand) *core.Var {
+	if !xs.Type.Contains(func(t *core.Type) bool { return t.Kind == core.KindFunc }) {
+		b.Fact(func() core.Operand { return test(b, core.OpPermutation, xs, original) })
+	}
+	return withLength(b, xs, core.OpEq, lengthOf(b, original))
+}

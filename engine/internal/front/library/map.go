@@ -47,7 +47,7 @@ func table(entry, key *core.Type, keyOf func(value.Value) value.Value, open, clo
 }
 
 func positionIn(entries []value.Value, keyOf func(value.Value) value.Value, t *core.Type, key value.Value) int {
-	return slices.IndexFunc(entries, func(entry value.Value) bool { return equal(t, keyOf(entry), key) })
+	return slices.IndexFunc(entries, func(entry value.Value) bool { return Equal(t, keyOf(entry), key) })
 }
 
 // isMap tells a map from a set, given a key of it.
@@ -147,8 +147,8 @@ func (l *Library) column(b *core.Builder, name string, field int, m core.Operand
 	})
 }
 
-// equal is the core's OpEq at type t.
-func equal(t *core.Type, x, y value.Value) bool {
+// Equal is the core's OpEq at type t.
+func Equal(t *core.Type, x, y value.Value) bool {
 	type pairing struct {
 		t    *core.Type
 		x, y value.Value

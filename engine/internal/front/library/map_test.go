@@ -60,7 +60,7 @@ func TestAMadeMapHoldsEachKeyOnce(t *testing.T) {
 	entry := func(key string, n int64) value.Value { return value.Of(value.String(key), value.Int(n)) }
 	m := MapOf(core.Text, core.I64, "", "")
 	got := m.Abstract.Make(value.Of(entry("a", 1), entry("b", 2), entry("a", 3)))
-	if !equal(m, got, value.Of(entry("a", 3), entry("b", 2))) || equal(m, got, value.Of(entry("a", 1), entry("b", 2))) {
+	if !Equal(m, got, value.Of(entry("a", 3), entry("b", 2))) || Equal(m, got, value.Of(entry("a", 1), entry("b", 2))) {
 		t.Errorf("made %+v", got.Items())
 	}
 }

@@ -30,15 +30,15 @@ var (
 )
 
 func unary(name string, f func(float64) float64) *core.Prim {
-	return &core.Prim{Name: name, Eval: func(args []value.Value) value.Value { return float(f(args[0].Float())) }}
+	return &core.Prim{Name: name, Eval: func(args []value.Value) value.Value { return Float(f(args[0].Float())) }}
 }
 
 func binary(name string, f func(x, y float64) float64) *core.Prim {
-	return &core.Prim{Name: name, Eval: func(args []value.Value) value.Value { return float(f(args[0].Float(), args[1].Float())) }}
+	return &core.Prim{Name: name, Eval: func(args []value.Value) value.Value { return Float(f(args[0].Float(), args[1].Float())) }}
 }
 
-// float gives every NaN the same bits, which processors don't.
-func float(f float64) value.Value {
+// Float is value.Float, but gives every NaN the same bits, which processors don't.
+func Float(f float64) value.Value {
 	if math.IsNaN(f) {
 		f = math.NaN()
 	}

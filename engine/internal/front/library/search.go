@@ -41,17 +41,31 @@ func (l *Library) Member(b *core.Builder, xs, x core.Operand, at source.Span) *c
 	}, xs, x)
 }
 
-// FindIndex is the first position whose element the function value f, which has no effects, is true of, or -1.
-func (l *Library) FindIndex(b *core.Builder, xs, f core.Operand, at source.Span) *core.Var {
-	found := l.call(b, "findIndex", core.I64, at, func(b *core.Builder, p []*core.Var) core.Operand {
+// FirstWith is the first position for whose element the function value f gives answer, or -1.
+func (l *Library) FirstWith(b *core.Builder, xs, f core.Operand, answer bool, at source.Span) *core.Var {
+	name := "findIndex"
+	if !answer {
+		name = "all in order"
+	}
+	found := l.call(b, name, core.I64, at, func(b *core.Builder, p []*core.Var) core.Operand {
 		upTo(b, integer(0), Len(b, p[0]), func(i *core.Var) {
-			b.If(b.CallClosure(p[1], nowhere, element(b, p[0], i)), nowhere, func() { b.Return(i, nowhere) }, nil)
+			var decides core.Operand = b.CallClosure(p[1], nowhere, element(b, p[0], i))
+			if !answer {
+				decides = test(b, core.OpNot, decides)
+			}
+			b.If(decides, nowhere, func() { b.Return(i, nowhere) }, nil)
 		})
 		return integer(-1)
 	}, xs, f)
 	b.Fact(func() core.Operand {
 		return both(b, test(b, core.OpLe, integer(-1), found), test(b, core.OpLt, found, Len(b, xs)))
 	})
+	return found
+}
+
+// FindIndex is the first position whose element the function value f, which has no effects, is true of, or -1.
+func (l *Library) FindIndex(b *core.Builder, xs, f core.Operand, at source.Span) *core.Var {
+	found := l.FirstWith(b, xs, f, true, at)
 	passes := func(i core.Operand) core.Operand { return b.CallClosure(f, at, element(b, xs, i)) }
 	exists := func() core.Operand { return test(b, core.OpLe, integer(0), found) }
 	provided(b, exists, func() core.Operand { return passes(found) })

@@ -59,14 +59,17 @@ func (s *Style) prim(t *core.Type) *core.Prim {
 		}
 		return size
 	}
-	eval := func(args []value.Value) value.Value {
-		var shown []byte
-		for text := range s.pieces(t, args[0]) {
-			shown = append(shown, text...)
-		}
-		return value.String(string(shown))
-	}
+	eval := func(args []value.Value) value.Value { return value.String(s.Text(t, args[0])) }
 	return &core.Prim{Name: "show", Eval: eval, Size: size}
+}
+
+// Text is how a value of type t is shown inside another.
+func (s *Style) Text(t *core.Type, v value.Value) string {
+	var shown []byte
+	for text := range s.pieces(t, v) {
+		shown = append(shown, text...)
+	}
+	return string(shown)
 }
 
 // A piece is text, then a value if it has a type.
@@ -97,6 +100,11 @@ func (s *Style) pieces(t *core.Type, v value.Value) func(yield func(string) bool
 
 // expand appends the pieces that v is made of.
 func (s *Style) expand(pieces []piece, t *core.Type, v value.Value) []piece {
+	if a := t.Abstract; a != nil && a.Format != nil {
+		return append(pieces, piece{text: a.Format(v)})
+	} else if a != nil {
+		return append(pieces, piece{a.Open, a.Parts, a.Split(v)}, piece{text: a.Close})
+	}
 	switch t.Kind {
 	case core.KindSeq, core.KindArray:
 		return enclose(pieces, "[", "]", v, func(int) (string, *core.Type) { return "", t.Elem })
