@@ -1,9 +1,11 @@
 package examples
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -11,7 +13,8 @@ import (
 )
 
 // Verdicts maps a function's name to its status. After "refuted" may come the
-// call of a counterexample, as in "refuted safeSub(0, 1)".
+// call of a counterexample, as in "refuted safeSub(0, 1)". A function
+// of one of the example's modules goes by its file too, as in "lib/util.ig:clamp".
 type Verdicts map[string]string
 
 // A Variant is an example's text with one trap or none, and the report on it.
@@ -29,7 +32,7 @@ func (e Example) Check() (map[string]Variant, error) {
 	check := func(trap, source string, want Verdicts) {
 		report := engine.Verify(e.program(source), engine.Options{})
 		variants[trap] = Variant{source, report}
-		for _, difference := range slices.Concat(checkErrors(report, e.Error), want.differences(report)) {
+		for _, difference := range e.differences(source, report, want) {
 			if trap != "" {
 				difference = fmt.Sprintf("with trap %s: %s", trap, difference)
 			}
@@ -58,7 +61,31 @@ func (e Example) Check() (map[string]Variant, error) {
 }
 
 func (e Example) program(text string) engine.Source {
-	return engine.Source{Path: e.File, Text: text, Dialect: e.Dialect}
+	return engine.Source{Path: cmp.Or(e.Path, e.File), Text: text, Dialect: e.Dialect, FS: engine.Modules(e.Modules)}
+}
+
+// differences compares what is declared with the report on source, and with those on
+// the example's modules, since a page shows their verdicts too.
+func (e Example) differences(source string, report engine.File, want Verdicts) []string {
+	differences, functions := checkErrors(report, e.Error), slices.Clone(report.Functions)
+	files := map[string]string{e.Path: source}
+	maps.Copy(files, e.Modules)
+	for _, name := range slices.Sorted(maps.Keys(e.Modules)) {
+		if dialects[path.Ext(name)] == "" {
+			continue
+		}
+		module := engine.Verify(engine.Source{Path: name, Text: files[name], FS: engine.Modules(files)}, engine.Options{})
+		if e.Error == "" {
+			for _, difference := range checkErrors(module, "") {
+				differences = append(differences, "in "+name+": "+difference)
+			}
+		}
+		for _, f := range module.Functions {
+			f.Name = name + ":" + f.Name
+			functions = append(functions, f)
+		}
+	}
+	return append(differences, want.differences(functions)...)
 }
 
 func (e Example) checkOutput() error {
@@ -87,12 +114,12 @@ func checkErrors(report engine.File, wantCode string) []string {
 	return nil
 }
 
-// differences compares a report with v, which must name every function that
+// differences compares some verdicts with v, which must name every function that
 // has a contract.
-func (v Verdicts) differences(report engine.File) []string {
+func (v Verdicts) differences(functions []engine.Function) []string {
 	var differences []string
 	unseen := maps.Clone(v)
-	for _, f := range report.Functions {
+	for _, f := range functions {
 		delete(unseen, f.Name)
 		got := spellings(f)
 		switch want, declared := v[f.Name]; {

@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/proviso-verify/proviso/engine"
 )
@@ -28,17 +30,20 @@ var dialects = map[string]engine.Dialect{".ail": engine.AILANG, ".ig": engine.In
 // An Example is a program, what is declared about it, and its traps. The JSON
 // form is what a page needs of it.
 type Example struct {
-	File    string         `yaml:"file" json:"file"`
-	Title   string         `yaml:"title" json:"title"`
-	Summary string         `yaml:"summary" json:"summary"`
-	Action  string         `yaml:"action" json:"action,omitempty"` // "run" or "replay", to do on opening as well as verifying
-	Expect  Verdicts       `yaml:"expect" json:"-"`
-	Error   string         `yaml:"error" json:"-"`  // the code of the first error, if it is meant not to compile
-	Output  *string        `yaml:"output" json:"-"` // what running it prints, if that is declared
-	Traps   []Trap         `yaml:"traps" json:"traps,omitempty"`
-	Dialect engine.Dialect `yaml:"-" json:"dialect"`
-	Source  string         `yaml:"-" json:"source"`
-	Line    int            `yaml:"-" json:"-"` // of its entry in the catalog
+	File    string            `yaml:"file" json:"file"`
+	Title   string            `yaml:"title" json:"title"`
+	Summary string            `yaml:"summary" json:"summary"`
+	Action  string            `yaml:"action" json:"action,omitempty"` // "run" or "replay", to do on opening as well as verifying
+	Expect  Verdicts          `yaml:"expect" json:"-"`
+	Error   string            `yaml:"error" json:"-"`  // the code of the first error, if it is meant not to compile
+	Output  *string           `yaml:"output" json:"-"` // what running it prints, if that is declared
+	Traps   []Trap            `yaml:"traps" json:"traps,omitempty"`
+	Imports []string          `yaml:"modules" json:"-"`           // in a catalog: the program's other files, beside the catalog
+	Modules map[string]string `yaml:"-" json:"modules,omitempty"` // their texts by path: all that it can import
+	Path    string            `yaml:"-" json:"path,omitempty"`    // of Source, among Modules
+	Dialect engine.Dialect    `yaml:"-" json:"dialect"`
+	Source  string            `yaml:"-" json:"source"`
+	Line    int               `yaml:"-" json:"-"` // of its entry in the catalog
 }
 
 // A Trap is a small change that a reader can switch in and out.
@@ -98,14 +103,53 @@ func (e *Example) read(folder fs.FS) error {
 	if e.File == "" || e.Title == "" {
 		return errors.New("an example needs a `file` and a `title`")
 	}
-	source, err := fs.ReadFile(folder, e.File)
-	if err != nil {
+	var err error
+	if e.Source, err = readText(folder, e.File); err != nil {
 		return err
 	}
-	e.Source = strings.ReplaceAll(string(source), "\r\n", "\n")
 	if e.Dialect = dialects[path.Ext(e.File)]; e.Dialect == "" {
 		return fmt.Errorf("%s must end in .ail, .ig or .calr", e.File)
 	}
+	for _, name := range e.Imports {
+		e.Path = e.File
+		text, err := readText(folder, path.Clean(name))
+		if err == nil {
+			err = e.AddModule(name, text)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func readText(folder fs.FS, name string) (string, error) {
+	raw, err := fs.ReadFile(folder, name)
+	if err != nil {
+		return "", err
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
+	return strings.ReplaceAll(string(text), "\r\n", "\n"), err
+}
+
+// IsProgramFile reports whether a path is that of a source file or a package's manifest.
+func IsProgramFile(name string) bool {
+	return dialects[path.Ext(name)] != "" || path.Base(name) == "ailang.toml"
+}
+
+// AddModule gives the program another file.
+func (e *Example) AddModule(name, text string) error {
+	name = path.Clean(name)
+	if !IsProgramFile(name) || !fs.ValidPath(name) {
+		return fmt.Errorf("%s must be a source file or an ailang.toml, by a path that stays in the program's folder", name)
+	}
+	if _, taken := e.Modules[name]; taken || name == e.Path {
+		return fmt.Errorf("the program has two files called %s", name)
+	}
+	if e.Modules == nil {
+		e.Modules = map[string]string{}
+	}
+	e.Modules[name] = text
 	return nil
 }
 

@@ -33,6 +33,8 @@ type liveExample struct {
 
 var dialectNames = map[engine.Dialect]string{engine.AILANG: "AILANG", engine.Ingle: "Ingle", engine.Calor: "Calor"}
 
+var extensions = map[engine.Dialect]string{engine.AILANG: ".ail", engine.Ingle: ".ig", engine.Calor: ".calr"}
+
 // loadExamples reads the book's own catalog, if it has one, and the built-in one.
 func (b *book) loadExamples() error {
 	var own []examples.Example
@@ -109,8 +111,12 @@ func (b *book) liveExample(f fence) (liveExample, error) {
 // liveSource is the program of a live fence. A fault is reported when its page is rendered.
 func (b *book) liveSource(f fence) string {
 	if f.word() != "example" {
-		_, source, _ := strings.Cut("\n"+f.body, "\n---\n")
-		return source
+		_, files := splitFence(f.body)
+		var texts []string
+		for _, file := range files {
+			texts = append(texts, file.text)
+		}
+		return strings.Join(texts, "\n")
 	}
 	var choice catalogChoice
 	_ = f.decode(&choice)
@@ -126,19 +132,52 @@ func (b *book) catalogExample(file, trap string) (liveExample, error) {
 	return example.startingWith(trap)
 }
 
+// A fencedFile is one file of the program in a live fence.
+type fencedFile struct{ path, text string }
+
+// splitFence cuts a live fence's body into its declarations and its files. A line "---"
+// opens the first file, and a line such as "--- lib/util.ig" opens any, and names it.
+func splitFence(body string) (header string, files []fencedFile) {
+	for line := range strings.Lines(body) {
+		words := strings.Fields(line)
+		switch isRule := strings.HasPrefix(line, "---") && words[0] == "---"; {
+		case isRule && len(words) == 1 && files == nil:
+			files = []fencedFile{{}}
+		case isRule && len(words) == 2 && examples.IsProgramFile(words[1]):
+			files = append(files, fencedFile{path: path.Clean(words[1])})
+		case files == nil:
+			header += line
+		default:
+			files[len(files)-1].text += line
+		}
+	}
+	return header, files
+}
+
 func inlineExample(dialect engine.Dialect, body string) (liveExample, error) {
-	header, source, found := strings.Cut("\n"+body, "\n---\n")
-	if !found {
+	header, files := splitFence(body)
+	if files == nil {
 		return liveExample{}, errors.New("a live fence declares its verdicts, then has a line `---`, then the program")
 	}
 	var fields struct {
 		examples.Example `yaml:",inline"`
 		Trap             string
 	}
-	if err := examples.Decode([]byte(strings.TrimPrefix(header+"\n", "\n")), &fields); err != nil {
+	if err := examples.Decode([]byte(header), &fields); err != nil {
 		return liveExample{}, yamlError{err}
 	}
-	fields.Dialect, fields.Source = dialect, strings.TrimSuffix(source, "\n")
+	if fields.Imports != nil {
+		return liveExample{}, errors.New("in a fence, each further file follows a line such as `--- lib/util.ig`")
+	}
+	fields.Dialect, fields.Path, fields.Source = dialect, files[0].path, strings.TrimSuffix(files[0].text, "\n")
+	if len(files) > 1 && fields.Path == "" {
+		fields.Path = "main" + extensions[dialect]
+	}
+	for _, file := range files[1:] {
+		if err := fields.AddModule(file.path, strings.TrimRight(file.text, "\n")); err != nil {
+			return liveExample{}, err
+		}
+	}
 	return checkedExample{fields.Example, fields.Check}.startingWith(fields.Trap)
 }
 
@@ -153,7 +192,7 @@ func (e checkedExample) startingWith(trap string) (liveExample, error) {
 
 // Label names the example in its toolbar.
 func (e liveExample) Label() string {
-	return cmp.Or(e.Example.File, e.Example.Title, dialectNames[e.Example.Dialect])
+	return cmp.Or(e.Example.File, e.Example.Title, e.Example.Path, dialectNames[e.Example.Dialect])
 }
 
 // Setup is what the page's script needs to bring the example to life.

@@ -30,9 +30,9 @@ export function button(className: string, onClick: () => void, ...children: Chil
   return made;
 }
 
-/** Offers some text as a file to save. */
-export function download(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+/** Offers a file to save. */
+export function download(name: string, contents: BlobPart, type = "text/plain"): void {
+  const href = URL.createObjectURL(new Blob([contents], { type }));
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

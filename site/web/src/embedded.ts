@@ -1,37 +1,33 @@
 // The script of embed/: one workspace, which shows what the host's page or the address asks for.
 
-import { describeError, find, onAction, part } from "./dom";
+import type { Addressed } from "./address";
+import { describeError, find, part } from "./dom";
 import { type FromFrame, type Order, type ToFrame, VERSION } from "./embed/messages";
-import { type Program, programFor } from "./embed/program";
-import { encode } from "./permalink";
+import { programFor } from "./embed/program";
 import type { Example } from "./workspace/example";
-import { Workspace } from "./workspace/workspace";
+import { LiveExample } from "./workspace/live";
 
 const root = find(document, ".workspace");
 const stage = part(document, "stage");
 const exerciseStage = part(document, "exercise-stage");
 const notice = part(document, "notice");
 const examples: Example[] = JSON.parse(part(document, "examples").textContent ?? "");
-const workspace = new Workspace(root);
+const live = new LiveExample(root, (address) => open(address, "_blank", "noopener"));
 
 /** The latest order as JSON. The host repeats it when only the theme has changed. */
 let wanted = "";
-let shown: Program | undefined;
 
 function notify(text: string): void {
   notice.hidden = text === "";
   notice.textContent = text;
 }
 
-function present(program: Program, label: string): void {
-  const { link, example } = program;
-  shown = program;
-  find(root, ".workspace-label").textContent = label;
+function present({ link, example }: Addressed, label: string, position: string): void {
   root.setAttribute("aria-label", `Live example: ${label}`);
   find(root, '[data-action="run"]').hidden = link.action === "verify" && !/\bmain\b/i.test(link.source);
   find(root, '[data-action="replay"]').hidden = link.action !== "replay";
   stage.hidden = false;
-  void workspace.open(link, example);
+  live.show({ link, example, label, position, from: "an embedded example" });
 }
 
 async function presentExercise(id: string, isWanted: () => boolean): Promise<void> {
@@ -43,7 +39,7 @@ async function presentExercise(id: string, isWanted: () => boolean): Promise<voi
   exerciseStage.replaceChildren(exercise);
 }
 
-async function obey(order: Order): Promise<void> {
+async function obey(order: Order, position = ""): Promise<void> {
   const text = JSON.stringify(order);
   if (text === wanted) return;
   wanted = text;
@@ -53,21 +49,10 @@ async function obey(order: Order): Promise<void> {
     const program = await programFor(order, examples);
     if (text !== wanted) return;
     notify("");
-    present(program, order.label ?? program.example?.file ?? "proviso");
+    present(program, order.label ?? program.example?.file ?? "proviso", position);
   } catch (error) {
     if (text !== wanted) return;
     stage.hidden = true;
-    notify(describeError(error));
-  }
-}
-
-async function openInPlayground(): Promise<void> {
-  try {
-    const example = shown?.example;
-    const isUntouched = workspace.source === example?.source && !workspace.hasOwnInputs;
-    const fragment = isUntouched ? `example=${encodeURIComponent(example.file)}` : await encode(workspace.permalink());
-    open(`${root.dataset.root}play/#${fragment}`, "_blank", "noopener");
-  } catch (error) {
     notify(describeError(error));
   }
 }
@@ -84,8 +69,6 @@ function followAddress(): void {
   else if (parent === window) void obey({});
 }
 
-onAction(root, "reset", () => shown && workspace.replace(shown.link.source));
-onAction(root, "open", openInPlayground);
 addEventListener("hashchange", followAddress);
 followAddress();
 
@@ -93,7 +76,7 @@ if (parent !== window) {
   addEventListener("message", ({ source, data }: MessageEvent<ToFrame | undefined>) => {
     if (source !== parent || data?.proviso !== VERSION) return;
     document.documentElement.dataset.theme = data.theme;
-    void obey(data.order);
+    void obey(data.order, String(data.position ?? ""));
   });
   new ResizeObserver(() => {
     const { height } = document.body.getBoundingClientRect();

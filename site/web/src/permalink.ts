@@ -6,6 +6,8 @@ import { isCases, isSeed } from "./engine/request";
 export interface Permalink {
   source: string;
   dialect: Dialect;
+  path?: string;
+  modules?: Record<string, string>;
   action?: "verify" | "run" | "replay";
   seed?: string;
   function?: string;
@@ -47,7 +49,7 @@ export async function decode(fragment: string): Promise<Permalink> {
     fields = JSON.parse(json);
   } catch (error) {
     if (error instanceof LinkError) throw error;
-    throw new LinkError("This link is damaged. Part of it may have been cut off when it was copied.");
+    throw new LinkError("This link is damaged. Part of it may have been cut off, or text added, when it was copied.");
   }
   return checkFields(fields);
 }
@@ -112,6 +114,8 @@ export function checkFields(value: unknown): Permalink {
   return {
     source: required("source", isText),
     dialect: required("dialect", isDialect),
+    path: optional("path", isText),
+    modules: optional("modules", isFiles),
     action: optional("action", isAction),
     seed: optional("seed", isSeed)?.toString(),
     function: optional("function", isText),

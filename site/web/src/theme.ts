@@ -16,7 +16,16 @@ try {
   // With storage blocked, the system's theme applies.
 }
 
+/** The newest things that the site relies on. */
+const isSupported = CSS.supports("color", "light-dark(red, red)") && "any" in AbortSignal;
+
 document.addEventListener("DOMContentLoaded", () => {
+  if (!isSupported) {
+    const notice = document.createElement("p");
+    notice.className = "notice";
+    notice.textContent = "This browser is too old for this site, which needs Chrome 123, Firefox 124 or Safari 17.5.";
+    document.querySelector("main")?.prepend(notice);
+  }
   const button = document.querySelector(".theme-switch");
   const showState = () => button?.setAttribute("aria-pressed", String(isDark()));
   showState();

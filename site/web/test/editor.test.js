@@ -42,20 +42,23 @@ test("typing another dialect offers a switch, and a chosen dialect holds", async
   assert.equal(await page.getByLabel("Dialect").inputValue(), "calor");
 });
 
-test("files open in any common encoding, and download", async (t) => {
+test("files open as UTF-8 or marked UTF-16, and download", async (t) => {
   const page = await visit(t, "play/");
   const choose = (name, buffer) =>
     page.locator('[data-part="program-file"]').setInputFiles({ name, mimeType: "", buffer });
   const calor = await readExample("safe_divide.calr");
   for (const [i, encode] of [
     (text) => Buffer.from(`\ufeff${text}`),
-    (text) => Buffer.from(text.replaceAll("\n", "\r\n").replaceAll("→", "->"), "latin1"),
+    (text) => Buffer.from(text.replaceAll("\n", "\r\n")),
     (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
-    (text) => Buffer.from(text, "utf16le").swap16(),
+    (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
   ].entries()) {
     await choose(i % 2 ? "divide.CALR" : "divide.txt", encode(calor.replaceAll("SafeDivide", `Divide${i}`)));
     await verdict(page, `Divide${i}`, "proved");
   }
+  await choose("latin.ig", Buffer.from("// café\nfn latin() {}", "latin1"));
+  await verdict(page, "latin", "uncontracted");
+  assert.match(await page.getByRole("alert").innerText(), /aren't UTF-8.*latin\.ig/);
   const shown = await editorText(page);
   for (const [buffer, problem] of [
     [Buffer.alloc((1 << 20) + 1, "a"), "limit of 1 MiB"],
@@ -98,6 +101,42 @@ test("a draft goes only when the reader deletes it, and equal ones don't pile up
   await press(page, "Delete draft");
   assert.equal(await drafts.count(), 101);
   assert.equal(await editorText(page), "fn mine() {}");
+});
+
+test("specification comments are coloured and completed in each dialect, and Enter in code is a new line", async (t) => {
+  const page = await visit(t, "play/");
+  const editor = page.getByRole("textbox", { name: "Program" });
+  const choose = async (typed, label) => {
+    await page.keyboard.type(typed);
+    await page.getByRole("listbox").getByText(label, { exact: true }).click();
+  };
+  for (const [dialect, marker, clause, lead, line] of [
+    ["ailang", "--@", "ensures", "", "ensures { permutation(xs, old(xs)) }"],
+    ["ingle", "//@", "ensures", "", "ensures permutation(xs, old(xs))"],
+    ["calor", "//@", "§S", "(", "§S (permutation xs (old xs))"],
+  ]) {
+    await page.getByLabel("Example or draft").selectOption({ label: "Blank page" });
+    await page.getByLabel("Dialect").selectOption(dialect);
+    await editor.focus();
+    await choose(`${marker} ens`, clause);
+    await choose(`${lead}perm`, "permutation");
+    await choose(lead ? "xs (ol" : "xs, ol", "old");
+    await page.keyboard.type(lead ? "xs))" : "xs");
+    assert.equal(await editorText(page), `${marker} ${line}`);
+    assert.deepEqual(await page.locator(".tok-marker, .tok-contract").allTextContents(), [
+      marker,
+      clause,
+      "permutation",
+      "old",
+    ]);
+  }
+  await page.keyboard.type("\n//@ inv");
+  await page.getByRole("listbox").waitFor();
+  await assertAccessible(page);
+  await page.keyboard.press("Enter");
+  await page.keyboard.type("xs\n// ensures old\nperm\n");
+  assert.match(await editorText(page), /\n\/\/@ invariant xs\n\/\/ ensures old\nperm\n$/);
+  assert.equal(await page.locator(".tok-comment").textContent(), "// ensures old");
 });
 
 test("a chapter's example is announced only once the reader turns to it, and takes a call", async (t) => {

@@ -92,6 +92,20 @@ test("an example follows its contents, its attributes and its host's theme", asy
   await verdict(frame, "dbl", "refuted");
 });
 
+test("Share's HTML plays a counterexample's tape against its call, at the full width of a flex column", async (t) => {
+  const source = `import std/clock (now)
+func elapsed(started: int) -> int ! {Clock} requires { started >= 0 } ensures { result >= 0 } { now() - started }`;
+  const playground = await visit(t, linkTo({ source, dialect: "ailang" }));
+  await verdict(playground, "elapsed", "refuted");
+  await press(playground, "Share");
+  await playground.getByRole("dialog").waitFor();
+  const html = await playground.getByLabel("Embed", { exact: true }).inputValue();
+  const column = "display: flex; flex-direction: column; align-items: center; width: 700px";
+  const page = await hostPage(t, `<div style="${column}">${html}</div>`);
+  assert.match(await embedded(page).locator(".run").innerText(), /elapsed\(\d+\) from a tape.*STOPPED.*result >= 0/s);
+  assert.equal((await page.locator("iframe").boundingBox()).width, 700);
+});
+
 test("an author's mistakes are named, and a mangled program is never verified", async (t) => {
   const mistakes = [
     ['example="none.ig">', /no example called “none.ig”/],

@@ -11,7 +11,7 @@ import { dirname, extname, join } from "node:path";
 import { after, before } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { deflateRawSync } from "node:zlib";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
 export const repository = fileURLToPath(new URL("../../../", import.meta.url));
@@ -186,4 +186,25 @@ export async function buildBook(t, files) {
 export async function allPages() {
   const names = await readdir(siteFolder, { recursive: true });
   return names.filter((name) => name.endsWith("index.html")).map((name) => name.slice(0, -"index.html".length));
+}
+
+/** Opens Share, and gives the permalink. */
+export async function sharedLink(page) {
+  await press(page, "Share");
+  await page.getByRole("dialog").waitFor();
+  const url = await page.getByLabel("Permalink").inputValue();
+  await press(page, "Close");
+  return url;
+}
+
+/** What a permalink holds, read without the site's own code. */
+export function fieldsOf(url) {
+  return JSON.parse(inflateRawSync(Buffer.from(url.match(/\/play\/#v1\.([\w-]+)$/)[1], "base64url")));
+}
+
+/** Opens an address in another tab of the same browser. */
+export async function secondTab(page, path) {
+  const tab = await page.context().newPage();
+  await tab.goto(urlOf(path));
+  return tab;
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
-import { assertAccessible, linkTo, press, verdict, visit } from "./harness.js";
+import { assertAccessible, linkTo, press, sharedLink, verdict, visit } from "./harness.js";
 
 const SETTINGS = "Seed, input, files and tape";
 const GREETER = `fn main() {
@@ -12,12 +12,6 @@ const GREETER = `fn main() {
 
 function output(page, hasText) {
   return page.locator(".run:not([data-stale]) .output", { hasText }).textContent();
-}
-
-async function sharedLink(page) {
-  await press(page, "Share");
-  await page.getByRole("dialog").waitFor();
-  return page.getByLabel("Permalink").inputValue();
 }
 
 test("cases and seed reach the engine, are checked, and are kept with the draft", async (t) => {

@@ -97,8 +97,8 @@ test("an endless loop leaves the page alive, and can be stopped", async (t) => {
   await press(page, "Run");
   await press(page, "Stop");
   await page.getByText("Stopped.").first().waitFor();
-  await press(page, "Verify");
-  await verdict(page, "main", "uncontracted");
+  await press(page, "Run");
+  await page.locator(".run", { hasText: "STOPPED" }).waitFor();
 
   await hang();
   await press(page, "Run");

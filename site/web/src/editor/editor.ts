@@ -2,10 +2,10 @@
 // for every editor on the site, and is remembered.
 
 import type { Snapshot } from "../engine/operations";
-import type { Dialect, FileReport } from "../engine/report";
+import type { Dialect } from "../engine/report";
 import { PlainSurface } from "./plain";
 import { RichSurface } from "./rich";
-import type { Change, EditorEvents, Surface } from "./surface";
+import type { Change, Document, EditorEvents, Findings, Surface } from "./surface";
 
 export type { Change };
 
@@ -23,8 +23,8 @@ export class Editor {
   readonly #choice: HTMLInputElement;
   readonly #events: EditorEvents;
   #surface: Surface;
-  #dialect: Dialect = "ailang";
-  #report: FileReport | undefined;
+  #document: Document = { text: "" };
+  #findings: Findings | undefined;
   #snapshot: Snapshot | undefined;
 
   /** `choice` is the checkbox for a plain editor. */
@@ -51,28 +51,28 @@ export class Editor {
     return this.#surface.text;
   }
 
-  open(source: string, dialect: Dialect): void {
-    this.#dialect = dialect;
-    this.#report = this.#snapshot = undefined;
-    this.#surface.open(source, dialect);
+  /** Starts on a text, with a history of its own. This is not an edit. */
+  open(text: string, dialect: Dialect): void {
+    this.show({ text, dialect });
   }
 
-  setDialect(dialect: Dialect): void {
-    this.#dialect = dialect;
-    this.#surface.setDialect?.(dialect);
+  show(document: Document): void {
+    this.#document = document;
+    this.#findings = this.#snapshot = undefined;
+    this.#surface.show(document);
   }
 
   apply(changes: Change[]): void {
     this.#surface.apply(changes);
   }
 
-  showReport(report: FileReport): void {
-    this.#report = report;
-    this.#surface.showReport?.(report);
+  showFindings(findings: Findings): void {
+    this.#findings = findings;
+    this.#surface.showFindings?.(findings);
   }
 
   clearUnderlines(): void {
-    this.#report = undefined;
+    this.#findings = undefined;
     this.#surface.clearUnderlines?.();
   }
 
@@ -98,8 +98,8 @@ export class Editor {
     const { text } = this;
     this.#surface.destroy?.();
     this.#surface = this.#newSurface();
-    this.#surface.open(text, this.#dialect);
-    if (this.#report) this.showReport(this.#report);
+    this.#surface.show(this.#document.text === text ? this.#document : { text, dialect: this.#document.dialect });
+    if (this.#findings) this.showFindings(this.#findings);
     this.showSnapshot(this.#snapshot);
   }
 }

@@ -11,9 +11,9 @@ import {
 } from "@codemirror/state";
 import { GutterMarker, gutter } from "@codemirror/view";
 import { element, message } from "../dom";
-import type { FileReport, Range, Status } from "../engine/report";
+import type { Range, Status } from "../engine/report";
 import { verdictLabel } from "../engine/wording";
-import { unitsBefore } from "./surface";
+import { type Findings, unitsBefore } from "./surface";
 
 type Mark = Status | "error";
 
@@ -53,8 +53,11 @@ export function offsetOf(doc: Text, line: number, column: number): number {
   return from + unitsBefore(text, column);
 }
 
-function gutterMarkers(doc: Text, report: FileReport): RangeSet<Marker> {
+function gutterMarkers(doc: Text, report: Findings): RangeSet<Marker> {
   const byLine = new Map<number, Marker>(); // a later entry outranks an earlier one
+  for (const { violation, call } of report.visiting) {
+    byLine.set(violation.line, new Marker("refuted", `fails for ${call}`));
+  }
   for (const f of report.functions) {
     for (const { counterexample, line } of f.obligations) {
       if (counterexample) byLine.set(line, new Marker("refuted", `fails for ${counterexample.call}`));
@@ -70,7 +73,7 @@ function gutterMarkers(doc: Text, report: FileReport): RangeSet<Marker> {
   );
 }
 
-function underlines(doc: Text, report: FileReport): Underline[] {
+function underlines(doc: Text, report: Findings): Underline[] {
   const underline = (at: Range, severity: Underline["severity"], text: string, hint?: string): Underline => {
     const from = offsetOf(doc, at.line, at.column);
     return {
@@ -84,6 +87,7 @@ function underlines(doc: Text, report: FileReport): Underline[] {
   };
   return [
     ...report.diagnostics.map((d) => underline(d, d.severity, d.message, d.hint)),
+    ...report.visiting.map((c) => underline(c.violation, "info", `fails for \`${c.call}\``)),
     ...report.functions.flatMap((f) => [
       ...f.obligations.flatMap((o) =>
         o.counterexample ? underline(o, "info", `fails for \`${o.counterexample.call}\``) : [],
@@ -93,7 +97,7 @@ function underlines(doc: Text, report: FileReport): Underline[] {
   ];
 }
 
-export function showReport(state: EditorState, report: FileReport): TransactionSpec[] {
+export function showFindings(state: EditorState, report: Findings): TransactionSpec[] {
   return [
     setDiagnostics(state, underlines(state.doc, report)),
     { effects: setMarkers.of(gutterMarkers(state.doc, report)) },

@@ -2,7 +2,15 @@
 
 import { element } from "../dom";
 import type { Snapshot } from "../engine/operations";
-import { type Change, type EditorEvents, LONGEST_TYPED, offsetIn, PROGRAM_ATTRIBUTES, type Surface } from "./surface";
+import {
+  type Change,
+  type Document,
+  type EditorEvents,
+  LONGEST_TYPED,
+  offsetIn,
+  PROGRAM_ATTRIBUTES,
+  type Surface,
+} from "./surface";
 
 const AS_CODE = { wrap: "off", spellcheck: "false", autocapitalize: "off", autocomplete: "off", autocorrect: "off" };
 const MOST_ROWS = 30;
@@ -10,14 +18,21 @@ const MOST_ROWS = 30;
 export class PlainSurface implements Surface {
   readonly #area = element("textarea", { ...PROGRAM_ATTRIBUTES, ...AS_CODE });
   #length = 0;
+  #selected = 0;
+  #document: Document | undefined;
 
   constructor(parent: HTMLElement, events: EditorEvents) {
     parent.replaceChildren(this.#area);
+    this.#area.addEventListener("beforeinput", () => {
+      this.#selected = this.#area.selectionEnd - this.#area.selectionStart;
+    });
     this.#area.addEventListener("input", (event) => {
       const { inputType = "", data } = event as InputEvent;
       const inserted = Math.max(this.text.length - this.#length, data?.length ?? 0);
+      const removed = Math.max(this.#length - this.text.length, this.#selected);
+      this.#selected = 0;
       this.#fit();
-      events.changed(inputType.startsWith("insertFrom") || inserted > LONGEST_TYPED);
+      events.changed({ arrived: inputType.startsWith("insertFrom") || inserted > LONGEST_TYPED, removed });
     });
     this.#area.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
@@ -30,8 +45,11 @@ export class PlainSurface implements Surface {
     return this.#area.value;
   }
 
-  open(source: string): void {
-    this.#area.value = source;
+  show(document: Document): void {
+    this.showSnapshot(undefined);
+    if (document === this.#document) return;
+    this.#document = document;
+    this.#area.value = document.text;
     this.#area.setSelectionRange(0, 0);
     this.#area.scrollTo(0, 0);
     this.#fit();
@@ -51,6 +69,7 @@ export class PlainSurface implements Surface {
     const focused = document.activeElement;
     area.focus({ preventScroll: true });
     area.setSelectionRange(from, to);
+    this.#selected = to - from;
     if (document.activeElement !== area || !document.execCommand("insertText", false, insert)) {
       area.setRangeText(insert, from, to);
       area.dispatchEvent(new InputEvent("input", { data: insert }));

@@ -4,19 +4,30 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState } from "@codemirror/state";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import type { Snapshot } from "../engine/operations";
-import type { Dialect, FileReport } from "../engine/report";
+import { completion } from "./completion";
 import { languages } from "./language";
-import { offsetOf, showReport, verdictGutter } from "./marks";
+import { offsetOf, showFindings, verdictGutter } from "./marks";
 import { setSnapshot, snapshotMarks } from "./snapshot";
-import { type Change, type EditorEvents, LONGEST_TYPED, PROGRAM_ATTRIBUTES, type Surface } from "./surface";
+import {
+  type Change,
+  type Document,
+  type EditorEvents,
+  type Findings,
+  LONGEST_TYPED,
+  PROGRAM_ATTRIBUTES,
+  type Surface,
+} from "./surface";
 
 export class RichSurface implements Surface {
   readonly #view: EditorView;
   readonly #events: EditorEvents;
   readonly #language = new Compartment();
+  /** The documents that have been shown, as they were left. */
+  readonly #left = new WeakMap<Document, { state: EditorState; scrollTop: number }>();
+  #document: Document | undefined;
 
   constructor(parent: HTMLElement, events: EditorEvents) {
     this.#events = events;
@@ -28,13 +39,29 @@ export class RichSurface implements Surface {
     return this.#view.state.doc.toString();
   }
 
-  open(source: string, dialect: Dialect): void {
+  show(document: Document): void {
+    const view = this.#view;
+    if (document !== this.#document) {
+      if (this.#document) this.#left.set(this.#document, { state: view.state, scrollTop: view.scrollDOM.scrollTop });
+      const left = this.#left.get(document);
+      this.#document = document;
+      view.setState(left?.state ?? EditorState.create({ doc: document.text, extensions: this.#extensions() }));
+      view.scrollDOM.scrollTop = left?.scrollTop ?? 0;
+    }
+    const { dialect } = document;
+    const language = this.#language.reconfigure(dialect ? [languages[dialect], completion(dialect)] : []);
+    view.dispatch(...showFindings(view.state, { diagnostics: [], functions: [], visiting: [] }), {
+      effects: [language, setSnapshot.of(undefined)],
+    });
+  }
+
+  #extensions(): Extension {
     const submit = () => {
       this.#events.submitted();
       return true;
     };
-    const extensions = [
-      this.#language.of(languages[dialect]),
+    return [
+      this.#language.of([]),
       verdictGutter,
       snapshotMarks,
       scrollEditorAlone,
@@ -56,17 +83,14 @@ export class RichSurface implements Surface {
       EditorView.updateListener.of((update) => {
         if (!update.docChanged) return;
         let arrived = update.transactions.some((t) => t.isUserEvent("input.paste") || t.isUserEvent("input.drop"));
-        update.changes.iterChangedRanges((_from, _to, start, end) => {
+        let removed = 0;
+        update.changes.iterChangedRanges((from, to, start, end) => {
+          removed += to - from;
           arrived ||= end - start > LONGEST_TYPED;
         });
-        this.#events.changed(arrived);
+        this.#events.changed({ arrived, removed });
       }),
     ];
-    this.#view.setState(EditorState.create({ doc: source, extensions }));
-  }
-
-  setDialect(dialect: Dialect): void {
-    this.#view.dispatch({ effects: this.#language.reconfigure(languages[dialect]) });
   }
 
   apply(changes: Change[]): void {
@@ -75,8 +99,8 @@ export class RichSurface implements Surface {
     this.#scrollTo(anchor);
   }
 
-  showReport(report: FileReport): void {
-    this.#view.dispatch(...showReport(this.#view.state, report));
+  showFindings(findings: Findings): void {
+    this.#view.dispatch(...showFindings(this.#view.state, findings));
   }
 
   clearUnderlines(): void {

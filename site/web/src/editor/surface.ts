@@ -1,7 +1,7 @@
 // What the two kinds of editor have in common.
 
 import type { Snapshot } from "../engine/operations";
-import type { Dialect, FileReport } from "../engine/report";
+import type { Counterexample, Dialect, FileReport } from "../engine/report";
 
 export interface Change {
   from: number;
@@ -9,17 +9,34 @@ export interface Change {
   insert: string;
 }
 
+/** A file in an editor. Each keeps its own cursor and history, for as long as it is the same object. */
+export interface Document {
+  readonly text: string;
+  readonly dialect?: Dialect;
+}
+
+export interface TextEdit {
+  /** Whether text came in whole, by a paste or a drop, and wasn't typed. */
+  arrived: boolean;
+  /** How many characters it deleted or replaced. */
+  removed: number;
+}
+
+export interface Findings extends Pick<FileReport, "diagnostics" | "functions"> {
+  /** Counterexamples to other files' functions, which fail in this one. */
+  visiting: Counterexample[];
+}
+
 export interface EditorEvents {
-  /** `arrived` is whether text came in whole, by a paste or a drop, and wasn't typed. */
-  changed(arrived: boolean): void;
+  changed(edit: TextEdit): void;
   submitted(): void;
 }
 
 /** Something to type a program into. One that can't mark its text leaves out the optional methods. */
 export interface Surface {
   readonly text: string;
-  /** Starts on another program, with a history of its own. This is not a change. */
-  open(source: string, dialect: Dialect): void;
+  /** Turns to a document, or takes up a change of its dialect. This is not an edit. */
+  show(document: Document): void;
   /** Makes changes that the reader can undo, and shows where the first is. */
   apply(changes: Change[]): void;
   /** Moves the cursor to a place in a report. */
@@ -27,8 +44,7 @@ export interface Surface {
   showLine(line: number): void;
   /** Shows a step of a run, or none. */
   showSnapshot(snapshot: Snapshot | undefined): void;
-  setDialect?(dialect: Dialect): void;
-  showReport?(report: FileReport): void;
+  showFindings?(findings: Findings): void;
   clearUnderlines?(): void;
   destroy?(): void;
 }

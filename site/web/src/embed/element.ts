@@ -2,6 +2,7 @@
 // frame, since a host that sends no headers lends its modules and workers to no other origin.
 
 import { describeError, element } from "../dom";
+import { fingerprint } from "../text";
 import { ATTRIBUTES, type FromFrame, type Order, type ToFrame, VERSION } from "./messages";
 import { programIn } from "./text";
 
@@ -12,7 +13,7 @@ const page = new URL("embed/", (document.currentScript as HTMLScriptElement).src
 /** A sheet made by script is allowed even where the host's policy forbids inline styles. */
 const styles = new CSSStyleSheet();
 styles.replaceSync(`
-  :host { display: block; margin: 1.5em 0 }
+  :host { display: block; box-sizing: border-box; width: 100%; min-width: 0; margin: 1.5em 0 }
   :host([hidden]) { display: none }
   iframe { display: block; width: 100%; height: ${FIRST_HEIGHT}; border: 0 }
   p { padding: 0.5em 1em; border: 1px solid; border-radius: 0.5em }`);
@@ -75,7 +76,7 @@ class ProvisoExample extends HTMLElement {
     const order: Order = {};
     for (const name of ATTRIBUTES) order[name] = this.getAttribute(name) ?? undefined;
     // Beside these, the element's text is only for readers without JavaScript.
-    if ((order.example ?? order.exercise ?? order.link) === undefined) order.source = programIn(this);
+    if ((order.example ?? order.exercise ?? order.link) === undefined) Object.assign(order, programIn(this));
     return order;
   }
 
@@ -96,6 +97,7 @@ class ProvisoExample extends HTMLElement {
       return;
     }
     const position = Array.from(document.querySelectorAll(NAME)).indexOf(this) + 1;
+    message.position = fingerprint(`${location.origin}${location.pathname} ${position}`);
     const name = message.order.label ?? message.order.example ?? message.order.exercise;
     this.#frame.title = `Live example${position ? ` ${position}` : ""}${name ? `: ${name}` : ""}`;
     this.#frame.style.colorScheme = message.theme;

@@ -6,10 +6,13 @@ export const VERSION = 1;
 /** The attributes of <proviso-example> that say what to show. */
 export const ATTRIBUTES = ["example", "exercise", "trap", "link", "dialect", "action", "label"] as const;
 
-/** Those attributes, and the element's text. */
-export type Order = Partial<Record<(typeof ATTRIBUTES)[number] | "source", string>>;
+/** Those attributes, and the program in the element. */
+export type Order = Partial<Record<(typeof ATTRIBUTES)[number] | "source" | "path", string>> & {
+  modules?: Record<string, string>;
+};
 
-export type ToFrame = { proviso: typeof VERSION; order: Order; theme: "light" | "dark" };
+/** `position` tells the element from others with the same program, so that each keeps the reader's own edit. */
+export type ToFrame = { proviso: typeof VERSION; order: Order; theme: "light" | "dark"; position?: string };
 
 /** The first message has no height, and asks for the order. */
 export type FromFrame = { proviso: typeof VERSION; height?: number };

@@ -1,5 +1,8 @@
 // Reads a program out of a host's markup.
 
+import { plainPath } from "../files";
+import type { Order } from "./messages";
+
 /** What a Markdown renderer or a highlighter may wrap code in. */
 const WRAPPERS = "pre, code, span, div, br";
 const WRAPPER_ATTRIBUTE = /^(class|style|id|lang|tabindex|translate|data-.+)$/;
@@ -32,10 +35,25 @@ function dedent(text: string): string {
   return kept.join("\n").replace(/^\s*\n/, "");
 }
 
-export function programIn(host: Element): string {
-  const raw = host.querySelector(':scope > script[type="text/plain"]');
-  if (raw) return dedent(raw.textContent ?? "");
+/** The first script is the file to open on, and each further one a file that it can import. */
+function filesIn(first: Element, others: Element[]): Pick<Order, "source" | "path" | "modules"> {
+  const pathOf = (script: Element) => plainPath(script.getAttribute("data-path") ?? "");
+  const paths = new Set([first, ...others].map(pathOf));
+  if (paths.size <= others.length || !others.every(pathOf)) {
+    throw new Error('Each of a program\'s files needs a path of its own, as in data-path="lib/util.ig".');
+  }
+  const modules = others.map((script) => [pathOf(script), dedent(script.textContent ?? "")]);
+  return {
+    source: dedent(first.textContent ?? ""),
+    path: pathOf(first) || undefined,
+    modules: others.length > 0 ? Object.fromEntries(modules) : undefined,
+  };
+}
+
+export function programIn(host: Element): Pick<Order, "source" | "path" | "modules"> {
+  const [first, ...others] = host.querySelectorAll(':scope > script[type="text/plain"]');
+  if (first) return filesIn(first, others);
   const only = host.children.length === 1 ? host.querySelector(":scope > pre") : null;
   const pieces = Array.from(host.childNodes).filter((node) => !only || node === only || node.textContent?.trim());
-  return dedent(pieces.map(textOf).join(""));
+  return { source: dedent(pieces.map(textOf).join("")) };
 }

@@ -8,10 +8,12 @@ export interface Request {
   source: string;
   dialect?: Dialect;
   path?: string;
+  modules?: Record<string, string>;
   seed?: Seed;
   cases?: number;
   function?: string;
   explain?: boolean;
+  allSteps?: boolean;
   call?: string;
   input?: string;
   files?: Record<string, string>;
@@ -40,14 +42,20 @@ function text(name: string, value: unknown): string {
   return value;
 }
 
+function entries(name: string, texts: unknown): string[][] {
+  // A Map has no entries of this kind, so it would be taken for no files at all.
+  if (Object.prototype.toString.call(texts) !== "[object Object]") throw new TypeError(`${name} must be an object`);
+  return Object.entries(texts as object).map(([path, contents]) => [path, text(`the file ${path}`, contents)]);
+}
+
 /** Checks a request from any script, and gives the form that the wasm reads: every field, each of one type. */
 export function complete(request: Request): object {
   const source = text("source", request?.source);
-  const { seed = 0, cases = 0, explain = false, files = {} } = request;
+  const { seed = 0, cases = 0, explain = false, allSteps = false, files = {}, modules = {} } = request;
   if (!isSeed(seed)) throw new TypeError("seed must be a whole number from 0 to 2^64 - 1");
   if (!Number.isSafeInteger(cases) || cases < 0) throw new TypeError("cases must be a whole number");
   if (typeof explain !== "boolean") throw new TypeError("explain must be true or false");
-  if (typeof files !== "object" || files === null) throw new TypeError("files must be an object");
+  if (typeof allSteps !== "boolean") throw new TypeError("allSteps must be true or false");
   const texts = (["dialect", "path", "function", "call", "input", "tape"] as const).map((name) => [
     name,
     text(name, request[name] ?? ""),
@@ -58,6 +66,8 @@ export function complete(request: Request): object {
     seed: String(seed),
     cases,
     explain,
-    files: Object.entries(files).map(([path, contents]) => [path, text(`the file ${path}`, contents)]),
+    allSteps,
+    files: entries("files", files),
+    modules: entries("modules", modules),
   };
 }

@@ -1,4 +1,13 @@
+// The page's engines, each with a worker that starts when it is first needed. They are
+// apart so that a run which never ends, or a slow proof, holds up no other kind of work.
+
 import { Connection } from "./connection";
 
-/** One engine serves the whole page. */
+/** Verifies and grades. */
 export const engine = new Connection();
+
+/** Runs, replays and steps. */
+export const runEngine = new Connection();
+
+/** Answers questions about a text: a proof, a name's meaning, its dialect. */
+export const queryEngine = new Connection();

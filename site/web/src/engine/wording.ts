@@ -1,7 +1,7 @@
 // How results are put into words.
 
 import { plural } from "../dom";
-import type { Dialect, FileReport, FunctionReport, Status } from "./report";
+import { counterexamples, type Dialect, type FileReport, type FunctionReport, type Status } from "./report";
 
 export const DIALECT_NAMES: Record<Dialect, string> = { ailang: "AILANG", ingle: "Ingle", calor: "Calor" };
 
@@ -20,14 +20,24 @@ export function verdictLabel(f: FunctionReport): string {
   }
 }
 
+type Findings = Pick<FileReport, "diagnostics" | "functions">;
+
+/** The sign for the worst news in a report, if it has any. */
+export function worstMark({ diagnostics, functions }: Findings): Status | "error" | undefined {
+  if (diagnostics.some((d) => d.severity === "error")) return "error";
+  if (functions.some((f) => f.tests?.some((test) => !test.passed))) return "refuted";
+  const worstFirst = ["refuted", "vacuous", "unknown", "tested", "proved"] as const;
+  return worstFirst.find((status) => functions.some((f) => f.status === status));
+}
+
 /** A whole report in a line, the worst news first. */
-export function summarize({ diagnostics, functions }: FileReport): string {
+export function summarize({ diagnostics, functions }: Findings): string {
   const having = (status: Status) => functions.filter((f) => f.status === status).length;
   const counted = (count: number, noun: string) => count > 0 && plural(count, noun);
   const loudWarnings = functions.flatMap((f) => f.warnings).filter((warning) => warning.kind !== "overflow");
   const parts = [
     counted(diagnostics.filter((d) => d.severity === "error").length, "error"),
-    counted(having("refuted"), "counterexample"),
+    counted(functions.flatMap(counterexamples).length, "counterexample"),
     ...(["vacuous", "unknown", "tested", "proved"] as const).map((s) => having(s) > 0 && `${having(s)} ${s}`),
     counted(functions.flatMap((f) => f.tests ?? []).filter((test) => !test.passed).length, "failed test"),
     counted(loudWarnings.length + diagnostics.filter((d) => d.severity === "warning").length, "warning"),

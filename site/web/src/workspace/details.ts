@@ -3,8 +3,8 @@
 import { button, type Child, code, element, message } from "../dom";
 import type { Diagnostic, Range, RecordedEvent, Violation } from "../engine/report";
 
-/** Moves the editor's cursor. */
-export type GoTo = (line: number, column?: number) => void;
+/** Moves the editor's cursor. `file` is for a place outside the file that a result is about. */
+export type GoTo = (line: number, column?: number, file?: string) => void;
 
 const MOST_EVENTS = 50;
 const MOST_FRAMES = 8;
@@ -20,7 +20,35 @@ export function stepButton(onClick: () => void): HTMLElement {
 /** Trouble that is nowhere in the text, such as a call that can't be read, is put at its start with no width. */
 export function lineLink(goTo: GoTo, at: Partial<Range> & { line: number }): Child {
   const isNowhere = at.line < 1 || (at.endLine === 1 && at.endColumn === 1);
-  return !isNowhere && button("link", () => goTo(at.line, at.column), `line ${at.line}`);
+  const name = `${at.file ? `${at.file} ` : ""}line ${at.line}`;
+  return !isNowhere && button("link", () => goTo(at.line, at.column, at.file), name);
+}
+
+/** The two lines, each with the words that differ marked. */
+export function diffView(before: string, after: string): Child {
+  const wordsOf = (line: string): string[] => line.match(/[\w.]+|[<>=!&|]+|./gu) ?? [];
+  const old = wordsOf(before);
+  const changed = wordsOf(after);
+  const shorter = Math.min(old.length, changed.length);
+  let head = 0;
+  let tail = 0;
+  while (head < shorter && old[head] === changed[head]) head++;
+  while (head + tail < shorter && old.at(-1 - tail) === changed.at(-1 - tail)) tail++;
+  const line = (tag: "del" | "ins", sign: string, spoken: string, words: string[]) =>
+    element(
+      "div",
+      { class: `diff-${tag}` },
+      element("span", { "aria-hidden": "true" }, sign),
+      element("span", { class: "unseen" }, spoken),
+      element(
+        "code",
+        {},
+        words.slice(0, head).join(""),
+        element(tag, {}, words.slice(head, words.length - tail).join("")),
+        words.slice(words.length - tail).join(""),
+      ),
+    );
+  return element("div", { class: "diff" }, line("del", "−", "Was", old), line("ins", "+", "Becomes", changed));
 }
 
 /** One row of a description list. */
@@ -46,7 +74,9 @@ export function violationRows(goTo: GoTo, v: Violation, isCallShown: boolean): C
   const what = isClause
     ? code(`${v.kind} ${v.condition}`)
     : [message(v.message), v.kind !== "tape" && v.condition && [": ", code(v.condition)]];
-  const fails = row(STOPS.includes(v.kind) ? "Stops" : "Fails", what, " ", lineLink(goTo, v));
+  // Unlike other places, a violation names its file even when that is the one that was run.
+  const place = v.route.some((frame) => frame.file) ? v : { ...v, file: undefined };
+  const fails = row(STOPS.includes(v.kind) ? "Stops" : "Fails", what, " ", lineLink(goTo, place));
   const parting = isClause && /the run parts from the tape.*/s.exec(v.message)?.[0];
   const values = [...v.args, ...(v.result ? [{ name: "result", value: v.result }] : [])];
   const frames = v.route.slice(0, MOST_FRAMES).toReversed();

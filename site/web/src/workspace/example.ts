@@ -1,4 +1,5 @@
 import type { Dialect } from "../engine/report";
+import type { Permalink } from "../permalink";
 
 /** An example, as package examples writes it. */
 export interface Example {
@@ -9,10 +10,23 @@ export interface Example {
   traps?: Trap[];
   dialect: Dialect;
   source: string;
+  /** Of `source`, if there are `modules`. */
+  path?: string;
+  modules?: Record<string, string>;
 }
 
 export interface Trap {
+  name: string;
   title: string;
   note: string;
   edits: { find: string; replace: string }[];
+}
+
+/** An example's program, with one of its traps switched in if that is named. */
+export function linkOf(example: Example, trapName?: string): Permalink {
+  const { file, dialect, action, path, modules, traps } = example;
+  const edits = trapName ? traps?.find(({ name }) => name === trapName)?.edits : [];
+  if (!edits) throw new Error(`${file} has no trap called “${trapName}”.`);
+  const source = edits.reduce((text, { find, replace }) => text.replace(find, () => replace), example.source);
+  return { source, dialect, action, path, modules };
 }

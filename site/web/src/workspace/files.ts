@@ -1,6 +1,7 @@
 // The table of files that a run can read. They exist only in the page.
 
 import { button, element, find, onAction, part } from "../dom";
+import { plainPath } from "../files";
 
 const AS_TYPED = { spellcheck: "false", autocapitalize: "off", autocomplete: "off" };
 
@@ -23,24 +24,25 @@ export class FileTable {
 
   /** The files that have a path, if there are any. Of two with the same path, the first counts. */
   get(): Record<string, string> | undefined {
-    const entries = this.#entries().filter(([path]) => path !== "");
-    return entries.length > 0 ? Object.fromEntries(entries.toReversed()) : undefined;
+    const seen = new Set([""]);
+    const entries = this.rows().filter(([path]) => seen.size < seen.add(plainPath(path)).size);
+    return entries.length > 0 ? Object.fromEntries(entries) : undefined;
   }
 
-  set(files: Record<string, string> = {}): void {
-    this.#list.replaceChildren(...Object.entries(files).map(([path, text]) => this.#row(path, text)));
+  set(rows: [path: string, text: string][]): void {
+    this.#list.replaceChildren(...rows.map(([path, text]) => this.#row(path, text)));
   }
 
   /** What is wrong with the table, if anything. */
   problem(): string | undefined {
-    const entries = this.#entries();
+    const entries = this.rows();
     const seen = new Set<string>();
-    const [repeated] = entries.find(([path]) => path !== "" && seen.size === seen.add(path).size) ?? [];
+    const [repeated] = entries.find(([path]) => path !== "" && seen.size === seen.add(plainPath(path)).size) ?? [];
     if (repeated) return `Two files are called ${repeated}. Only the first is read.`;
     return entries.some(([path, text]) => !path && text) ? "A file needs a path before it can be read." : undefined;
   }
 
-  #entries(): [string, string][] {
+  rows(): [string, string][] {
     return Array.from(this.#list.children, (row) => [
       find<HTMLInputElement>(row, "input").value.trim(),
       find<HTMLTextAreaElement>(row, "textarea").value,

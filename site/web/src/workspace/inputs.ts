@@ -1,7 +1,7 @@
 // What the reader gives a program besides its text: a call, a seed and cases, input, files and a tape.
 
 import { find, onAction, part } from "../dom";
-import { counterexamples, type FileReport } from "../engine/report";
+import { counterexamples, type FunctionReport } from "../engine/report";
 import { isCases, isSeed, MOST_CASES } from "../engine/request";
 import type { Permalink } from "../permalink";
 import { FileTable } from "./files";
@@ -9,15 +9,38 @@ import { TapeBox } from "./tape";
 
 export type Settings = Pick<Permalink, "seed" | "cases" | "input" | "files">;
 
+/** What the reader has typed that shapes no result until it is used. */
+export interface Scratch {
+  call?: string;
+  tape?: string;
+  /** The tape before it was edited. */
+  recorded?: string;
+  /** The table of files, while a row has no path of its own. */
+  rows?: [string, string][];
+}
+
+/** Takes those fields from parsed JSON, leaving out any of the wrong type. */
+export function checkScratch(value: unknown): Scratch | undefined {
+  if (typeof value !== "object" || value === null) return undefined;
+  const { call, tape, recorded, rows } = value as Record<string, unknown>;
+  const text = (field: unknown) => (typeof field === "string" ? field : undefined);
+  const isRow = (row: unknown) => Array.isArray(row) && text(row[0]) !== undefined && text(row[1]) !== undefined;
+  const table = Array.isArray(rows) && rows.every(isRow) ? rows : undefined;
+  return { call: text(call), tape: text(tape), recorded: text(recorded), rows: table };
+}
+
 export interface InputEvents {
   /** The settings have changed. */
   changed(): void;
+  tapeChanged(tape: string): void;
+  scratchChanged(): void;
   /** With no call, `main` is meant. */
-  run(call: string | undefined, tape?: string): void;
+  run(call: string | undefined, tape?: string, recorded?: string): void;
 }
 
 export class Inputs {
   readonly #root: HTMLElement;
+  readonly #events: InputEvents;
   readonly #call: HTMLInputElement;
   readonly #seed: HTMLInputElement;
   readonly #cases: HTMLInputElement;
@@ -33,18 +56,28 @@ export class Inputs {
       events.changed();
     };
     this.#root = root;
+    this.#events = events;
     this.#call = part(root, "call");
     this.#seed = part(root, "seed");
     this.#cases = part(root, "cases");
     this.#input = part(root, "input");
     this.#files = new FileTable(root, changed);
-    this.#tape = new TapeBox(root, (tape) => events.run(this.call, tape));
+    this.#tape = new TapeBox(root, {
+      play: (tape, recorded) => events.run(this.call, tape, recorded),
+      changed: (tape) => {
+        events.tapeChanged(tape);
+        events.scratchChanged();
+      },
+    });
     part(root, "settings").addEventListener("input", changed);
     const submit = () => (this.call || this.#takeSuggestion()) && events.run(this.call);
     onAction(root, "call", submit);
     // Not a form, which a sandboxed frame may not submit.
     this.#call.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && submit());
-    this.#call.addEventListener("input", () => this.markCall(false));
+    this.#call.addEventListener("input", () => {
+      this.markCall(false);
+      if (this.#tape.kept) events.scratchChanged();
+    });
     onAction(root, "tools", () => {
       this.#reveal(part(root, "tools").hidden === true);
       this.#call.focus();
@@ -67,15 +100,22 @@ export class Inputs {
     };
   }
 
+  /** The call is kept only beside a tape, which is of that call. */
+  get scratch(): Scratch | undefined {
+    const tape = this.#tape.kept;
+    const rows = this.#files.problem() ? this.#files.rows() : undefined;
+    return tape || rows ? { call: tape && this.call, ...tape, rows } : undefined;
+  }
+
   /** Fills in every field. This is not a change. */
-  open({ seed, cases, input, files }: Settings, call = "", tape = ""): void {
+  open({ seed, cases, input, files = {} }: Settings, { call = "", tape = "", recorded, rows }: Scratch): void {
     this.#seed.value = seed ?? "";
     this.#cases.value = String(cases ?? "");
     this.#input.value = input ?? "";
-    this.#files.set(files);
+    this.#files.set(rows ?? Object.entries(files));
     this.#call.value = call;
     this.#suggest("");
-    this.#tape.set(tape);
+    this.#tape.set(tape, recorded);
     this.markCall(false);
     this.#showState();
   }
@@ -87,6 +127,8 @@ export class Inputs {
     this.#reveal(true);
     find<HTMLDetailsElement>(this.#root, ".settings").open = true;
     this.#tape.focus();
+    this.#events.tapeChanged(tape);
+    this.#events.scratchChanged();
   }
 
   markCall(isRefused: boolean): void {
@@ -94,7 +136,7 @@ export class Inputs {
   }
 
   /** Hints at a call that suits the program. */
-  suggestCall({ functions }: FileReport): void {
+  suggestCall(functions: FunctionReport[]): void {
     const named = functions.find((f) => f.status !== "uncontracted") ?? functions[0];
     this.#suggest(functions.flatMap(counterexamples)[0]?.call ?? (named ? `${named.name}(…)` : ""));
   }

@@ -2,20 +2,24 @@
 
 import { element, find, part } from "../dom";
 import type { Request } from "../engine/request";
-import { engine } from "../engine/shared";
+import { runEngine } from "../engine/shared";
+import type { SourceFile } from "./project";
 import { type RunContext, replayView, runView } from "./runs";
 import { Latest, reveal, type Tools } from "./tools";
 
 export interface RunOrder {
   action: "run" | "replay";
+  file: SourceFile;
   /** For when the reader has set none. */
   seed?: string;
   call?: string;
   tape?: string;
+  /** For a tape from the tape box: what it was before the reader edited it. */
+  recorded?: string;
 }
 
 export interface RunnerEvents {
-  stepThrough(request: Request): void;
+  stepThrough(file: SourceFile, request: Request): void;
   editTape(tape: string, call?: string): void;
   /** A run that the reader asked for has been shown. */
   finished(isCallRefused: boolean): void;
@@ -26,15 +30,14 @@ export function randomSeed(): string {
 }
 
 export class Runner {
-  /** The run last asked for. */
-  order: RunOrder | undefined;
-  /** What that recorded, if it was a replay of the present text. */
-  recording: string | undefined;
-
   readonly #tools: Tools;
   readonly #events: RunnerEvents;
   readonly #output: HTMLElement;
   readonly #running = new Latest();
+  #order: RunOrder | undefined;
+  #recording: string | undefined;
+  /** Whether what is shown says that nothing was run. */
+  #isRejected = false;
 
   constructor(tools: Tools, events: RunnerEvents) {
     this.#tools = tools;
@@ -42,19 +45,42 @@ export class Runner {
     this.#output = part(tools.root, "output");
   }
 
-  /** Marks the run as being about older text. */
-  outdate(): void {
+  /** The run last asked for. */
+  get order(): RunOrder | undefined {
+    return this.#order;
+  }
+
+  /** That run, if there was anything to run, and what it recorded if it was a replay of the present text. */
+  get showing(): { run?: RunOrder; recording?: string } {
+    return this.#isRejected ? {} : { run: this.#order, recording: this.#recording };
+  }
+
+  /** Marks the run as being from before a change, such as "The program has changed". */
+  outdate(change: string): void {
     this.#running.renew();
-    this.recording = undefined;
+    this.#recording = undefined;
     const shown = this.#output.querySelector(".run");
-    shown?.setAttribute("data-stale", "");
-    shown?.querySelector(".step-through")?.remove();
+    if (!shown) return;
+    shown.setAttribute("data-stale", "");
+    shown.querySelector(".step-through")?.remove();
+    find(shown, ".stale-only").textContent = `${change} since this run.`;
+  }
+
+  /** Has later runs read the reader's seed, input and files, and no longer a tape. */
+  dropTape(): void {
+    if (this.#order?.tape === undefined) return;
+    this.#order = { ...this.#order, tape: undefined, recorded: undefined, seed: this.#order.seed ?? randomSeed() };
   }
 
   /** Stops following the text. */
   forget(): void {
     this.#running.renew();
-    this.order = this.recording = undefined;
+    this.#order = this.#recording = undefined;
+  }
+
+  /** Gives up a run that is under way, so that other work needn't wait for it. */
+  interrupt(): void {
+    if (this.#output.querySelector(".run:not([data-stale])") === null) this.forget();
   }
 
   clear(): void {
@@ -64,36 +90,53 @@ export class Runner {
 
   /** `isAsked` is whether the reader has just pressed something, and so expects to be taken to the result. */
   async run(order: RunOrder, isAsked = false): Promise<void> {
-    const { status, goTo, root } = this.#tools;
-    const isRepeat = order === this.order;
-    this.order = order;
-    this.recording = undefined;
-    const { action, call, tape } = order;
-    const present = this.#tools.request();
-    const request = { ...present, seed: present.seed ?? order.seed, call, tape };
+    const waiting = element("p", { class: "waiting" }, "Running…");
+    this.#order = order;
+    this.#recording = undefined;
+    this.#isRejected = false;
+    this.#output.replaceChildren(waiting);
+    const done = await this.#perform(order);
+    waiting.remove();
+    if (!done) return;
+    this.#show(done);
+    if (isAsked) reveal(done.view.node);
+    else find(this.#tools.root, ".workspace-results").scrollTop = 0;
+    this.#events.finished(done.run.diagnostics.some((d) => d.code === "bad-call"));
+    this.#tools.status.announce(done.view.spoken);
+  }
+
+  /** Makes the last run again. While the text is too broken to run, the stale result stays. */
+  async repeat(): Promise<void> {
+    const done = this.#order && (await this.#perform(this.#order));
+    if (done && (done.run.end !== "rejected" || this.#isRejected)) this.#show(done);
+  }
+
+  #perform({ action, file, seed, call, tape, recorded }: RunOrder) {
+    const present = this.#tools.request(file);
+    const request = { ...present, seed: present.seed ?? seed, call, tape };
     const context: RunContext = {
-      goTo,
+      goTo: this.#tools.goToFrom(file),
       call,
       isFromTape: tape !== undefined,
-      stepThrough: () => this.#events.stepThrough(request),
+      stepThrough: () => this.#events.stepThrough(file, request),
       editTape: (text) => this.#events.editTape(text, call),
     };
-    const waiting = element("p", { class: "waiting" }, "Running…");
-    // While the reader types, the stale run stays put until the next one is ready.
-    if (!isRepeat) this.#output.replaceChildren(waiting);
-    await status.attempt(this.#running.renew(), async (signal) => {
-      const result = await engine.call(action, request, { signal });
-      signal.throwIfAborted();
-      const isReplay = "tape" in result;
-      const view = isReplay ? replayView(context, result) : runView(context, result);
-      this.recording = isReplay && result.events.length > 0 ? result.tape : undefined;
-      this.#output.replaceChildren(view.node);
-      if (isRepeat) return;
-      if (isAsked) reveal(view.node);
-      else find(root, ".workspace-results").scrollTop = 0;
-      this.#events.finished((isReplay ? result.run : result).diagnostics.some((d) => d.code === "bad-call"));
-      status.announce(view.spoken);
+    return this.#tools.status.attempt(this.#running.renew(), async (signal) => {
+      if (action === "replay") {
+        const replay = await runEngine.call(action, request, { signal });
+        const recording = replay.events.length > 0 ? replay.tape : undefined;
+        return { run: replay.run, view: replayView(context, replay), recording };
+      }
+      const run = await runEngine.call(action, request, { signal });
+      const isEdited = recorded && recorded !== tape && run.end !== "rejected";
+      const unedited = isEdited ? await runEngine.call(action, { ...request, tape: recorded }, { signal }) : undefined;
+      return { run, view: runView(context, run, unedited), recording: undefined };
     });
-    waiting.remove();
+  }
+
+  #show({ run, view, recording }: { run: { end: string }; view: { node: HTMLElement }; recording?: string }): void {
+    this.#isRejected = run.end === "rejected";
+    this.#recording = recording;
+    this.#output.replaceChildren(view.node);
   }
 }

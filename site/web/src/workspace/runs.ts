@@ -2,11 +2,12 @@
 
 import { button, type Child, code, download, element, message, plural } from "../dom";
 import type { ReplayResult, RunResult, Status } from "../engine/report";
-import { diagnosticView, eventList, type GoTo, stepButton, violationRows } from "./details";
+import { diagnosticView, diffView, eventList, type GoTo, stepButton, violationRows } from "./details";
 import { TAPE_FILE } from "./tape";
 
 /** Laying out more text than this would stall the page. */
 const MOST_OUTPUT = 100_000;
+const LONGEST_COMPARED = 500;
 
 /** What a run's card needs from its workspace. */
 export interface RunContext {
@@ -57,7 +58,7 @@ function card(context: RunContext, verb: string, run: RunResult, badge: Badge, b
     "div",
     { class: "run", "data-mark": badge.mark },
     head,
-    element("p", { class: "aside stale-only" }, "The program has changed since this run."),
+    element("p", { class: "aside stale-only" }),
     body,
     run.end !== "rejected" && element("p", { class: "actions" }, stepButton(context.stepThrough), actions),
   );
@@ -84,11 +85,40 @@ function badgeOf(run: RunResult, call?: string): Badge {
   return { outcome: run.violation?.kind === "tape" ? "DIVERGED" : "STOPPED", mark: "refuted" };
 }
 
-export function runView(context: RunContext, run: RunResult): RunView {
+/** How a run ended, in a line. */
+function ending(run: RunResult): string {
+  if (run.violation) return `stopped: ${run.violation.message}`;
+  return run.end === "exited" ? `exited with ${run.exitCode}` : `returned ${run.value ?? ""}`.trim();
+}
+
+/** What editing a tape has changed: the first line of output that differs, and the ending. */
+function effectOfEdit(unedited: RunResult, run: RunResult): Child {
+  if (unedited.end === "rejected" || unedited.violation?.kind === "tape") return undefined;
+  const linesOf = ({ output, errorOutput = "" }: RunResult) => (output + errorOutput).split("\n");
+  const [before, after] = [linesOf(unedited), linesOf(run)];
+  const at = (before.length > after.length ? before : after).findIndex((_, i) => before[i] !== after[i]);
+  const shown = (lines: string[]) => lines[at]?.slice(0, LONGEST_COMPARED) || "(nothing)";
+  const endsAlike = ending(unedited) === ending(run);
+  const say = (text: string) => element("p", { class: "reason" }, text);
+  return element(
+    "div",
+    { class: "tape-effect" },
+    at < 0 && endsAlike && say("With the tape as it was recorded, the run prints and ends just the same."),
+    at >= 0 && [
+      say(`Your edit to the tape first changes line ${at + 1} of the output:`),
+      diffView(shown(before), shown(after)),
+    ],
+    !endsAlike && [say("Your edit to the tape changes how the run ends:"), diffView(ending(unedited), ending(run))],
+  );
+}
+
+/** `unedited` is the same run from the tape as it was before the reader edited it. */
+export function runView(context: RunContext, run: RunResult, unedited?: RunResult): RunView {
   const { goTo, call } = context;
   return card(context, "Run", run, badgeOf(run, call), [
     isInvalid(run, call) && element("p", { class: "reason" }, "The contract promises nothing about this input."),
     runBody(goTo, run),
+    unedited && effectOfEdit(unedited, run),
   ]);
 }
 
@@ -102,12 +132,15 @@ export function replayView(context: RunContext, replay: ReplayResult): RunView {
   const total = replay.counts.reduce((sum, { count }) => sum + count, 0);
   const kinds = replay.counts.map(({ kind, count }) => `${count} ${kind}`).join(", ");
   const recorded = `Recorded ${plural(total, "event")}${kinds && ` (${kinds})`}. `;
+  // A failure that repeats is still a failure.
+  const { outcome, mark } = badgeOf(run, context.call);
+  const repeated = { outcome: mark === "proved" ? "IDENTICAL" : `${outcome}, IDENTICAL`, mark };
   const comparison = identical ? "A second run, from the recording, did just the same." : replay.difference;
   return card(
     context,
     "Replay",
     run,
-    identical ? { outcome: "IDENTICAL", mark: "proved" } : { outcome: "DIVERGED", mark: "refuted" },
+    identical ? repeated : { outcome: "DIVERGED", mark: "refuted" },
     [
       element("p", { class: "reason" }, recorded, message(comparison ?? "")),
       runBody(goTo, run),

@@ -87,7 +87,7 @@ export function snapshotView(goTo: GoTo, snapshot: Snapshot, seek: (step: number
   const calls = snapshot.stack.map((call) => callView(goTo, call, seek));
   // A textarea can't show these beside its lines.
   const lines = chipsByLine(snapshot).map(([line, chips]) =>
-    element("li", {}, lineLink(goTo, { line }), chipsView(chips)),
+    element("li", {}, lineLink(goTo, { line, file: snapshot.step.file }), chipsView(chips)),
   );
   return element(
     "dl",

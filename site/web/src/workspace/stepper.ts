@@ -3,8 +3,9 @@
 import { button, code, element, fill, part } from "../dom";
 import { newSession, type TraceWindow } from "../engine/operations";
 import type { Request } from "../engine/request";
-import { engine } from "../engine/shared";
+import { runEngine } from "../engine/shared";
 import { diagnosticView } from "./details";
+import type { SourceFile } from "./project";
 import { snapshotView, stepView } from "./snapshots";
 import type { Tools } from "./tools";
 
@@ -12,12 +13,13 @@ const WINDOW = 32;
 const MOST_WINDOWS = 64;
 
 /** Shows a run in the workspace, until the reader closes it or the signal is aborted. */
-export function stepThrough(tools: Tools, request: Request, signal: AbortSignal): Promise<void> {
-  return new Stepper(tools, request, signal).start();
+export function stepThrough(tools: Tools, file: SourceFile, request: Request, signal: AbortSignal): Promise<void> {
+  return new Stepper(tools, file, request, signal).start();
 }
 
 class Stepper {
   readonly #tools: Tools;
+  readonly #file: SourceFile;
   readonly #request: Request;
   readonly #session = newSession();
   readonly #closed = new AbortController();
@@ -32,8 +34,9 @@ class Stepper {
   #wanted = 0;
   #isFetching = false;
 
-  constructor(tools: Tools, request: Request, signal: AbortSignal) {
+  constructor(tools: Tools, file: SourceFile, request: Request, signal: AbortSignal) {
     this.#tools = tools;
+    this.#file = file;
     this.#request = request;
     const title = element("span", { class: "run-title" }, request.call ? ["Steps of ", code(request.call)] : "Steps");
     const close = button("quiet close", () => this.#close(), "×");
@@ -51,7 +54,8 @@ class Stepper {
   }
 
   async start(): Promise<void> {
-    const { root, goTo } = this.#tools;
+    const { root } = this.#tools;
+    const goTo = this.#tools.goToFrom(this.#file);
     part(root, "steps").replaceChildren(this.#node);
     this.#node.focus({ preventScroll: true });
     this.#reveal();
@@ -128,7 +132,7 @@ class Stepper {
   async #fetch(from: number): Promise<TraceWindow | undefined> {
     this.#isFetching = true;
     const fetched = await this.#tools.status.attempt(this.#closed.signal, (signal) =>
-      engine.call("trace", this.#request, { signal }, { session: this.#session, from, count: WINDOW }),
+      runEngine.call("trace", this.#request, { signal }, { session: this.#session, from, count: WINDOW }),
     );
     this.#isFetching = false;
     if (this.#windows.size >= MOST_WINDOWS) this.#windows.clear();
@@ -141,13 +145,14 @@ class Stepper {
   }
 
   #show(held: TraceWindow, index: number): void {
-    const { editor, status, goTo } = this.#tools;
+    const { sources, status } = this.#tools;
+    const goTo = this.#tools.goToFrom(this.#file);
     const snapshot = held.snapshots[index];
     const isLast = this.#wanted === this.#total - 1;
     // A link in the snapshot is about to be replaced, and the focus must not be lost with it.
     if (this.#body.contains(document.activeElement)) this.#slider.focus({ preventScroll: true });
     this.#body.removeAttribute("aria-busy");
-    editor.showSnapshot(snapshot);
+    sources.editor.showSnapshot(snapshot && sources.follow(this.#file, snapshot.step.file) ? snapshot : undefined);
     if (!snapshot) {
       fill(
         this.#body,
@@ -173,11 +178,11 @@ class Stepper {
 
   #close(): void {
     if (this.#closed.signal.aborted) return;
-    const { root, editor } = this.#tools;
+    const { root, sources } = this.#tools;
     const hadFocus = this.#node.contains(document.activeElement);
     this.#closed.abort();
     this.#node.remove();
-    editor.showSnapshot(undefined);
+    sources.editor.showSnapshot(undefined);
     if (!hadFocus) return;
     const opener = this.#opener instanceof HTMLElement && root.contains(this.#opener) ? this.#opener : undefined;
     (opener ?? root.querySelector<HTMLElement>(".workspace-results"))?.focus();

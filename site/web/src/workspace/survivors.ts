@@ -1,8 +1,8 @@
 // What a strength study has found about one function.
 
-import { button, type Child, code, element, fill, message, plural } from "../dom";
+import { button, code, element, fill, message, plural } from "../dom";
 import type { StudiedFunction, Survivor } from "../engine/operations";
-import { aside, eventList, type GoTo, lineLink } from "./details";
+import { aside, diffView, eventList, type GoTo, lineLink } from "./details";
 
 export interface SurvivorContext {
   goTo: GoTo;
@@ -56,38 +56,11 @@ export class FunctionFindings {
   }
 }
 
-/** The two lines, each with the words that differ marked. */
-function diffView({ before, after }: Survivor): Child {
-  const wordsOf = (line: string): string[] => line.match(/[\w.]+|[<>=!&|]+|./gu) ?? [];
-  const old = wordsOf(before);
-  const changed = wordsOf(after);
-  const shorter = Math.min(old.length, changed.length);
-  let head = 0;
-  let tail = 0;
-  while (head < shorter && old[head] === changed[head]) head++;
-  while (head + tail < shorter && old.at(-1 - tail) === changed.at(-1 - tail)) tail++;
-  const line = (tag: "del" | "ins", sign: string, spoken: string, words: string[]) =>
-    element(
-      "div",
-      { class: `diff-${tag}` },
-      element("span", { "aria-hidden": "true" }, sign),
-      element("span", { class: "unseen" }, spoken),
-      element(
-        "code",
-        {},
-        words.slice(0, head).join(""),
-        element(tag, {}, words.slice(head, words.length - tail).join("")),
-        words.slice(words.length - tail).join(""),
-      ),
-    );
-  return element("div", { class: "diff" }, line("del", "−", "Was", old), line("ins", "+", "Becomes", changed));
-}
-
 function survivorView(context: SurvivorContext, s: Survivor): HTMLElement {
   return element(
     "li",
     {},
-    diffView(s),
+    diffView(s.before, s.after),
     element("p", {}, code(s.call), " gave ", code(s.original), ", and now gives ", code(s.changed)),
     s.events && eventList(context.goTo, s.events),
     element(

@@ -1,17 +1,19 @@
-// What a workspace shares with its tools: the runner, the stepper and the strength study.
+// What a workspace shares with its tools: the checker, the runner, the stepper and the strength study.
 
 import { describeError, find, onAction, part } from "../dom";
-import type { Editor } from "../editor/editor";
 import type { Request } from "../engine/request";
 import type { GoTo } from "./details";
+import type { SourceFile } from "./project";
+import type { Sources } from "./sources";
 
 export interface Tools {
   root: HTMLElement;
-  editor: Editor;
+  sources: Sources;
   status: StatusLine;
-  goTo: GoTo;
-  /** The program as it stands, with the reader's seed, cases, input and files. */
-  request(): Request;
+  /** For the places in a result about a file, which may be in another. */
+  goToFrom(file: SourceFile): GoTo;
+  /** A file as it stands, with those that it can import and the reader's seed, cases, input and files. */
+  request(file: SourceFile): Request;
 }
 
 /** The line above a workspace's results: a summary, its spoken form, and Stop. */
@@ -48,14 +50,15 @@ export class StatusLine {
     this.announce(spoken);
   }
 
-  /** Does some work with the engine, offering Stop meanwhile. If that fails it says so, and gives nothing. */
+  /** Does some work with the engine, offering Stop meanwhile. If that fails it says so. Failed or cancelled, it gives nothing. */
   async attempt<Result>(until: AbortSignal, work: (signal: AbortSignal) => Promise<Result>) {
     const signal = AbortSignal.any([until, this.#stopped.signal]);
     const stop = find(this.#root, '[data-action="stop"]');
     this.#busy++;
     stop.hidden = false;
     try {
-      return await work(signal);
+      const result = await work(signal);
+      return signal.aborted ? undefined : result;
     } catch (error) {
       if (!signal.aborted) this.say(`No result: ${describeError(error)}.`);
       return undefined;
@@ -74,8 +77,8 @@ export class Latest {
   }
 
   /** Cancels the work under way, and gives the signal for the next. */
-  renew(): AbortSignal {
-    this.#controller.abort();
+  renew(reason?: string): AbortSignal {
+    this.#controller.abort(reason);
     this.#controller = new AbortController();
     return this.signal;
   }

@@ -3,7 +3,7 @@
 
 import { button, element, fill } from "../dom";
 import type { Change } from "../editor/editor";
-import type { Trap } from "./example";
+import type { Example, Trap } from "./example";
 
 interface Position {
   on: boolean;
@@ -23,21 +23,33 @@ function positionOf(trap: Trap, text: string): Position | undefined {
   return undefined;
 }
 
+/** A text with all of an example's traps switched out. */
+export function withoutTraps(example: Example | undefined, text: string): string {
+  const edits = (example?.traps ?? []).filter((trap) => positionOf(trap, text)?.on).flatMap((trap) => trap.edits);
+  return edits.reduce((changed, { find, replace }) => changed.replace(replace, () => find), text);
+}
+
 export class TrapSwitches {
   readonly #root: HTMLElement;
   readonly #apply: (changes: Change[]) => void;
   readonly #note = element("p", { class: "trap-note" });
   #switches: { trap: Trap; control: HTMLButtonElement; position?: Position }[] = [];
-  #summary = "";
+  #example: Example | undefined;
 
   constructor(root: HTMLElement, apply: (changes: Change[]) => void) {
     this.#root = root;
     this.#apply = apply;
   }
 
-  /** The summary shows while no trap is on. */
-  offer(traps: Trap[], summary: string): void {
-    this.#summary = summary;
+  /** Shows an example's switches as they stand in a text, and its summary while none is on. */
+  show(example: Example | undefined, text: string): void {
+    if (example !== this.#example || !example) this.#offer(example);
+    this.#update(text);
+  }
+
+  #offer(example: Example | undefined): void {
+    const { traps = [], summary } = example ?? {};
+    this.#example = example;
     this.#switches = traps.map((trap, index) => {
       const control = button("trap", () => this.#flip(index), trap.title);
       control.setAttribute("role", "switch");
@@ -51,7 +63,7 @@ export class TrapSwitches {
     );
   }
 
-  update(text: string): void {
+  #update(text: string): void {
     for (const entry of this.#switches) {
       entry.position = positionOf(entry.trap, text);
       entry.control.disabled = !entry.position;
@@ -60,7 +72,8 @@ export class TrapSwitches {
     const notes = this.#switches.filter(({ position }) => position?.on).map(({ trap }) => trap.note);
     const rewritten = this.#switches.some(({ position }) => !position);
     this.#note.textContent =
-      notes.join(" ") || (rewritten ? "You have changed what a switch edits. Reset brings it back." : this.#summary);
+      notes.join(" ") ||
+      (rewritten ? "You have changed what a switch edits. Reset brings it back." : (this.#example?.summary ?? ""));
   }
 
   #flip(index: number): void {

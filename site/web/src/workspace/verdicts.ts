@@ -1,20 +1,18 @@
 // A function's card in the panel of verdicts.
 
-import { button, type Child, code, describeError, element, fill, message, plural } from "../dom";
+import { button, type Child, code, element, message } from "../dom";
 import type { Heading } from "../engine/operations";
-import type { Counterexample, Explanation, FunctionReport, Obligation, Test, Warning } from "../engine/report";
+import type { Counterexample, Edit, FunctionReport, Obligation, Test, Warning } from "../engine/report";
 import { verdictLabel } from "../engine/wording";
 import { aside, eventList, type GoTo, lineLink, row, stepButton, violationRows } from "./details";
+import { type ProofContext, whyView } from "./proof";
 
 /** What the panel needs from its workspace. */
-export interface PanelContext {
-  goTo: GoTo;
+export interface PanelContext extends ProofContext {
   run(call: string, tape?: string): void;
   stepThrough(call: string, tape?: string): void;
-  /** Verifies one function again, this time with its proofs. */
-  explain(name: string): Promise<FunctionReport | undefined>;
-  /** What each open "Why?" shows, by function. It outlives a report, so that typing doesn't close or empty them. */
-  explained: Map<string, HTMLElement>;
+  /** Makes an edit that the report offers. */
+  apply(edit: Pick<Edit, "changes">): void;
 }
 
 /** The card of a function that has had no verdict yet. */
@@ -41,8 +39,10 @@ export function functionView(context: PanelContext, f: FunctionReport): HTMLElem
     ),
     f.reason && element("p", { class: "reason" }, message(f.reason)),
     f.assumes && element("p", { class: "reason" }, message(`Assuming that ${f.assumes}.`)),
-    f.obligations.map((o) => o.counterexample && counterexampleView(context, o.counterexample, o.suggestion)),
-    f.warnings.map((warning) => warningView(goTo, warning)),
+    f.obligations.map((o) =>
+      o.counterexample ? counterexampleView(context, o, o.counterexample) : nextStepView(context, o),
+    ),
+    f.warnings.map((warning) => warningView(context, warning)),
     f.invariants?.map((invariant) =>
       element(
         "p",
@@ -60,7 +60,7 @@ export function functionView(context: PanelContext, f: FunctionReport): HTMLElem
   );
 }
 
-function counterexampleView(context: PanelContext, c: Counterexample, suggestion?: string): HTMLElement {
+function counterexampleView(context: PanelContext, o: Obligation, c: Counterexample): HTMLElement {
   const step = () => context.stepThrough(c.call, c.tape);
   const call = element("code", { class: "call", title: "Step through this call" }, c.call);
   // A shortcut for the button beside it, which leaves the text free to be selected.
@@ -78,12 +78,44 @@ function counterexampleView(context: PanelContext, c: Counterexample, suggestion
     c.events && row("Reading", eventList(context.goTo, c.events)),
     c.result && row("Returns", code(c.result)),
     violationRows(context.goTo, c.violation, true),
-    suggestion && row("Hint", "It holds if you require ", code(suggestion)),
+    o.suggestion && row("Hint", "If the code is right and this input is not, require ", code(o.suggestion)),
+    o.edits && row("Edits", editButtons(context, o.edits)),
   );
 }
 
-function warningView(goTo: GoTo, w: Warning): HTMLElement {
-  const evidence = w.witness ? ["Seen with ", code(w.witness), "."] : "Not seen in a run, but not ruled out.";
+/** What would finish a proof that stopped. */
+function nextStepView(context: PanelContext, o: Obligation): Child {
+  return o.edits && element("div", { class: "next-step" }, editButtons(context, o.edits));
+}
+
+/** An edit has its place only in the text that was checked, so those of a stale card do nothing, and are hidden. */
+function editButtons(context: PanelContext, edits: Edit[]): HTMLElement {
+  const offer = (edit: Edit) => {
+    const apply = () => made.closest("[data-stale]") === null && context.apply(edit);
+    const made = button("small edit", apply, message(edit.title));
+    made.title = edit.code;
+    return made;
+  };
+  return element("span", { class: "edits" }, edits.map(offer));
+}
+
+/** A witness that read from outside was given values of the prover's choosing, and not the reader's input and files. */
+function witnessView(context: PanelContext, call: string, { events, tape }: Warning): Child {
+  const read = (events ?? [])
+    .slice(0, 3)
+    .map(({ kind, value }, i) => [i > 0 && ", ", code(kind), " gives ", code(value)]);
+  return [
+    "Seen with ",
+    code(call),
+    read.length > 0 && [", in a run where ", read, (events?.length ?? 0) > read.length && ", and so on"],
+    read.length > 0 ? ". Checks try every answer from outside, and not only your input and files. " : ". ",
+    button("link", () => context.run(call, tape), "run it"),
+  ];
+}
+
+function warningView(context: PanelContext, w: Warning): HTMLElement {
+  const { goTo } = context;
+  const evidence = w.witness ? witnessView(context, w.witness, w) : "Not seen in a run, but not ruled out.";
   const body = [
     message(w.message),
     " ",
@@ -93,6 +125,7 @@ function warningView(goTo: GoTo, w: Warning): HTMLElement {
       (w.witness || w.kind !== "noreturn") && evidence,
       w.suggestion && [" Requiring ", code(w.suggestion), " would rule it out."],
     ),
+    w.edits && editButtons(context, w.edits),
   ];
   const attributes = { class: "warning", "data-kind": w.kind };
   // Nearly all arithmetic can overflow on large enough inputs, so that warning is folded away.
@@ -122,70 +155,5 @@ function testsView(goTo: GoTo, tests: Test[]): HTMLElement {
         lineLink(goTo, test),
       ),
     ),
-  );
-}
-
-/** Proofs are asked for only when the reader opens one, since most never are. */
-function whyView(context: PanelContext, f: FunctionReport): HTMLElement {
-  const title = f.status === "refuted" ? "What still holds?" : "Why?";
-  const older = context.explained.get(f.name);
-  const body = older
-    ? element("div", { "data-stale": "" }, [...older.childNodes])
-    : element("div", {}, aside("Fetching the proof…"));
-  if (older) context.explained.set(f.name, body);
-  const details = element("details", { class: "why" }, element("summary", {}, title), body);
-  details.open = older !== undefined;
-  let fetched = false;
-  details.addEventListener("toggle", async () => {
-    if (details.open) context.explained.set(f.name, body);
-    else context.explained.delete(f.name);
-    if (!details.open || fetched) return;
-    const isOutdated = () => details.closest("[data-stale]") !== null;
-    if (isOutdated()) {
-      if (!older) fill(body, aside("No proof to show: the text has changed."));
-      return;
-    }
-    try {
-      const { why, obligations } = (await context.explain(f.name)) ?? f;
-      const shown = obligations.filter((o) => o.status !== "proved" || o.why);
-      const routine = obligations.length - shown.length;
-      fill(
-        body,
-        why && proofView(why),
-        shown.map((o) => obligationView(context.goTo, o)),
-        routine > 0 && aside(`Proved at once: ${plural(routine, "routine check")} (calls, divisors, indexes)`),
-      );
-      body.removeAttribute("data-stale");
-      fetched = true;
-    } catch (error) {
-      if (!isOutdated()) fill(body, aside(`No proof to show: ${describeError(error)}.`));
-    }
-  });
-  return details;
-}
-
-function obligationView(goTo: GoTo, o: Obligation): HTMLElement {
-  const kind = o.callee ? `${o.kind} (${o.callee})` : o.kind;
-  return element(
-    "div",
-    { class: "obligation" },
-    element("p", { "data-mark": o.status }, `${kind} `, code(o.condition), ` is ${o.status} `, lineLink(goTo, o)),
-    o.reason && element("p", { class: "aside" }, message(o.reason)),
-    o.why && proofView(o.why),
-  );
-}
-
-function proofView({ assumptions, steps, omitted }: Explanation): HTMLElement {
-  const line = (depth: number, ...children: Child[]) => {
-    const item = element("li", {}, children);
-    item.style.setProperty("--depth", String(Math.min(depth, 8)));
-    return item;
-  };
-  return element(
-    "ol",
-    { class: "proof" },
-    assumptions.map((assumption) => line(0, aside("given "), message(assumption))),
-    steps.map((step) => line(step.depth, message(step.text))),
-    omitted ? line(0, aside(`${plural(omitted, "step")} left out`)) : undefined,
   );
 }

@@ -1,23 +1,26 @@
-// A workspace is an editor whose verdicts follow its text. The book's live examples and
-// the playground are both workspacees.
+// A workspace is an editor whose verdicts follow its text. The book's live examples, embeds
+// and the playground are all workspaces.
 //
-// Every call to the engine belongs to one version of the text, and is cancelled with
+// Every call to the engine belongs to one version of the program, and is cancelled with
 // it. So a result that arrives is always about the text that the editor holds.
 
 import { button, element, onAction, part } from "../dom";
-import { Editor } from "../editor/editor";
-import { joinCall } from "../engine/calls";
-import type { Progress } from "../engine/operations";
-import { counterexamples, type Diagnostic, type Dialect, type FileReport } from "../engine/report";
+import { offsetIn, type TextEdit } from "../editor/surface";
+import { joinCall, splitCall } from "../engine/calls";
+import type { Dialect, Edit } from "../engine/report";
 import type { Request } from "../engine/request";
-import { engine } from "../engine/shared";
-import { DIALECT_NAMES, summarize } from "../engine/wording";
+import { engine, queryEngine } from "../engine/shared";
+import { DIALECT_NAMES } from "../engine/wording";
 import type { Permalink } from "../permalink";
+import { resembles } from "../text";
+import { Checker } from "./checker";
+import type { GoTo } from "./details";
 import type { Example } from "./example";
-import { Inputs } from "./inputs";
+import { Inputs, type Scratch } from "./inputs";
 import { linkTo } from "./links";
-import { Panel } from "./panel";
+import type { Project, SourceFile } from "./project";
 import { Runner, type RunOrder, randomSeed } from "./runner";
+import { Sources } from "./sources";
 import { Latest, StatusLine, type Tools } from "./tools";
 import { TrapSwitches } from "./traps";
 import type { PanelContext } from "./verdicts";
@@ -25,7 +28,19 @@ import type { PanelContext } from "./verdicts";
 /** Verdicts come with each keystroke. Errors and runs wait for typing to pause this long, since half a word is no mistake. */
 const PAUSE_MS = 150;
 
-const isError = (d: Diagnostic) => d.severity === "error";
+const PROGRAM_CHANGED = "The program has changed";
+
+/** All that the reader has put into a workspace. */
+export type Contents = Permalink & { scratch?: Scratch };
+
+export interface OpenOptions {
+  /** Supplies the traps. */
+  example?: Example;
+  /** Whether Undo should bring the present text back. */
+  isUndoable?: boolean;
+  /** Whether to bring the link's function into view, which may scroll the page. */
+  scrolls?: boolean;
+}
 
 /** What the build left in a workspace's markup. */
 export function setupOf(root: HTMLElement): { example: Example; source: string } {
@@ -33,287 +48,319 @@ export function setupOf(root: HTMLElement): { example: Example; source: string }
 }
 
 export class Workspace {
-  /** Called when the reader has changed the text, the dialect or a setting. */
-  onEdit = () => {};
-  /** Called with each report that is shown. */
-  onReport = (_report: FileReport) => {};
+  /** Called when the contents have changed. `isReplaced` is whether most of a file's text went at one stroke. */
+  onEdit = (_isReplaced: boolean) => {};
+  /** Called when another file is open. */
+  onShow = () => {};
 
   readonly #root: HTMLElement;
-  readonly #editor: Editor;
   readonly #status: StatusLine;
+  readonly #sources: Sources;
   readonly #tools: Tools;
   readonly #traps: TrapSwitches;
   readonly #inputs: Inputs;
   readonly #runner: Runner;
-  readonly #context: PanelContext;
-  readonly #panel: Panel;
+  readonly #checker: Checker;
   /** Renewed with the program or its settings. */
   readonly #version = new Latest();
-  readonly #checking = new Latest();
   readonly #stepping = new Latest();
   readonly #measuring = new Latest();
   #example: Example | undefined;
-  #dialect: Dialect = "ailang";
   #mayBeOtherDialect = false;
-  /** To be said with the next verdicts. */
-  #news = "";
+  /** Whether the verdicts are still those that the build put in the markup. */
+  #isAsBuilt = true;
   /** The counterexample last stepped through, until another run or an edit. */
   #studied: { order: RunOrder; until: AbortSignal } | undefined;
-  /** Unset unless it is about the present text. */
-  #report: FileReport | undefined;
 
   constructor(root: HTMLElement) {
-    const goTo = (line: number, column?: number) => this.#editor.goTo(line, column);
     this.#root = root;
-    this.#editor = new Editor(part(root, "editor"), part(root, "plain"), {
-      changed: (arrived) => this.#changed(arrived),
-      submitted: () => this.verify(),
-    });
     this.#status = new StatusLine(root, () => this.#stopped());
-    this.#tools = { root, editor: this.#editor, status: this.#status, goTo, request: () => this.contents };
-    this.#traps = new TrapSwitches(part(root, "traps"), (changes) => this.#editor.apply(changes));
+    this.#sources = new Sources(root, {
+      edited: (edit, before) => this.#edited(edit, before),
+      rearranged: () => this.#rearranged(),
+      opened: (isChosen) => this.#opened(isChosen),
+      submitted: () => void this.verify(),
+    });
+    this.#tools = {
+      root,
+      sources: this.#sources,
+      status: this.#status,
+      goToFrom: (file) => this.#goToFrom(file),
+      request: (file) => ({ ...this.project.programOf(file), ...this.#inputs.settings }),
+    };
+    this.#traps = new TrapSwitches(part(root, "traps"), (changes) => this.#sources.apply(this.project.main, changes));
     this.#inputs = new Inputs(root, {
-      changed: () => this.#changed(false),
-      run: (call, tape) => this.#ask({ action: "run", seed: randomSeed(), call, tape }),
+      changed: () => {
+        this.#runner.dropTape();
+        this.#changed("The settings have changed");
+      },
+      tapeChanged: (tape) => this.#tapeChanged(tape),
+      scratchChanged: () => this.onEdit(false),
+      run: (call, tape, recorded) => this.#ask({ action: "run", seed: randomSeed(), call, tape, recorded }),
     });
     this.#runner = new Runner(this.#tools, {
-      stepThrough: (request) => this.#stepThrough(request),
+      stepThrough: (file, request) => this.#stepThrough(file, request),
       editTape: (tape, call) => this.#inputs.editTape(tape, call),
       finished: (isCallRefused) => {
         this.#inputs.markCall(isCallRefused);
-        if (this.#report) this.#status.show(summarize(this.#report));
+        const { summary } = this.#checker;
+        if (summary) this.#status.show(summary);
       },
     });
-    this.#context = {
-      goTo,
-      run: (call, tape) => this.#ask({ action: "run", call, tape }),
-      stepThrough: (call, tape) => {
-        void this.#stepThrough({ ...this.contents, call, tape });
-        this.#studied = { order: { action: "run", call, tape }, until: this.#stepping.signal };
-      },
-      explain: (name) => this.#explain(name),
-      explained: new Map(),
-    };
-    this.#panel = new Panel(part(root, "verdicts"), this.#context);
+    this.#checker = new Checker(this.#tools, (file) => this.#contextOf(file));
     onAction(root, "verify", () => this.verify());
     onAction(root, "run", () => this.#ask({ action: "run", seed: randomSeed() }));
     onAction(root, "replay", () => this.#ask({ action: "replay", seed: randomSeed() }));
     onAction(root, "strength", () => this.#measureStrength());
   }
 
-  get source(): string {
-    return this.#editor.text;
+  get project(): Project {
+    return this.#sources.project;
   }
 
+  /** The open file's. */
   get dialect(): Dialect {
-    return this.#dialect;
+    return this.#sources.current.dialect;
   }
 
-  /** The program, with the reader's seed, cases, input and files. */
-  get contents(): Permalink {
-    return { source: this.source, dialect: this.#dialect, ...this.#inputs.settings };
+  get contents(): Contents {
+    return { ...this.project.whole, ...this.#inputs.settings, scratch: this.#inputs.scratch };
   }
 
-  /** Whether the reader has set or run anything that an example's name alone would not bring back. */
-  get hasOwnInputs(): boolean {
+  /** Whether the reader has run something that an example's name alone would not bring back. */
+  get hasOwnRun(): boolean {
     const { call, tape } = this.#runner.order ?? {};
-    return [call, tape, ...Object.values(this.#inputs.settings)].some((value) => value !== undefined);
+    return call !== undefined || tape !== undefined;
   }
 
-  /** Shows a program and does what its link says. The example, if any, supplies the traps. */
-  async open(link: Permalink, example?: Example): Promise<void> {
-    const { source, dialect, action = "verify", seed, tape } = link;
+  /** Shows a program and does what its link says. */
+  async open(link: Contents, { example, isUndoable = false, scrolls = false }: OpenOptions = {}): Promise<void> {
+    const { action = "verify", seed, tape } = link;
     const call = joinCall(link);
     // The verdicts in the markup are worth keeping until the engine arrives, if they are about this text.
-    if (source !== (this.source || setupOf(this.#root).source)) part(this.#root, "verdicts").replaceChildren();
+    if (!this.#isAsBuilt || link.source !== setupOf(this.#root).source) this.#checker.panels.clear();
+    this.#isAsBuilt = false;
     part(this.#root, "strength").replaceChildren();
     this.#runner.clear();
     this.#example = example;
     this.#mayBeOtherDialect = false;
-    this.#editor.open(source, dialect);
+    this.#checker.news = "";
+    this.#sources.load(link, isUndoable);
+    const file = this.project.main;
+    this.#checker.panels.arrange(this.project, file);
     // A run's seed is for that run alone, so that the next one rolls afresh.
-    this.#inputs.open({ ...link, seed: action === "verify" ? seed : undefined }, call, tape);
-    this.#useDialect(dialect);
+    this.#inputs.open({ ...link, seed: action === "verify" ? seed : undefined }, link.scratch ?? { call, tape });
+    this.#followExample();
+    this.#outdateTools(PROGRAM_CHANGED);
     if (action !== "verify" || call || tape) {
-      void this.#runner.run({ action: action === "replay" ? action : "run", seed, call, tape });
+      void this.#runner.run({ action: action === "replay" ? action : "run", file, seed, call, tape, recorded: tape });
     }
-    const report = await this.verify();
-    const f = report?.functions.find(({ name }) => name === link.function);
+    if (!(await this.verify()) || file !== this.#sources.shown) return;
+    const f = this.#checker.reports[0]?.[1].functions.find(({ name }) => name === link.function);
     if (!f) return;
-    this.#editor.showLine(f.line);
+    this.#sources.editor.showLine(f.line);
     const card = part(this.#root, "verdicts").querySelector(`[data-function="${CSS.escape(f.name)}"]`);
     card?.classList.add("linked");
-    if (!call) card?.scrollIntoView({ block: "nearest" });
-  }
-
-  /** Replaces the text, in a way that the reader can undo. */
-  replace(source: string): void {
-    this.#editor.apply([{ from: 0, to: this.source.length, insert: source }]);
+    if (scrolls && !call) card?.scrollIntoView({ block: "nearest" });
   }
 
   chooseDialect(dialect: Dialect): void {
     this.#mayBeOtherDialect = false;
     this.#useDialect(dialect);
-    this.onEdit();
     void this.verify();
   }
 
   /** What a link needs to show the same thing again. */
   permalink(): Permalink {
-    if (this.#studied?.until.aborted === false) return linkTo(this.contents, this.#report, this.#studied.order);
-    return linkTo(this.contents, this.#report, this.#runner.order, this.#runner.recording);
+    const run = this.#studied?.until.aborted === false ? { run: this.#studied.order } : this.#runner.showing;
+    return linkTo({ project: this.project, settings: this.#inputs.settings, reports: this.#checker.reports, ...run });
   }
 
-  /** Checks the text now. It gives nothing if the text changes first, or the engine fails. */
-  verify(): Promise<FileReport | undefined> {
+  /** Checks the program now. It fails if the text changes first, or the engine fails. */
+  verify(): Promise<boolean> {
     return this.#check(Promise.resolve());
   }
 
-  /** Anything with an error in it is held back until `pause` is over. */
-  async #check(pause: Promise<unknown>): Promise<FileReport | undefined> {
-    this.#outdateVerdicts();
-    const checking = this.#checking.signal;
-    const result = await this.#status.attempt(checking, async (signal) => {
-      const onProgress = async (progress: Progress) => {
-        if (progress.diagnostics.some(isError)) await pause;
-        if (!signal.aborted) this.#showProgress(progress);
-      };
-      if (this.#mayBeOtherDialect) await this.#detectDialect(signal);
-      const [report] = (await engine.call("verify", this.contents, { signal, onProgress })).files;
-      if (report.diagnostics.some(isError)) await pause;
-      signal.throwIfAborted();
-      this.#show(report);
-      void this.#offerDialect(signal);
-      return report;
-    });
-    if (!result && !checking.aborted) this.#panel.abandon();
-    return result;
+  async #check(pause: Promise<unknown>): Promise<boolean> {
+    if (!(await this.#checker.check(pause, (signal) => this.#detectDialect(signal)))) return false;
+    this.#inputs.suggestCall(this.#checker.reports.flatMap(([, report]) => report.functions));
+    void this.#offerDialect();
+    return true;
   }
 
-  /**
-   * Does other work on the present text, such as a call to `engine`, with Stop on offer. The signal is
-   * aborted when the text changes, even after the work is done. A failure is shown, and gives nothing.
-   */
-  async attempt<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result | undefined> {
-    if (this.#mayBeOtherDialect && !(await this.verify())) return undefined;
-    return this.#status.attempt(this.#version.signal, work);
+  #contextOf(file: SourceFile): PanelContext {
+    return {
+      goTo: this.#goToFrom(file),
+      run: (call, tape) => this.#ask({ action: "run", file, call, tape }),
+      stepThrough: (call, tape) => {
+        void this.#stepThrough(file, { ...this.#tools.request(file), call, tape });
+        this.#studied = { order: { action: "run", file, call, tape }, until: this.#stepping.signal };
+      },
+      apply: (edit) => this.#apply(file, edit),
+      explain: async (name) => {
+        const request = { ...this.#tools.request(file), function: name, explain: true, allSteps: true };
+        const { files } = await queryEngine.call("verify", request, { signal: this.#checker.signal });
+        return files[0].functions.find((f) => f.name === name);
+      },
+      explained: new Map(),
+    };
   }
 
-  #changed(arrived: boolean): void {
-    this.#mayBeOtherDialect ||= arrived;
-    this.#outdateTools();
-    void this.#catchUp();
-    this.#traps.update(this.source);
-    this.onEdit();
+  #goToFrom(file: SourceFile): GoTo {
+    return (line, column, path) => {
+      if (this.#sources.follow(file, path)) this.#sources.editor.goTo(line, column);
+      else this.#status.say(`${path ?? file.path} is not one of this program's files.`);
+    };
   }
 
-  async #catchUp(): Promise<void> {
-    const { order } = this.#runner;
-    const pause = new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
-    const report = await this.#check(pause);
-    await pause;
-    const compiles = report && report === this.#report && !report.diagnostics.some(isError);
-    if (compiles && order && order === this.#runner.order) await this.#runner.run(order);
-  }
-
-  #useDialect(dialect: Dialect): void {
-    this.#dialect = dialect;
-    this.#news = "";
-    this.#editor.setDialect(dialect);
-    const example = this.#example?.dialect === dialect ? this.#example : undefined;
-    this.#traps.offer(example?.traps ?? [], example?.summary ?? "");
-    this.#traps.update(this.source);
-    this.#outdateTools();
-    this.#runner.forget();
-  }
-
-  async #detectDialect(signal: AbortSignal): Promise<void> {
-    const dialect = await engine.call("detect", { source: this.source }, { signal });
-    signal.throwIfAborted();
-    if (!this.#mayBeOtherDialect) return;
-    this.#mayBeOtherDialect = false;
-    if (dialect && dialect !== this.#dialect) {
-      this.#useDialect(dialect);
-      this.#news = `Switched to ${DIALECT_NAMES[dialect]}. `;
-      this.onEdit();
+  /** Makes an edit that a report on `file` offers, as one step for Undo. */
+  #apply(file: SourceFile, { changes }: Pick<Edit, "changes">): void {
+    const { editor } = this.#sources;
+    for (const path of new Set(changes.map((change) => change.file))) {
+      const own = changes.filter((change) => change.file === path);
+      if (!own[0] || !this.#sources.follow(file, path)) continue;
+      const { text } = editor;
+      editor.apply(
+        own.map((change) => ({
+          from: offsetIn(text, change.line, change.column),
+          to: offsetIn(text, change.endLine, change.endColumn),
+          insert: change.text,
+        })),
+      );
+      editor.goTo(own[0].line, own[0].column);
     }
   }
 
+  #edited({ arrived, removed }: TextEdit, before: string): void {
+    const isReplaced = 2 * removed > before.length && /\S\s+\S/.test(before);
+    const isLone = !this.project.hasSeveral;
+    this.#mayBeOtherDialect ||= arrived && isLone;
+    if (isReplaced) this.#runner.dropTape();
+    if (isReplaced && isLone && !resembles(this.project.main.text, before)) {
+      this.project.forgetName();
+      if (this.#runner.order?.call !== undefined) this.#runner.clear();
+    }
+    this.#followExample();
+    this.#changed(PROGRAM_CHANGED, isReplaced);
+  }
+
+  #rearranged(): void {
+    const { order } = this.#runner;
+    if (order && !this.project.sources.includes(order.file)) this.#runner.clear();
+    this.#mayBeOtherDialect = false;
+    this.#checker.panels.arrange(this.project, this.#sources.current);
+    this.#followExample();
+    this.#changed(PROGRAM_CHANGED);
+  }
+
+  #opened(isChosen: boolean): void {
+    if (isChosen) this.#checker.panels.arrange(this.project, this.#sources.current);
+    this.#checker.markEditor();
+    this.onShow();
+  }
+
+  /** A run from the tape box waits for Play tape, unless the box is empty: then it goes back to the settings. */
+  #tapeChanged(tape: string): void {
+    if (this.#runner.order?.recorded === undefined) return;
+    this.#runner.outdate("The tape has changed");
+    if (tape.trim()) this.#runner.forget();
+    else this.#runner.dropTape();
+    void this.#runner.repeat();
+  }
+
+  #changed(change: string, isReplaced = false): void {
+    this.#outdateTools(change);
+    const version = this.#version.signal;
+    const { order } = this.#runner;
+    const pause = new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+    const checked = this.#check(pause);
+    void Promise.all([pause, this.#mayBeOtherDialect && checked]).then(() => {
+      if (!version.aborted && order === this.#runner.order) void this.#runner.repeat();
+    });
+    this.onEdit(isReplaced);
+  }
+
+  /** An example's switches, caption and name belong with its text, and go when another program takes its place. */
+  #followExample(): void {
+    const { main } = this.project;
+    const example = this.#example;
+    const isShown = example?.dialect === main.dialect && resembles(main.text, example.source);
+    this.#traps.show(isShown ? example : undefined, main.text);
+    this.project.suggestName(isShown ? example.file : undefined);
+    this.#sources.refresh();
+  }
+
+  #useDialect(dialect: Dialect): void {
+    this.#checker.news = "";
+    this.#sources.setDialect(dialect);
+    this.#followExample();
+    this.#outdateTools(PROGRAM_CHANGED);
+    this.#runner.forget();
+    this.onEdit(false);
+  }
+
+  async #detectDialect(signal: AbortSignal): Promise<void> {
+    if (!this.#mayBeOtherDialect) return;
+    const dialect = await engine.call("detect", { source: this.project.main.text }, { signal });
+    signal.throwIfAborted();
+    if (!this.#mayBeOtherDialect) return;
+    this.#mayBeOtherDialect = false;
+    if (!dialect || dialect === this.dialect) return;
+    this.#useDialect(dialect);
+    this.#checker.news = `Switched to ${DIALECT_NAMES[dialect]}. `;
+  }
+
   /** Typed text is never switched unasked, since half a line can look like anything. */
-  async #offerDialect(signal: AbortSignal): Promise<void> {
+  async #offerDialect(): Promise<void> {
     const error = part(this.#root, "verdicts").querySelector('[data-code="unknown-dialect"]');
-    if (!error) return;
-    const request = { source: this.source };
-    const dialect = await this.#status.attempt(signal, (signal) => engine.call("detect", request, { signal }));
-    if (!dialect || dialect === this.#dialect || signal.aborted) return;
+    if (!error || this.project.hasSeveral) return;
+    const request = { source: this.project.main.text };
+    const dialect = await this.#status.attempt(this.#checker.signal, (signal) =>
+      engine.call("detect", request, { signal }),
+    );
+    if (!dialect || dialect === this.dialect) return;
     const choose = () => {
       this.chooseDialect(dialect);
-      this.#editor.goTo(1);
+      this.#sources.editor.goTo(1);
     };
     error.append(element("p", {}, button("small", choose, `Read it as ${DIALECT_NAMES[dialect]}`)));
   }
 
-  #outdateVerdicts(): void {
-    this.#checking.renew();
-    this.#report = undefined;
-    this.#root.classList.add("outdated");
-    this.#editor.clearUnderlines();
-    this.#panel.outdate();
-    this.#status.show("Checking…");
-  }
-
-  #outdateTools(): void {
-    for (const work of [this.#version, this.#stepping, this.#measuring]) work.renew();
-    this.#runner.outdate();
+  #outdateTools(change: string): void {
+    for (const work of [this.#version, this.#stepping, this.#measuring]) work.renew(change);
+    this.#runner.outdate(change);
   }
 
   #stopped(): void {
     this.#runner.forget();
-    this.#status.say(this.#report ? `Stopped. ${summarize(this.#report)}` : "Stopped. This text has not been checked.");
+    const { summary } = this.#checker;
+    this.#status.say(summary ? `Stopped. ${summary}` : "Stopped. The checks were not finished.");
   }
 
-  #showVerdicts(progress: Progress): void {
-    this.#root.classList.remove("outdated");
-    this.#editor.showReport({ path: "", dialect: this.#dialect, ...progress });
-    this.#panel.show(progress);
+  /** Waits until a pasted text's dialect is known, and tells whether it is. */
+  async #knowsDialect(): Promise<boolean> {
+    return !this.#mayBeOtherDialect || this.verify();
   }
 
-  #showProgress(progress: Progress): void {
-    this.#showVerdicts(progress);
-    this.#status.show(`Checking… ${progress.functions.length} of ${progress.planned.length} done`);
-  }
-
-  #show(report: FileReport): void {
-    this.#report = report;
-    this.#showVerdicts({ ...report, planned: report.functions });
-    this.#inputs.suggestCall(report);
-    const error = report.diagnostics.find(isError);
-    const first = error ? `Line ${error.line}: ${error.message}` : report.functions.flatMap(counterexamples)[0]?.call;
-    const summary = this.#news + summarize(report);
-    this.#news = "";
-    this.#status.say(summary, first ? `${summary}. ${first}` : summary);
-    this.onReport(report);
-  }
-
-  async #explain(name: string) {
-    const request = { ...this.contents, function: name, explain: true };
-    const { files } = await engine.call("verify", request, { signal: this.#checking.signal });
-    return files[0].functions.find((f) => f.name === name);
-  }
-
-  async #ask(order: RunOrder): Promise<void> {
+  async #ask(order: Omit<RunOrder, "file"> & { file?: SourceFile }): Promise<void> {
     this.#stepping.renew();
-    await this.attempt(() => this.#runner.run(order, true));
+    if (!(await this.#knowsDialect())) return;
+    const called = order.call === undefined ? undefined : splitCall(order.call)?.function;
+    const file = order.file ?? this.#checker.fileWith((name) => (called ? name === called : /^main$/i.test(name)));
+    await this.#runner.run({ ...order, file }, true);
   }
 
-  async #stepThrough(request: Request): Promise<void> {
+  async #stepThrough(file: SourceFile, request: Request): Promise<void> {
     const signal = this.#stepping.renew();
+    this.#runner.interrupt();
     const tool = await this.#status.attempt(signal, () => import("./stepper"));
-    if (!signal.aborted) await tool?.stepThrough(this.#tools, request, signal);
+    await tool?.stepThrough(this.#tools, file, request, signal);
   }
 
   async #measureStrength(): Promise<void> {
-    const tool = await this.attempt(() => import("./strength"));
-    await tool?.measureStrength(this.#tools, this.#context.run, this.#measuring.renew());
+    if (!(await this.#knowsDialect())) return;
+    const file = this.#sources.current;
+    const tool = await this.#status.attempt(this.#version.signal, () => import("./strength"));
+    await tool?.measureStrength(this.#tools, file, this.#contextOf(file), this.#measuring.renew());
   }
 }
