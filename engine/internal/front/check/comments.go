@@ -21,6 +21,7 @@ type SpecComments struct {
 	// AlsoOpens, if set, accepts other first lines, such as an assignment.
 	AlsoOpens func(code string) bool
 
+	// Positions here are indexes of File.Text.
 	code    []source.Span // the lines read as code, from their markers on
 	runEnd  int           // where the last line of the present run ends
 	run     runState
@@ -38,7 +39,7 @@ const (
 // MarkerWidth is the length of a marker, "//@" or "--@".
 const MarkerWidth = 3
 
-// IsCode is called with the offset in File.Text of each line comment's "//" or
+// IsCode is called with the index in File.Text of each line comment's "//" or
 // "--", in order. If it reports true, the lexer skips MarkerWidth bytes and
 // reads on. Asking again about an offset gives the same answer.
 func (s *SpecComments) IsCode(offset int) bool {
@@ -47,7 +48,7 @@ func (s *SpecComments) IsCode(offset int) bool {
 		return found
 	}
 	s.decided = offset + 1
-	if s.Holds(offset) { // a comment within a specification
+	if s.Holds(s.File.Base + offset) { // a comment within a specification
 		return false
 	}
 	line, _, _ := strings.Cut(s.File.Text[offset:], "\n")
@@ -74,8 +75,9 @@ func (s *SpecComments) IsCode(offset int) bool {
 	return s.run == codeRun
 }
 
-// Holds reports whether an offset in File.Text is in a comment that was read as code.
+// Holds reports whether a span that starts at offset is in a comment that was read as code.
 func (s *SpecComments) Holds(offset int) bool {
+	offset -= s.File.Base
 	i := sort.Search(len(s.code), func(i int) bool { return s.code[i].End > offset })
 	return i < len(s.code) && s.code[i].Start <= offset
 }
@@ -92,7 +94,11 @@ func (s *SpecComments) openRun(code string, end int) {
 	}
 	s.run = commentRun
 	hint := KeywordHint(word, s.Openers...)
-	if hint == "" {
+	switch {
+	case hint != "":
+	case strings.HasPrefix(code[len(word):], "(") && slices.Contains(s.Openers, "use"):
+		hint = "to apply a lemma, write `use " + word + "(...)`"
+	default:
 		hint = "open it with one of `" + strings.Join(s.Openers, "`, `") + "`, or drop the `@` from a plain comment"
 	}
 	start := end - len(code)
@@ -116,7 +122,7 @@ func (s *SpecComments) warnOfSplitMarker(offset int, line string) {
 }
 
 func (s *SpecComments) warn(start, end int, hint, format string, args ...any) {
-	s.Diags.Warnf(source.CodeContract, source.Span{Start: start, End: end}, format, args...).Hint = hint
+	s.Diags.Warnf(source.CodeContract, source.Span{Start: s.File.Base + start, End: s.File.Base + end}, format, args...).Hint = hint
 }
 
 // firstWord is the name or tag that code starts with, or else its first character.

@@ -215,7 +215,7 @@ func lowerOkOr(f *body, u use) core.Operand {
 }
 
 func lowerEq(f *body, u use) core.Operand {
-	if u.args[0].TypeOf().Contains(func(t *core.Type) bool { return t.Kind == core.KindFunc }) {
+	if f.holdsFunction(u.vals[0].typ) {
 		f.errorf(source.CodeType, u.at, "`%s` can't be compared, because it can hold a function", u.vals[0].typ)
 	}
 	return f.b.Op(core.OpEq, core.Bool, u.at, u.args...)

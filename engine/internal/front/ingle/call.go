@@ -11,13 +11,16 @@ import (
 
 // findFunction is the free function that a name calls, or nil.
 func (f *body) findFunction(name string) *function {
+	own := f.functions[name]
+	ghost := own != nil && own.decl.ghost
 	switch {
+	case ghost && f.marked: // Ingle's compiler sees neither, so no builtin need win
 	case builtins[name] != nil:
 		return f.nativeFunction(builtins[name])
-	case f.functions[name] == nil && optionHelpers[name] != nil && f.syntax.unread[name] == "":
+	case (own == nil || ghost) && optionHelpers[name] != nil && f.syntax.unread[name] == "":
 		return f.nativeFunction(optionHelpers[name])
 	}
-	return f.functions[name]
+	return own
 }
 
 func (f *body) callName(name ident, c call) val {
@@ -37,27 +40,13 @@ func (f *body) callName(name ident, c call) val {
 		return f.callValue(f.name(name, tUnknown), c)
 	case name.text == "panic" && f.syntax.unread[name.text] == "":
 		return f.panicCall(c)
+	case name.text == "old" && f.syntax.unread[name.text] == "":
+		return f.old(c)
+	case name.text == "permutation" && f.syntax.unread[name.text] == "":
+		return f.permutation(c)
 	}
 	f.unknownName("function", name)
 	return f.abandon(c)
-}
-
-func (f *body) assert(c call) val {
-	if !f.plainCall("assert", min(max(len(c.args), 1), 2), c) {
-		return bad(c.at)
-	}
-	cond := f.expect(c.args[0].value, tBool)
-	keyword := source.Span{Start: c.at.Start, End: c.at.Start + len("assert")}
-	site := &core.Site{Kind: core.SiteAssert, Span: cond.at, Keyword: keyword, Code: "assertion_failed"}
-	if len(c.args) == 2 {
-		if message, plain := c.args[1].value.(*textLit); plain {
-			site.Message = message.text
-		} else {
-			f.errorf(source.CodeType, c.args[1].value.span(), "the message of an `assert` must be a string with no interpolation")
-		}
-	}
-	f.b.Check(cond.op, site)
-	return val{op: core.UnitValue, typ: tUnit, at: c.at}
 }
 
 // panicCall lowers `panic(message)`. A site's message is fixed, so a computed one is shown as it was written.
@@ -95,6 +84,9 @@ func (f *body) callable(fn *function, at source.Span) bool {
 		f.errorf(source.CodeUnsupported, at, "calling the C function `%s` is not supported", fn.name).
 			Hint = "proviso calls no C: it has stand-ins for the maths functions, `strlen` and `strncmp`"
 		return false
+	}
+	if fn.decl != nil && fn.decl.ghost {
+		f.useGhost("specification function", ident{node{at}, fn.name})
 	}
 	return f.usable(fn.name, fn.unusable)
 }

@@ -34,6 +34,8 @@ type namedType struct {
 	admits                func(*typ) bool // the types that meet a built-in bound without saying so
 	needsSelf             string          // a method that keeps an interface from being a value's type
 
+	badInvariant string // why a struct's invariants can't be used
+
 	base       *typ
 	refinement *core.Func
 }

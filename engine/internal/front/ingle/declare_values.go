@@ -41,6 +41,7 @@ type function struct {
 type constant struct {
 	literal expr
 	typ     *typ
+	ghost   bool
 	broken  string
 }
 
@@ -192,6 +193,9 @@ func (x *context) resolveSignature(fn *function) {
 		default:
 			x.errorf(source.CodeMisplaced, s.name.at, "`self` can only be the first parameter of a method").Hint = "declare methods inside their struct"
 		}
+		if d.ghost && p.mode == "mut" {
+			x.errorf(source.CodeContract, s.name.at, "a specification function can't change `%s`", p.name).Hint = "drop `mut`, and change a `var` copy"
+		}
 		if seen[p.name] && p.name != "_" && s.typ != nil {
 			x.duplicate("parameter", s.name)
 		}
@@ -225,7 +229,7 @@ func matchesSignature(params []param, result *typ, wanted []param, wantedResult 
 }
 
 func (c *compiler) declareConstant(d *constDecl) {
-	x, k := c.newContext(d.name.at), &constant{literal: d.value, typ: tBad}
+	x, k := c.newContext(d.name.at), &constant{literal: d.value, typ: tBad, ghost: d.ghost}
 	if x.broken = d.broken; x.broken == "" {
 		k.typ = x.constantType(d)
 	}
@@ -264,7 +268,7 @@ func (c *compiler) checkConformance(t *namedType) {
 		for _, d := range iface.syntax.methods {
 			wanted, x := iface.methods[d.name.text], c.newContext(name.at)
 			switch method := t.methods[d.name.text]; {
-			case method == nil:
+			case method == nil || method.decl != nil && method.decl.ghost:
 				x.errorf(source.CodeType, name.at, "`%s` lacks the method `%s` of `%s`", t.name, d.name.text, iface.name).
 					Hint = "add `" + c.spellMethod(wanted, t.self) + "`"
 			case method.unusable == "" && wanted.unusable == "" && !c.conforms(method, wanted):

@@ -40,6 +40,10 @@ func (f *body) expr(e expr, want *typ) val {
 		return f.unary(e, want)
 	case *binaryExpr:
 		return f.binary(e, want)
+	case *implication:
+		return f.implication(e)
+	case *quantifier:
+		return f.quantifier(e)
 	case *interpolation:
 		return f.interpolate(e)
 	case *arrayLit:
@@ -65,12 +69,15 @@ func (f *body) value(e expr, want *typ) val {
 // expect lowers e as a value of type want.
 func (f *body) expect(e expr, want *typ) val { return f.coerce(f.value(e, want), want) }
 
-// coerce checks v against want. The one implicit conversion is of a struct to an interface.
+// coerce checks v against want. It converts a struct to an interface and, in a
+// specification, a slice to an array or back.
 func (f *body) coerce(v val, want *typ) val {
 	switch {
 	case v.typ == tBad || want == tBad:
 	case fits(v.typ, want):
 		return v
+	case f.spec && v.typ.isSequence() && want.isSequence() && fits(v.typ.elem(), want.elem()):
+		return val{op: v.op, typ: f.compose(want.kind, nil, v.typ.elem()), at: v.at}
 	case want.kind == kindInterface && v.typ.kind == kindStruct && satisfies(v.typ, want.decl):
 		if f.dry {
 			return val{op: f.b.Temp(f.coreOf(want)), typ: want, at: v.at}
@@ -200,6 +207,9 @@ func (f *body) name(name ident, want *typ) val {
 		if !f.usable(name.text, k.broken) {
 			return bad(name.at)
 		}
+		if k.ghost {
+			f.useGhost("ghost constant", name)
+		}
 		if !k.adapts() {
 			want = k.typ
 		}
@@ -276,7 +286,10 @@ func (f *body) subscript(array val, s *suffix) val {
 	before, from := array.version(), f.expect(s.from, tInt)
 	var to val
 	if s.kind == suffixSlice {
-		to = f.rangeEnd(s.to)
+		var inclusive bool
+		if to, inclusive = f.bound(s.to); inclusive && to.typ != tBad {
+			to.op = f.successor(to.op) // no array is as long as the largest int
+		}
 	}
 	elem := f.elementType(array.typ, s.at)
 	if elem == tBad {
@@ -332,12 +345,15 @@ func (f *body) canReturn(t *typ, given outcome, at source.Span) (*variant, bool)
 	switch {
 	case f.clause != "":
 		f.errorf(source.CodeContract, at, "`?` can't return from inside `%s`", f.clause).Hint = "use `is_some`, `is_ok` or `unwrap_or`"
+	case f.inHint:
+		f.refuseInHint(at, "?")
 	case f.returns == tBad:
 	case f.returns.partial:
 		f.errorf(source.CodeType, at, "`?` needs to know what this lambda returns").Hint = "give the lambda a type: `let f: fn(int) -> Option<int> = ...`"
 	case ok && own.failure.name == given.failure.name && slices.EqualFunc(own.failure.fields, given.failure.fields, func(a, b field) bool {
 		return f.substitute(a.typ, bindingsOf(f.returns)) == f.substitute(b.typ, bindingsOf(t))
 	}):
+		f.writes++
 		return own.failure, true
 	default:
 		f.errorf(source.CodeType, at, "`?` would return the `%s` of `%s` from a function that returns `%s`", given.failure.name, t, f.returns).

@@ -14,6 +14,7 @@ var nowhere source.Span
 type body struct {
 	*context
 	b       *core.Builder
+	decl    *funcDecl // nil unless this is a declared function
 	scopes  check.Scopes[*local]
 	returns *typ        // tUnknown in a lambda, until a return settles it
 	exit    *core.Block // what a return leaves
@@ -29,7 +30,8 @@ type body struct {
 	loop      *loopLabels
 	nurseries int
 	panics    bool
-	clause    string // the keyword of the clause being lowered
+	writes    int // how many changes of a variable, and returns by `?`, have been allowed
+	specMode
 }
 
 // A local is a parameter or variable.
@@ -38,8 +40,10 @@ type local struct {
 	typ      *typ
 	v        *core.Var
 	origin   origin
-	writes   int      // how many of the statements lowered so far change it
-	assigned []*place // the targets of those that are assignments
+	ghost    bool
+	passed   *core.Var // of a parameter: what the caller gave
+	writes   int       // how many of the statements lowered so far change it
+	assigned []*place  // the targets of those that are assignments
 	// A mut parameter that the body reassigns lives on in v, and stops reaching
 	// the caller through shared once detached is set.
 	shared, detached *core.Var
@@ -55,6 +59,7 @@ const (
 	fromLoop
 	fromPattern
 	fromCapture
+	fromQuantifier
 )
 
 func (l *local) mutable() bool { return l.origin == fromVar || l.origin == fromMutParam }
@@ -75,17 +80,21 @@ func (c *compiler) lowerFunction(in instance, dry bool) string {
 	params, result := c.specialise(&in.fn.signature, bound)
 	f := newBody(x, in.core, result)
 	f.dry, f.concrete = dry, !dry && len(in.args) > 0
+	f.decl, f.spec, f.marked = d, d.ghost, d.ghost
 	locals := make([]*local, len(params))
 	for i, p := range params {
-		locals[i] = &local{name: p.name, typ: p.typ, v: in.core.Params[i], origin: fromParam}
+		locals[i] = &local{name: p.name, typ: p.typ, v: in.core.Params[i], passed: in.core.Params[i], origin: fromParam}
 		if p.mode != "" {
 			locals[i].origin = fromMutParam
 		}
 	}
 	f.scoped(locals, func() {
-		in.core.Requires, in.core.Measure = f.conditions(d.clauses, "requires"), f.measure(d.clauses)
+		f.preconditions(d, locals)
 		f.b.Body(func() { f.functionBody(d, locals) })
 	})
+	if d.ghost {
+		f.notePure("a specification function", in.core.Body.Body)
+	}
 	f.postconditions(d, locals)
 	return x.broken
 }
@@ -106,7 +115,7 @@ func (f *body) declare(name ident, t *typ, v *core.Var, from origin) {
 		f.errorf(source.CodeDuplicate, name.at, "`%s` is already declared in this scope", name.text).
 			Hint = "choose another name, or declare it once with `var` and assign to it"
 	}
-	f.scopes.Declare(name.text, &local{name: name.text, typ: t, v: v, origin: from})
+	f.scopes.Declare(name.text, &local{name: name.text, typ: t, v: v, origin: from, ghost: v.Ghost})
 }
 
 func (f *body) functionBody(d *funcDecl, params []*local) {
@@ -155,74 +164,11 @@ func (f *body) wholeBody(code *block, what string, at source.Span) {
 	}
 }
 
-func (f *body) postconditions(d *funcDecl, params []*local) {
-	if !slices.ContainsFunc(d.clauses, func(c clause) bool { return c.keyword.text == "ensures" }) {
-		return
-	}
-	for _, p := range d.params {
-		if p.name.text == "result" {
-			f.errorf(source.CodeContract, p.name.at, "a function with `ensures` can't have a parameter named `result`").Hint = "rename the parameter"
-			return
-		}
-	}
-	if f.returns != tUnit {
-		params = append(params, &local{name: "result", typ: f.returns, v: f.b.Func.Result})
-	}
-	f.scoped(params, func() { f.b.Func.Ensures = f.conditions(d.clauses, "ensures") })
-}
-
-var clauseCodes = map[string]string{
-	"requires": "precondition_failed", "ensures": "postcondition_failed", "invariant": "invariant_failed",
-}
-
-// conditions lowers the clauses that open with keyword.
-func (f *body) conditions(clauses []clause, keyword string) (lowered []*core.Clause) {
-	for _, c := range clauses {
-		if c.keyword.text == keyword {
-			site := &core.Site{Kind: core.SiteKind(keyword), Span: c.expr.span(), Keyword: c.keyword.at, Code: clauseCodes[keyword]}
-			lowered = append(lowered, &core.Clause{Site: site, Expr: f.pure(c, func() val { return f.expect(c.expr, tBool) })})
-		}
-	}
-	return lowered
-}
-
-// measure lowers the `decreases` among the clauses, if there is one.
-func (f *body) measure(clauses []clause) (m *core.Measure) {
-	for _, c := range clauses {
-		if c.keyword.text != "decreases" {
-			continue
-		}
-		if m != nil {
-			f.errorf(source.CodeDuplicate, c.keyword.at, "there can be only one `decreases`").Hint = "combine the measures into one integer"
-		}
-		site := &core.Site{Kind: core.SiteTermination, Span: c.expr.span(), Keyword: c.keyword.at}
-		m = &core.Measure{Site: site, Parts: []core.Expr{f.pure(c, func() val {
-			v := f.value(c.expr, tUnknown)
-			if !v.typ.underlying().is(kindInt, kindBad) {
-				f.errorf(source.CodeType, v.at, "`decreases` takes an integer, not `%s`", v.typ).Hint = "name a count that falls each time, such as `n - i`"
-			}
-			return v
-		})}}
-	}
-	return m
-}
-
-// pure lowers the expression of a clause, and notes it for checkPurity.
-func (f *body) pure(c clause, lower func() val) core.Expr {
-	f.clause = c.keyword.text
-	e := f.b.Expr(func() core.Operand { return lower().op })
-	f.clause = ""
-	if !f.dry {
-		f.pureCode = append(f.pureCode, pureCode{f.b.Func, c, e.Code})
-	}
-	return e
-}
-
 func (c *compiler) lowerRefinement(t *namedType) {
 	where, refinement := *t.syntax.where, t.refinement
 	f := newBody(c.newContext(t.syntax.name.at), refinement, tBool)
 	f.scopes.Declare("self", &local{name: "self", typ: t.base, v: refinement.Params[0], origin: fromParam})
-	test := f.pure(where, func() val { return f.expect(where.expr, tBool) })
+	test := f.pure("where", func() core.Operand { return f.expect(where.expr, tBool).op })
 	f.b.Body(func() {
 		f.emitAll(test.Code)
 		f.b.Move(refinement.Result, test.Value, nowhere)
@@ -249,11 +195,17 @@ func (f *body) findLocal(name string) *local {
 // useLocal is findLocal for a name that is there. It captures one from outside a lambda.
 func (f *body) useLocal(name ident) *local {
 	if l, found := f.scopes.Lookup(name.text); found {
+		if l.ghost {
+			f.useGhost("ghost variable", name)
+		}
+		if f.inOld {
+			return f.onEntry(l, name)
+		}
 		return l
 	}
 	if f.captures[name.text] == nil {
 		outside := f.outer.useLocal(name)
-		if t := outside.typ; !f.concrete && outside.origin != fromCapture && (t.kind == kindArray || t.kind == kindStruct && !t.decl.syntax.shared) {
+		if t := outside.typ; !f.concrete && !f.spec && outside.origin != fromCapture && (t.kind == kindArray || t.kind == kindStruct && !t.decl.syntax.shared) {
 			f.errorf(source.CodeType, name.at, "a lambda can't capture `%s`, which is a struct or an array", name.text).
 				Hint = "pass it as a parameter, or copy the part you need into a variable first"
 		}
@@ -278,11 +230,14 @@ func (f *body) lambda(e *lambda, want *typ) val {
 	lowered.NameSpan, lowered.Span = e.at, e.at
 	inner := newBody(f.context, lowered, wanted[len(e.params)])
 	inner.outer, inner.captures, inner.dry, inner.concrete = f, map[string]*local{}, f.dry, f.concrete
+	inner.spec, inner.marked = f.spec, f.marked
+	ghostUses := f.ghostUses
 	for i, p := range e.params {
 		wanted[i] = f.lambdaParam(p, wanted[i])
 		inner.declare(p.name, wanted[i], lowered.NewParam(p.name.text, f.coreOf(wanted[i])), fromParam)
 	}
 	inner.b.Body(func() { inner.wholeBody(e.body, "this lambda", e.at) })
+	lowered.Ghost = f.marked || f.ghostUses != ghostUses
 	lowered.Result.Type, wanted[len(e.params)] = f.coreOf(inner.returns), inner.returns
 	return f.closure(lowered, f.compose(kindFunc, nil, wanted...), inner.captured, e.at)
 }

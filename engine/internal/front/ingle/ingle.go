@@ -53,6 +53,7 @@ type compiler struct {
 	// so that it means the same in every instance.
 	methodKinds map[*suffix]methodKind
 	pureCode    []pureCode
+	implied     map[*namedType][]impliedClause
 	refinements []*namedType
 }
 
@@ -64,6 +65,7 @@ func newCompiler(file *source.File, diags *source.Diagnostics) *compiler {
 		types: map[string]*namedType{}, variants: map[string]*variant{}, constants: map[string]*constant{},
 		modules: map[string]*module{}, functions: map[string]*function{},
 		instances: map[instanceKey]*core.Func{}, methodKinds: map[*suffix]methodKind{}, standIns: map[*function]*core.Func{},
+		implied: map[*namedType][]impliedClause{},
 	}
 }
 
@@ -86,6 +88,9 @@ func Compile(project *load.Project, diags *source.Diagnostics) *core.Program {
 func (c *compiler) lower(program *core.Program) {
 	c.declareTypes()
 	c.declareValues()
+	for _, t := range c.namedTypes {
+		c.checkInvariants(t)
+	}
 	for _, fn := range c.declared {
 		c.checkGeneric(fn)
 	}
@@ -99,6 +104,7 @@ func (c *compiler) lower(program *core.Program) {
 		c.lowerRefinement(t)
 	}
 	c.lowerQueued()
+	c.exemptHelpers()
 	if main := c.entryPoint(); main != nil {
 		program.Main, program.Finish = main.core, c.finisher(main)
 	}
@@ -137,11 +143,11 @@ func (c *compiler) withinLimits(work func()) (reason string) {
 func (c *compiler) entryPoint() *function {
 	main := c.functions["main"]
 	for i := 0; main == nil && i < len(c.declared); i++ {
-		if c.declared[i].owner == nil {
+		if c.declared[i].owner == nil && !c.declared[i].decl.ghost {
 			main = c.declared[i]
 		}
 	}
-	if main == nil || main.core == nil || len(main.decl.params)+len(main.typeParams) > 0 {
+	if main == nil || main.core == nil || main.decl.ghost || len(main.decl.params)+len(main.typeParams) > 0 {
 		return nil
 	}
 	return main

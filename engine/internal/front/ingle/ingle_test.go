@@ -46,7 +46,7 @@ func TestLibrarySignatures(t *testing.T) {
 func TestHasContract(t *testing.T) {
 	for text, want := range map[string]bool{
 		"fn f() { }":                                  false,
-		"fn f(n: int) decreases n { }":                false,
+		"fn f(n: int) decreases n { }":                true,
 		"fn f() { let invariant = 1 }":                false,
 		"fn f() requires true { }":                    true,
 		"fn f() { assert(true) }":                     true,
@@ -174,7 +174,7 @@ func TestLimits(t *testing.T) {
 // Half-typed code is what the editor sends most: here, each case less one of a sample of its tokens.
 func TestMissingTokens(t *testing.T) {
 	for _, text := range caseTexts(t, "testdata") {
-		tokens := tokenize(text)
+		tokens := tokenize(source.NewFile("", text), &source.Diagnostics{})
 		for i := 0; i < len(tokens); i += 1 + len(tokens)/50 {
 			checkCompiles(t, text[:tokens[i].span.Start]+text[tokens[i].span.End:])
 		}

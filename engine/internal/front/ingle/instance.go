@@ -27,7 +27,7 @@ type instance struct {
 
 func newFunc(d *funcDecl, role core.Role, result *core.Type) *core.Func {
 	f := core.NewFunc(label(d), role, result)
-	f.NameSpan, f.Span, f.HasContract = d.name.at, d.at, d.hasContract
+	f.NameSpan, f.Span, f.HasContract, f.Ghost = d.name.at, d.at, d.hasContract, d.ghost
 	f.Generic = role == core.RoleDeclared && (len(d.typeParams) > 0 || d.owner != nil && len(d.owner.typeParams) > 0)
 	return f
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/proviso-verify/proviso/engine/internal/front/check"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
@@ -29,6 +30,7 @@ type token struct {
 	kind tokenKind
 	// afterBreak is set if a line break that can end a statement comes before the token.
 	afterBreak bool
+	marked     bool  // in a specification comment
 	indent     int32 // of its line, in characters
 	text       string
 	span       source.Span
@@ -42,7 +44,7 @@ var keywords = wordSet(`let var fn return struct enum interface implements match
 
 var statementEnders = wordSet(`self true false return break continue ) ] } ?`)
 
-var twoCharSymbols = wordSet(`-> .. == != <= >= << >> && || += -= *= /= %= &= |= ^=`)
+var twoCharSymbols = wordSet(`-> => .. == != <= >= << >> && || += -= *= /= %= &= |= ^=`)
 
 const oneCharSymbols = "()[]{}<>,.:=+-*/%&|^~!?"
 
@@ -56,7 +58,10 @@ func wordSet(words string) map[string]bool {
 
 type lexer struct {
 	text      string
+	base      int // the offset of text in its file set
+	comments  *check.SpecComments
 	pos       int
+	marked    bool // whether the rest of the line is a specification
 	tokens    []token
 	lineBreak bool // since the last token
 	indent    int32
@@ -66,9 +71,21 @@ type lexer struct {
 	scanned int
 }
 
-// tokenize splits text into tokens, the last of which is tokenEnd.
-func tokenize(text string) []token {
-	l := &lexer{text: text, tokens: make([]token, 0, len(text)/4+1)}
+// specOpeners are the words that a specification comment may start with.
+var specOpeners = strings.Fields("requires ensures decreases invariant assert use fn let var")
+
+// changesVariable reports whether a marked line reads as a write to a ghost variable.
+func changesVariable(line string) bool {
+	tokens := tokenize(source.NewFile("", strings.Split(line, "//")[0]), &source.Diagnostics{})
+	writes := func(t token) bool { return t.is(assignments...) || t.is("(") }
+	return tokens[0].kind == tokenName && (tokens[1].is(assignments...) || tokens[1].is(".", "[") && slices.ContainsFunc(tokens, writes))
+}
+
+// tokenize splits a file into tokens, the last of which is tokenEnd.
+func tokenize(file *source.File, diags *source.Diagnostics) []token {
+	text := file.Text
+	l := &lexer{text: text, base: file.Base, tokens: make([]token, 0, len(text)/4+1)}
+	l.comments = &check.SpecComments{File: file, Diags: diags, Openers: specOpeners, AlsoOpens: changesVariable}
 	l.measureIndent()
 	for l.skipBlanks(); l.pos < len(text); l.skipBlanks() {
 		if text[l.pos] == '"' {
@@ -77,16 +94,24 @@ func tokenize(text string) []token {
 			l.token()
 		}
 	}
-	l.pos = len(strings.TrimRight(text, " \t\n"))
+	l.pos, l.marked = len(strings.TrimRight(text, " \t\n")), false
 	l.add(tokenEnd, l.pos, "")
 	return l.tokens
 }
 
+func (l *lexer) span(start, end int) source.Span {
+	return source.Span{Start: l.base + start, End: l.base + end}
+}
+
+// joiners start no statement, so a line of a specification that starts with one goes on from the line above.
+var joiners = wordSet(`&& || ==> => == != < <= > >= + * / %`)
+
 func (l *lexer) add(kind tokenKind, start int, text string) {
-	t := token{kind: kind, indent: l.indent, text: text, span: source.Span{Start: start, End: l.pos}}
+	t := token{kind: kind, marked: l.marked, indent: l.indent, text: text, span: l.span(start, l.pos)}
 	if l.lineBreak && len(l.tokens) > 0 {
 		last := l.tokens[len(l.tokens)-1]
-		t.afterBreak = last.kind != tokenSymbol || statementEnders[last.text]
+		joins := kind == tokenSymbol && (text == "==>" || l.marked && joiners[text])
+		t.afterBreak = !joins && (last.kind != tokenSymbol || statementEnders[last.text])
 	}
 	l.lineBreak = false
 	l.tokens = append(l.tokens, t)
@@ -98,7 +123,7 @@ func (l *lexer) addBad(start int, report func(*source.Diagnostics) *source.Diagn
 }
 
 func (l *lexer) addError(code source.Code, at source.Span, message, hint string) {
-	l.addBad(at.Start, func(d *source.Diagnostics) *source.Diagnostic {
+	l.addBad(at.Start-l.base, func(d *source.Diagnostics) *source.Diagnostic {
 		diagnostic := d.Errorf(code, at, "%s", message)
 		diagnostic.Hint = hint
 		return diagnostic
@@ -128,14 +153,17 @@ func (l *lexer) skipBlanks() {
 		switch {
 		case r == '\n':
 			l.pos++
-			l.lineBreak = true
+			l.lineBreak, l.marked = true, false
 			l.measureIndent()
 		case source.IsBlank(r):
 			l.pos += size
-		case strings.HasPrefix(l.text[l.pos:], "//"):
-			l.pos = l.lineEnd(l.pos)
-		default:
+		case !strings.HasPrefix(l.text[l.pos:], "//"):
 			return
+		case l.holes == 0 && l.comments.IsCode(l.pos):
+			l.pos += check.MarkerWidth
+			l.marked = true
+		default:
+			l.pos = l.lineEnd(l.pos)
 		}
 	}
 }
@@ -170,7 +198,10 @@ func (l *lexer) token() {
 		}
 	case strings.HasPrefix(rest, "/*"):
 		l.pos += 2
-		l.addError(source.CodeSyntax, source.Span{Start: start, End: l.pos}, "Ingle has no block comments", "start each line of the comment with `//`")
+		l.addError(source.CodeSyntax, l.span(start, l.pos), "Ingle has no block comments", "start each line of the comment with `//`")
+	case strings.HasPrefix(rest, "==>"):
+		l.pos += 3
+		l.add(tokenSymbol, start, rest[:3])
 	case len(rest) > 1 && twoCharSymbols[rest[:2]]:
 		l.pos += 2
 		l.add(tokenSymbol, start, rest[:2])
@@ -190,9 +221,9 @@ var characterHints = map[rune]string{
 
 func (l *lexer) badCharacter() {
 	r, size := utf8.DecodeRuneInString(l.text[l.pos:])
-	at := source.Span{Start: l.pos, End: l.pos + size}
-	l.pos = at.End
-	l.addBad(at.Start, func(d *source.Diagnostics) *source.Diagnostic {
+	at := l.span(l.pos, l.pos+size)
+	l.pos += size
+	l.addBad(l.pos-size, func(d *source.Diagnostics) *source.Diagnostic {
 		diagnostic := d.BadCharacter(r, at)
 		if hint, ok := characterHints[r]; ok {
 			diagnostic.Hint = hint
@@ -218,21 +249,21 @@ func (l *lexer) outerString() {
 	before.scanned = max(l.scanned, l.pos)
 	*l = before
 	l.pos = l.lineEnd(start)
-	hole := source.Span{Start: fault.hole, End: fault.hole + 1}
+	hole := l.span(fault.hole, fault.hole+1)
 	switch {
 	case fault.tooDeep:
 		l.addBad(start, func(d *source.Diagnostics) *source.Diagnostic { return d.TooDeep(hole) })
 	case fault.hole > 0 && fault.hole < l.pos:
 		l.addError(source.CodeLiteral, hole, "this `{` opens an interpolation, but no expression and `}` follow", "write `\\{` for a plain brace")
 	default:
-		l.addError(source.CodeLiteral, source.Span{Start: start, End: l.pos}, "this string is never closed", "end it with `\"`, and write `\\{` for a plain brace inside it")
+		l.addError(source.CodeLiteral, l.span(start, l.pos), "this string is never closed", "end it with `\"`, and write `\\{` for a plain brace inside it")
 	}
 }
 
 var escapes = map[byte]byte{'n': '\n', 't': '\t', 'r': '\r', '0': 0}
 
 func (l *lexer) string() *stringFault {
-	oneLine := l.holes > 0 || l.pos < l.scanned
+	oneLine := l.holes > 0 || l.marked || l.pos < l.scanned
 	l.pos++
 	l.add(tokenQuote, l.pos-1, `"`)
 	for {

@@ -1,9 +1,11 @@
 package ingle
 
 import (
+	"math"
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/front/library"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
@@ -15,6 +17,8 @@ type loopLabels struct {
 
 func (f *body) jump(s *jumpStmt) {
 	switch {
+	case f.loop == nil && f.inHint:
+		f.refuseInHint(s.at, s.text)
 	case f.loop == nil:
 		f.errorf(source.CodeMisplaced, s.at, "`%s` must stand inside a loop", s.text)
 	case s.text == "break":
@@ -61,23 +65,26 @@ func (f *body) loopBody(s *loopStmt, done *core.Block) (breaks bool) {
 	return labels.breaks
 }
 
-// rangeEnd is the first number past a range.
-func (f *body) rangeEnd(e expr) val {
-	last, inclusive := e.(*inclusiveEnd)
-	if !inclusive {
-		return f.expect(e, tInt)
+// bound lowers the end of a range, and reports whether the range includes it.
+func (f *body) bound(e expr) (end val, inclusive bool) {
+	if last, inclusive := e.(*inclusiveEnd); inclusive {
+		return f.expect(last.value, tInt), true
 	}
-	end := f.expect(last.value, tInt)
-	if end.typ == tBad {
-		return end
+	return f.expect(e, tInt), false
+}
+
+// successor is the position after i, which stays put rather than overflow.
+func (f *body) successor(i core.Operand) core.Operand {
+	if k, constant := i.(core.Const); constant {
+		return integer(min(k.Value.N, math.MaxInt64-1) + 1)
 	}
-	return val{op: f.b.Op(core.OpAdd, core.I64, last.at, end.op, integer(1)), typ: tInt, at: last.at}
+	return f.b.Op(core.OpAdd, core.I64, nowhere, library.Min(f.b, i, integer(math.MaxInt64-1)), integer(1))
 }
 
 func (f *body) rangeLoop(s *loopStmt) {
 	counter := f.b.Func.NewVar(s.item.text, core.I64)
 	f.b.Move(counter, f.expect(s.from, tInt).op, s.at)
-	end := f.rangeEnd(s.to)
+	end, inclusive := f.bound(s.to)
 	if end.place != nil && end.place.parent == nil && end.place.root.mutable() {
 		end.op = f.b.Copy(end.op)
 	}
@@ -86,9 +93,20 @@ func (f *body) rangeLoop(s *loopStmt) {
 		f.declare(*s.index, tBad, counter, fromLoop)
 	}
 	f.declare(*s.item, tInt, counter, fromLoop)
-	f.b.Count(counter, end.op, s.at, func(loop *core.Loop, done *core.Block) {
+	pass := func(loop *core.Loop, done *core.Block) {
 		f.loopClauses(s, loop)
 		f.loopBody(s, done)
+	}
+	if !inclusive {
+		f.b.Count(counter, end.op, s.at, pass)
+		return
+	}
+	f.b.Loop(s.at, func(loop *core.Loop, done *core.Block) {
+		f.b.ExitUnless(f.b.Op(core.OpLe, core.Bool, s.at, counter, end.op), done, s.at)
+		pass(loop, done)
+		// No int follows the largest, so a range that ends there stops without a step.
+		f.b.ExitUnless(f.test(core.OpLt, counter, integer(math.MaxInt64)), done, nowhere)
+		f.b.Emit(&core.Assign{Dst: counter, Op: core.OpAdd, Args: []core.Operand{counter, integer(1)}})
 	})
 }
 

@@ -66,11 +66,6 @@ func (f *body) substring(u use, lo, hi core.Operand) core.Operand {
 	return library.Substring(f.b, u.args[0], from, to, u.at)
 }
 
-// successor is the position after i, which stays put rather than overflow.
-func (f *body) successor(i core.Operand) core.Operand {
-	return f.b.Op(core.OpAdd, core.I64, nowhere, library.Min(f.b, i, integer(math.MaxInt64-1)), integer(1))
-}
-
 // splice puts part in the first argument, from the position in the second up to end.
 func (f *body) splice(u use, end, part core.Operand) core.Operand {
 	start := f.b.Op(core.OpConcat, core.Bytes, nowhere, f.substring(u, integer(0), u.args[1]), part)

@@ -72,7 +72,7 @@ func (f *body) binary(e *binaryExpr, want *typ) val {
 	} else if level == levelShift {
 		sameTyped = e.operands[:1]
 	}
-	leader := max(0, slices.IndexFunc(sameTyped, func(operand expr) bool { return !f.adapts(operand) }))
+	leader := max(0, slices.IndexFunc(sameTyped, func(operand expr) bool { return f.rank(operand) == rankTyped }))
 	led := f.hold(func() val { return f.value(e.operands[leader], want) })
 	operand := func(i int, want *typ) val {
 		if i != leader {
@@ -109,6 +109,9 @@ func (f *body) operate(symbol ident, x, y val) val {
 	if x.typ == tBad || y.typ == tBad {
 		return bad(at)
 	}
+	if f.spec && x.typ.isSequence() && y.typ.isSequence() && x.typ.elem() == y.typ.elem() {
+		y.typ = x.typ
+	}
 	if x.typ != y.typ {
 		f.errorf(source.CodeType, at, "`%s` can't mix `%s` and `%s`", symbol.text, x.typ, y.typ).Hint = mixingHint(symbol.text, x.typ, y.typ)
 		return bad(at)
@@ -117,6 +120,9 @@ func (f *body) operate(symbol ident, x, y val) val {
 		t = t.underlying()
 	}
 	op, ok := operations[symbol.text][t.kind]
+	if !ok && f.spec {
+		op, ok = f.specOperation(symbol.text, t)
+	}
 	switch {
 	case !ok:
 		f.badOperand(symbol.text, x.typ, at)
@@ -126,7 +132,7 @@ func (f *body) operate(symbol ident, x, y val) val {
 	case compares:
 		t = tBool
 	}
-	s := &core.Assign{Dst: f.b.Temp(t.core), Op: op, Args: []core.Operand{x.op, y.op}, Span: at}
+	s := &core.Assign{Dst: f.b.Temp(f.coreOf(t)), Op: op, Args: []core.Operand{x.op, y.op}, Span: at}
 	if op.CanFail(s.Args) {
 		s.Site = &core.Site{Kind: core.SiteDivision, Span: at, Code: "division_by_zero", Message: "division by zero"}
 		if op == core.OpRem {
@@ -157,8 +163,10 @@ func (f *body) badOperand(symbol string, t *typ, at source.Span) {
 	switch level := levels[symbol]; {
 	case t.kind == kindNewtype:
 		diagnostic.Hint = "unwrap it first with `" + t.underlying().String() + "(...)`"
+	case f.spec && level == levelEquality:
+		diagnostic.Hint = "it can hold a function, and functions don't compare"
 	case t.kind == kindEnum && level == levelEquality:
-		diagnostic.Hint = "use `match` to tell variants apart"
+		diagnostic.Hint = "use `match` to tell variants apart; only a specification compares them"
 	case t.kind == kindParam:
 		diagnostic.Hint = "give `" + t.name + "` a bound such as `Eq`, and call its method"
 	case level == levelEquality:

@@ -1,8 +1,10 @@
 package ingle
 
 import (
+	"cmp"
 	"fmt"
 
+	"github.com/proviso-verify/proviso/engine/internal/front/check"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
@@ -11,11 +13,13 @@ func (p *parser) parseFile() *fileSyntax {
 	for p.peek(0).kind != tokenEnd {
 		switch t := p.peek(0); {
 		case t.is("fn"):
-			p.funcDecl(nil)
+			p.maybeMarked(func() { p.funcDecl(nil) })
+		case t.is("let"):
+			p.maybeMarked(p.constDecl)
+		case t.marked:
+			p.strayText()
 		case t.is("struct", "enum", "interface", "type"), p.modifiesStruct(0):
 			p.typeDecl()
-		case t.is("let"):
-			p.constDecl()
 		case t.is("extern"):
 			p.externBlock()
 		case t.is("import"):
@@ -82,14 +86,16 @@ func (p *parser) markUnread(start int, reason string) {
 }
 
 var strayHints = map[string]string{
-	"var":      "there is no top-level `var`; use `let` for a constant, or move it into a function",
-	"}":        "there is one closing brace too many above",
-	"requires": "a contract goes between the signature and the body",
-	"ensures":  "a contract goes between the signature and the body",
-	"func":     "a function starts with `fn`",
-	"function": "a function starts with `fn`",
-	"def":      "a function starts with `fn`",
-	"const":    "a constant starts with `let`",
+	"var":       "there is no top-level `var`; use `let` for a constant, or move it into a function",
+	"}":         "there is one closing brace too many above",
+	"requires":  "a contract goes between the signature and the body",
+	"ensures":   "a contract goes between the signature and the body",
+	"decreases": "a measure goes between the signature and the body",
+	"invariant": "it goes inside a `struct`, or in the first lines of a loop's body",
+	"func":      "a function starts with `fn`",
+	"function":  "a function starts with `fn`",
+	"def":       "a function starts with `fn`",
+	"const":     "a constant starts with `let`",
 }
 
 // strayText skips what is no declaration. If it looks like the rest of the
@@ -97,15 +103,19 @@ var strayHints = map[string]string{
 func (p *parser) strayText() {
 	start, first := p.pos, p.peek(0)
 	reason := p.declaration(false, func() {
-		hint, ok := strayHints[first.text]
-		if !ok {
+		hint := cmp.Or(strayHints[first.text], check.KeywordHint(first.text, "fn", "struct", "enum", "interface", "import", "extern", "type", "let"))
+		switch {
+		case hint != "":
+		case first.marked:
+			hint = "outside a function, a specification comment holds a `fn` or a `let`"
+		default:
 			hint = "statements go inside a function, such as `fn main() { ... }`"
 		}
 		p.fail("expected a declaration, found "+first.describe(), hint)
 	})
 	p.markUnread(start, reason)
 	p.blameLastFunction(start, reason)
-	if first.is("requires", "ensures") && p.at("fn") && p.followsDirectly(p.pos) {
+	if first.opensClause() && p.at("fn") && p.followsDirectly(p.pos) {
 		p.strayClause = reason
 	}
 }
@@ -119,7 +129,7 @@ func (p *parser) blameLastFunction(start int, reason string) {
 	if p.function == nil || p.function.broken != "" {
 		return
 	}
-	braces, belongs := 0, p.tokens[start].is("requires", "ensures", "else", "{")
+	braces, belongs := 0, p.tokens[start].is("else", "{") || p.tokens[start].opensClause()
 	for i := start; i < p.pos && !belongs; i++ {
 		braces += braceStep(&p.tokens[i])
 		belongs = braces < 0
@@ -134,20 +144,21 @@ func (p *parser) blameLastFunction(start int, reason string) {
 func (p *parser) mentionsContract(start int) bool {
 	for i := start; i < p.pos; i++ {
 		t, after := &p.tokens[i], &p.tokens[i+1]
-		if t.is("requires", "ensures") || t.isName("assert") && after.is("(") || t.isName("invariant") {
+		if t.opensClause() || t.isName("assert") && after.is("(") || t.isName("invariant") {
 			return true
 		}
 	}
 	return false
 }
 
-// fn = sig { ("requires" | "ensures" | "decreases") expr } block .
+// fn = sig { clause } block .
 func (p *parser) funcDecl(owner *typeDecl) {
-	start, d := p.pos, &funcDecl{owner: owner, reassigned: map[string]bool{}}
+	start, d := p.pos, &funcDecl{owner: owner, ghost: p.marked, reassigned: map[string]bool{}}
 	p.function, p.reassigned, p.hasContract = d, d.reassigned, false
 	d.broken = p.declaration(owner != nil, func() {
 		p.signature(d)
-		d.clauses = p.clauses("requires", "ensures")
+		d.clauses = p.clauses(functionClauses)
+		p.refuseMisspelt(functionClauses)
 		if p.peek(0).kind == tokenEnd || p.startsDecl() || p.at("}", "let") && p.peek(0).indent <= p.tokens[start].indent {
 			p.failAt(source.CodeMissingBody, d.name.at, "`"+d.name.text+"` has no body", "add `{ ... }` after its signature and contract")
 		}
@@ -182,7 +193,8 @@ func (p *parser) signature(d *funcDecl) {
 		}
 		d.params = append(d.params, p.param())
 	})
-	if p.at(":") || p.peek(0).kind == tokenName && !p.atBreak() && !p.peek(0).isName("decreases") {
+	if p.at(":") || p.peek(0).kind == tokenName && !p.atBreak() && !p.atClause(functionClauses) {
+		p.refuseMisspelt(functionClauses)
 		p.fail("expected `->` or `{`, found "+p.peek(0).describe(), "the result's type follows an arrow: `fn f() -> int`")
 	}
 	d.result = p.resultType()
@@ -237,32 +249,9 @@ func (p *parser) typeParams() (params []typeParamSyntax) {
 	return params
 }
 
-// clauses reads those that open with one of the given words, or with `decreases`.
-func (p *parser) clauses(words ...string) (clauses []clause) {
-	for p.atClause(words) {
-		keyword := p.next()
-		p.hasContract = p.hasContract || keyword.text != "decreases"
-		clauses = append(clauses, clause{keyword, p.head()})
-		if p.at(",") {
-			p.fail("a clause holds one condition", "join conditions with `&&`, or give each its own `"+keyword.text+"`")
-		}
-	}
-	return clauses
-}
-
-func (p *parser) atClause(words []string) bool {
-	t := p.peek(0)
-	for _, word := range words {
-		if t.is(word) || t.isName(word) {
-			return true
-		}
-	}
-	return t.isName("decreases")
-}
-
 // const = "let" NAME [":" type] "=" expr .
 func (p *parser) constDecl() {
-	start, d := p.pos, &constDecl{}
+	start, d := p.pos, &constDecl{ghost: p.marked}
 	d.broken = p.declaration(false, func() {
 		p.next()
 		d.name = p.name()

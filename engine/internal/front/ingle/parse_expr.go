@@ -45,9 +45,22 @@ func (p *parser) head() expr {
 	return e
 }
 
-// expr = unary { BINOP unary } .
-func (p *parser) expr() expr { return p.binary(levelOr) }
+// expr = binary { "==>" binary } .
+func (p *parser) expr() expr {
+	first := p.binary(levelOr)
+	if !p.continues("==>") {
+		return first
+	}
+	e := &implication{operands: []expr{first}}
+	for p.continues("==>") {
+		p.next()
+		e.operands = append(e.operands, p.binary(levelOr))
+	}
+	e.node = p.since(first.span())
+	return e
+}
 
+// binary = unary { BINOP unary } .
 func (p *parser) binary(loosest int) expr {
 	p.guard.Enter()
 	left := p.unary()
@@ -139,6 +152,8 @@ func (p *parser) primary() expr {
 		return p.number()
 	case t.kind == tokenQuote:
 		return p.stringLiteral()
+	case p.atQuantifier():
+		return p.quantifier()
 	case t.kind == tokenName && p.atStructLiteral():
 		return p.structLiteral()
 	case t.kind == tokenName || t.is("self"):
@@ -260,7 +275,7 @@ func (p *parser) atStructLiteral() bool {
 	if p.peek(ahead).is("<") {
 		ahead = p.pastTypeArguments(ahead)
 	}
-	if brace := p.peek(ahead); !brace.is("{") || brace.afterBreak && p.brackets == 0 {
+	if brace := p.peek(ahead); !brace.is("{") || brace.marked != p.marked || brace.afterBreak && p.brackets == 0 {
 		return false
 	}
 	return !p.inHead || p.peek(ahead+1).kind == tokenName && p.peek(ahead+2).is(":")
@@ -294,6 +309,11 @@ func (p *parser) structLiteral() expr {
 		label := p.name()
 		if !p.accept(":") {
 			p.fail("expected `:` and a value for `"+label.text+"`, found "+p.peek(0).describe(), "a struct literal is written `Point { x: 1, y: 2 }`")
+		}
+		if p.atQuantifier() && p.peek(2).is(":") && p.declares(p.peek(0).text) { // a variable, then the next field
+			name := p.next()
+			e.fields = append(e.fields, argument{&label, &name})
+			continue
 		}
 		e.fields = append(e.fields, argument{&label, p.expr()})
 		p.accept(",")

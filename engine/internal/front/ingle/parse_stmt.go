@@ -1,6 +1,12 @@
 package ingle
 
-import "github.com/proviso-verify/proviso/engine/internal/source"
+import (
+	"cmp"
+	"strings"
+
+	"github.com/proviso-verify/proviso/engine/internal/front/check"
+	"github.com/proviso-verify/proviso/engine/internal/source"
+)
 
 // block reads a block that is one level deeper than what is around it.
 func (p *parser) block() *block {
@@ -11,10 +17,14 @@ func (p *parser) block() *block {
 }
 
 // block = "{" { stmt } "}" .
-func (p *parser) braces() *block {
+func (p *parser) braces() *block { return p.bracesAfter(func() {}) }
+
+// bracesAfter reads a block whose first lines are read by lead.
+func (p *parser) bracesAfter(lead func()) *block {
 	b, open, inHead := &block{}, p.peek(0).span, p.inHead
 	p.expect("{")
 	p.inHead = false
+	lead()
 	for !p.accept("}") {
 		if p.at("fn") && p.peek(0).indent > p.tokens[p.pos-1].indent {
 			p.fail("a function can't be declared inside another", "move it to the top level, or use a lambda: `|x| x + 1`")
@@ -31,7 +41,7 @@ func (p *parser) braces() *block {
 
 // sameLine checks that the brace after the header of an if, for or match is on its line.
 func (p *parser) sameLine(keyword string) {
-	if p.at("{") && p.atBreak() {
+	if p.at("{") && p.atBreak() && p.peek(0).marked == p.marked {
 		p.fail("the `{` of `"+keyword+"` must be on the line of its header", "move it to the end of the line above")
 	}
 }
@@ -39,11 +49,17 @@ func (p *parser) sameLine(keyword string) {
 func (p *parser) stmt() stmt {
 	start := p.peek(0).span
 	switch {
+	case p.peek(0).marked && !p.marked:
+		return p.ghostStmt()
+	case p.atOurWord("use"):
+		return asUse(p.clause())
+	case p.atBareAssert():
+		return p.bareAssert()
 	case p.at("let", "var"):
 		return p.letStmt()
 	case p.accept("return"):
 		s := &returnStmt{}
-		if !p.peek(0).afterBreak && !p.at("}") {
+		if t := p.peek(0); !t.afterBreak && t.marked == p.marked && !t.is("}") {
 			s.value = p.expr()
 		}
 		s.node = p.since(start)
@@ -91,15 +107,20 @@ var foreignStatements = map[string]string{
 	"while":     "write `loop { if !(condition) { break } ... }`",
 	"elif":      "write `else if`",
 	"switch":    "write `match`",
-	"invariant": "it goes between a loop's header and its `{`",
-	"decreases": "it goes between a loop's header and its `{`, or among a function's clauses",
+	"invariant": "it goes in the first lines of a loop's body",
+	"decreases": "it goes in the first lines of a loop's body, or among a function's clauses",
 }
+
+var (
+	assignments    = strings.Fields("= += -= *= /= %= &= |= ^=")
+	statementWords = strings.Fields("let var return if else for loop match break continue nursery spawn assert use invariant decreases requires ensures")
+)
 
 // simple = place ("=" | "+=" | ...) expr | call .
 func (p *parser) simpleStmt() stmt {
 	first, second := p.peek(0), p.peek(1)
 	target := p.expr()
-	if p.continues("=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=") {
+	if p.continues(assignments...) {
 		if name, whole := unparen(target).(*ident); whole {
 			p.reassigned[name.text] = true
 		}
@@ -112,7 +133,11 @@ func (p *parser) simpleStmt() stmt {
 	if p.peek(0).kind == tokenBad {
 		p.expected("a statement")
 	}
-	call := p.asCall(target, "only a call can stand as a statement", "write `return` before a result, or `let _ =` to drop a value")
+	misspelt := ""
+	if _, alone := target.(*ident); alone && (!p.atBreak() && !p.at("}") || len(first.text) >= len("break")) {
+		misspelt = check.KeywordHint(first.text, statementWords...)
+	}
+	call := p.asCall(target, "only a call can stand as a statement", cmp.Or(misspelt, "write `return` before a result, or `let _ =` to drop a value"))
 	return &callStmt{call.node, call, false}
 }
 
@@ -143,7 +168,7 @@ func (p *parser) ifStmt() stmt {
 	}
 }
 
-// loop = ("loop" | "for" names "in" head [end]) { ("invariant" | "decreases") head } block .
+// loop = ("loop" | "for" names "in" head [end]) { clause } "{" { clause } { stmt } "}" .
 func (p *parser) loopStmt() stmt {
 	s, keyword := &loopStmt{}, p.next()
 	if keyword.text == "for" {
@@ -151,8 +176,28 @@ func (p *parser) loopStmt() stmt {
 		p.sameLine("for")
 	}
 	s.node = p.since(keyword.at)
-	s.clauses = p.clauses("invariant")
-	s.body = p.block()
+	clauses := p.clauses(loopClauses)
+	p.refuseMisspelt(loopClauses)
+	if keyword.text == "for" && len(clauses) > 0 && clauses[0].marked && !p.marked {
+		p.diags.Warnf(source.CodeSyntax, clauses[0].keyword.at, "Ingle's own compiler wants the `{` of `for` on the line of its header").
+			Hint = "move these comments to the first lines of the body"
+	}
+	p.nest()
+	s.body = p.bracesAfter(func() {
+		for p.atOurWord(loopClauses...) {
+			clauses = append(clauses, p.clause())
+		}
+	})
+	p.unnest()
+	var uses []stmt
+	for _, c := range clauses {
+		if c.keyword.text == "use" {
+			uses = append(uses, asUse(c))
+		} else {
+			s.clauses = append(s.clauses, c)
+		}
+	}
+	s.body.stmts = append(uses, s.body.stmts...)
 	return s
 }
 
@@ -203,7 +248,7 @@ func (p *parser) matchStmt() stmt {
 		if p.accept("if") {
 			arm.guard = p.head()
 		}
-		if p.at("=", "->", ":") {
+		if p.at("=>", "->", ":") {
 			p.fail("expected `{`, found "+p.peek(0).describe(), "an arm's block follows its pattern directly: `case Some(x) { ... }`")
 		}
 		arm.body = p.block()

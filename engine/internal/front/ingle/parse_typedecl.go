@@ -44,7 +44,7 @@ func (p *parser) typeBody(d *typeDecl) {
 		p.expect("=")
 		d.base = p.typ()
 		if p.at("where") {
-			d.where = &clause{p.next(), p.expr()}
+			d.where = &clause{keyword: p.next(), expr: p.expr()}
 		}
 		p.endOfDecl()
 	}
@@ -91,7 +91,7 @@ func (p *parser) signatures(owner *typeDecl) (decls []*funcDecl) {
 	return decls
 }
 
-// struct = "struct" NAME [tparams] ["implements" NAME {"," NAME}] "{" { field | fn } "}" .
+// struct = "struct" NAME [tparams] ["implements" NAME {"," NAME}] "{" { field | fn | "invariant" expr } "}" .
 func (p *parser) structBody(d *typeDecl) {
 	indent := p.peek(0).indent
 	if !p.structHeader(d) {
@@ -102,7 +102,7 @@ func (p *parser) structBody(d *typeDecl) {
 		isMethod := p.at("fn") && (p.peek(0).indent > indent || !p.atBreak() || p.takesSelf())
 		switch {
 		case isMethod:
-			p.funcDecl(d)
+			p.maybeMarked(func() { p.funcDecl(d) })
 		case p.peek(0).kind == tokenEnd || p.startsDecl():
 			if p.function != nil && p.function.broken != "" {
 				d.broken = p.function.broken // its error took the brace with it
@@ -110,11 +110,24 @@ func (p *parser) structBody(d *typeDecl) {
 			}
 			p.failAt(source.CodeSyntax, d.name.at, "the `{` of `"+d.name.text+"` is never closed", "add a `}` after its last member")
 		default:
-			if reason := p.declaration(true, func() { p.refuseComma(); d.fields = append(d.fields, p.field()) }); reason != "" {
+			if reason := p.declaration(true, func() { p.fieldOrInvariant(d) }); reason != "" {
 				d.broken = reason
 			}
 		}
 	}
+}
+
+func (p *parser) fieldOrInvariant(d *typeDecl) {
+	p.refuseComma()
+	words := []string{"invariant"}
+	if !p.peek(1).is(":") {
+		if p.atClause(words) {
+			d.invariants = append(d.invariants, p.clause())
+			return
+		}
+		p.refuseMisspelt(words)
+	}
+	d.fields = append(d.fields, p.field())
 }
 
 // structHeader reads up to the opening brace, and reports whether there is one.

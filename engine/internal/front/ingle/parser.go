@@ -15,10 +15,13 @@ type parser struct {
 	tokens []token
 	pos    int
 	syntax *fileSyntax
+	// declared has the names that the file may declare, which win over our own words.
+	declared map[string]bool
 
 	guard       stack.Guard
 	depth       int       // of nesting
 	brackets    int       // open ( and [, inside which a line break ends nothing
+	marked      bool      // what is being read is in specification comments
 	inHead      bool      // a `{` here may open the block that follows the expression
 	function    *funcDecl // the last one read, while stray text could be the rest of it
 	strayClause string    // the error of a clause that stands before the next function, if one does
@@ -32,7 +35,7 @@ type syntaxError struct{ diagnostic *source.Diagnostic }
 
 func newParser(file *source.File, diags *source.Diagnostics) *parser {
 	syntax := &fileSyntax{unread: map[string]string{}}
-	return &parser{file: file, diags: diags, tokens: tokenize(file.Text), syntax: syntax, reassigned: map[string]bool{}}
+	return &parser{file: file, diags: diags, tokens: tokenize(file, diags), syntax: syntax, reassigned: map[string]bool{}}
 }
 
 // reasonOf is how an error reads as the reason that a function is broken.
@@ -42,12 +45,13 @@ func reasonOf(file *source.File, d *source.Diagnostic) string {
 
 // attempt runs parse, and returns the reason if it met a syntax error.
 func (p *parser) attempt(parse func()) (reason string) {
+	marked := p.marked
 	defer func() {
 		switch failure := recover().(type) {
 		case nil:
 		case syntaxError:
 			reason = reasonOf(p.file, failure.diagnostic)
-			p.guard, p.depth, p.brackets, p.inHead = stack.Guard{}, 0, 0, false
+			p.guard, p.depth, p.brackets, p.inHead, p.marked = stack.Guard{}, 0, 0, false, marked
 		default:
 			panic(failure)
 		}
@@ -65,6 +69,9 @@ func (p *parser) failAt(code source.Code, at source.Span, message, hint string) 
 // fail reports an error at the next token, unless that has an error of its own.
 func (p *parser) fail(message, hint string) {
 	t := p.peek(0)
+	if p.marked && !t.marked {
+		p.failAtMarker()
+	}
 	if t.kind == tokenBad {
 		panic(syntaxError{t.report(p.diags)})
 	}
@@ -84,7 +91,7 @@ var foreignHints = map[string]string{
 func (p *parser) expected(what string) {
 	t := p.peek(0)
 	message := fmt.Sprintf("expected %s, found %s", what, t.describe())
-	if p.atBreak() && (t.is(".") || precedence(t) > 0) {
+	if t.afterBreak && p.atBreak() && (t.is(".") || precedence(t) > 0) {
 		p.fail(fmt.Sprintf("a line can't start with `%s`", t.text), "the line above is already complete; move `"+t.text+"` to its end")
 	}
 	if t.kind == tokenSymbol && keywords[t.text] && what == "a name" {
@@ -97,14 +104,20 @@ func (p *parser) peek(ahead int) *token { return &p.tokens[min(p.pos+ahead, len(
 
 func (p *parser) next() ident {
 	t := p.peek(0)
+	if t.marked != p.marked {
+		p.failAtMarker()
+	}
 	p.pos = min(p.pos+1, len(p.tokens)-1)
 	return ident{node{t.span}, t.text}
 }
 
 func (p *parser) at(symbols ...string) bool { return p.peek(0).is(symbols...) }
 
-// atBreak reports whether a line break has just ended a statement.
-func (p *parser) atBreak() bool { return p.peek(0).afterBreak && p.brackets == 0 }
+// atBreak reports whether a line break, or the edge of a specification comment, has just ended a statement.
+func (p *parser) atBreak() bool {
+	t := p.peek(0)
+	return t.afterBreak && p.brackets == 0 || t.marked != p.marked
+}
 
 // continues reports whether one of the symbols comes next, in the same statement.
 func (p *parser) continues(symbols ...string) bool { return p.at(symbols...) && !p.atBreak() }

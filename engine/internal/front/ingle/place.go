@@ -143,11 +143,12 @@ func (f *body) notAPlace(e expr, isName bool) {
 }
 
 var immutability = map[origin]struct{ what, hint string }{
-	fromLet:     {"was declared with `let`", "declare it with `var`"},
-	fromParam:   {"is a read-only parameter", "mark the parameter `mut`, or copy it to a `var`"},
-	fromLoop:    {"is a loop variable", "copy it to a `var`, or write to the array by index"},
-	fromPattern: {"is bound by a pattern", "copy it to a `var`"},
-	fromCapture: {"is captured by a lambda", "a lambda has its own copy; return the new value instead"},
+	fromLet:        {"was declared with `let`", "declare it with `var`"},
+	fromParam:      {"is a read-only parameter", "mark the parameter `mut`, or copy it to a `var`"},
+	fromLoop:       {"is a loop variable", "copy it to a `var`, or write to the array by index"},
+	fromPattern:    {"is bound by a pattern", "copy it to a `var`"},
+	fromQuantifier: {"is bound by a quantifier", ""},
+	fromCapture:    {"is captured by a lambda", "a lambda has its own copy; return the new value instead"},
 }
 
 // writable reports whether p may be changed. verb says how, for the error.
@@ -155,6 +156,11 @@ func (f *body) writable(p *place, verb string) bool {
 	name := f.file.Excerpt(p.at)
 	if f.clause != "" {
 		f.errorf(source.CodeContract, p.at, "`%s` can't %s `%s`", f.clause, verb, name).Hint = "a clause only looks at values; change a `.clone()` if you must"
+		return false
+	}
+	if f.inHint && !p.root.ghost {
+		f.errorf(source.CodeContract, p.at, "a specification comment can't %s `%s`, which the program can see", verb, name).
+			Hint = "it may change only a ghost variable, declared with `//@ var`"
 		return false
 	}
 	if why, fixed := immutability[p.root.origin]; fixed {
@@ -167,6 +173,7 @@ func (f *body) writable(p *place, verb string) bool {
 			return false
 		}
 	}
+	f.writes++
 	return true
 }
 

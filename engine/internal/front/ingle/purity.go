@@ -1,6 +1,7 @@
 package ingle
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,11 +16,28 @@ import (
 // clause from outside. It is suspect if any function value of its type, anywhere
 // in the file, has effects.
 
-// pureCode is the lowered expression of a clause.
+// pureCode is lowered code that must have no effects, such as a clause.
 type pureCode struct {
-	of     *core.Func
-	clause clause
-	code   []core.Stmt
+	of   *core.Func
+	what string // as messages name it
+	code []core.Stmt
+}
+
+// pure lowers an expression that may change nothing and have no effects. keyword is what asks for that.
+func (f *body) pure(keyword string, lower func() core.Operand) core.Expr {
+	outer := f.clause
+	f.clause = cmp.Or(outer, keyword)
+	e := f.b.Expr(lower)
+	if f.clause = outer; outer == "" {
+		f.notePure("`"+keyword+"`", e.Code)
+	}
+	return e
+}
+
+func (f *body) notePure(what string, code []core.Stmt) {
+	if !f.dry {
+		f.pureCode = append(f.pureCode, pureCode{f.b.Func, what, code})
+	}
 }
 
 type purity struct {
@@ -44,8 +62,8 @@ func (c *compiler) checkPurity(program *core.Program) bool {
 		}
 		if at, how := p.firstEffect(pure); how != "" {
 			x := c.newContext(at)
-			x.errorf(source.CodeContract, at, "`%s` must have no effects, but this %s", pure.clause.keyword.text, how).
-				Hint = "a clause can't print, read input, draw a random number, call C or use a channel; do that in the body and `assert` there"
+			x.errorf(source.CodeContract, at, "%s must have no effects, but this %s", pure.what, how).
+				Hint = "a specification can't print, read input, draw a random number, call C or use a channel; do that in the body and `assert` there"
 			pure.of.Broken = x.broken
 		}
 	}
@@ -72,8 +90,8 @@ func (c *compiler) checkAbstractPurity(p *purity) (none bool) {
 	none = true
 	for _, pure := range c.pureCode {
 		if at, how := p.firstEffect(pure); how != "" && pure.of.Broken == "" {
-			none, pure.of.Broken = false, fmt.Sprintf("its `%s` has effects for one of the structs that meet its bounds (line %d); each use is checked with its caller",
-				pure.clause.keyword.text, c.file.Line(at.Start))
+			none, pure.of.Broken = false, fmt.Sprintf("%s has effects for one of the structs that meet its bounds (line %d); each use is checked with its caller",
+				pure.what, c.file.Line(at.Start))
 		}
 	}
 	return none
@@ -171,6 +189,12 @@ func (p *purity) effectOf(s core.Stmt, givenSuspect bool) (at source.Span, how s
 	switch s := s.(type) {
 	case *core.Effect:
 		return s.Span, "call has one"
+	case *core.Nursery:
+		return s.Site.Span, "runs tasks"
+	case *core.Use:
+		if p.effectful[s.Func] {
+			return s.Span, "names `" + s.Func.Name + "`, which has some"
+		}
 	case *core.MakeClosure:
 		if p.effectful[s.Func] {
 			return s.Span, "function has some"

@@ -16,6 +16,7 @@ type context struct {
 	builtin   bool            // the text is the library's, which sees none of the file's names
 	dependent *namedType      // the type whose parts are being resolved
 	broken    string
+	ghostUses int // how many names of ghosts have been lowered
 }
 
 func (c *compiler) newContext(at source.Span) *context {

@@ -45,6 +45,12 @@ func (f *body) stmt(s stmt) (leaves bool) {
 	case *jumpStmt:
 		f.jump(s)
 		return true
+	case *ghostStmt:
+		f.ghostStmt(s)
+	case *useStmt:
+		if use := f.use(s.clause); use != nil {
+			f.b.Emit(use)
+		}
 	case *letStmt:
 		f.let(s)
 	case *assignStmt:
@@ -74,6 +80,7 @@ func (f *body) let(s *letStmt) {
 		return
 	}
 	variable, from := f.b.Func.NewVar(s.name.text, f.coreOf(v.typ)), fromLet
+	variable.Ghost = f.inHint
 	if s.mutable {
 		from = fromVar
 	}
@@ -104,6 +111,9 @@ func (f *body) assign(s *assignStmt) {
 
 func (f *body) returnStmt(s *returnStmt) {
 	switch {
+	case f.inHint:
+		f.refuseInHint(s.at, "return")
+		return
 	case s.value == nil && f.returns == tUnknown:
 		f.returns = tUnit
 	case s.value == nil:

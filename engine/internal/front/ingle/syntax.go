@@ -39,6 +39,7 @@ type funcDecl struct {
 	body        *block
 	reassigned  map[string]bool // names that the body assigns to as a whole
 	hasContract bool
+	ghost       bool // in specification comments
 	broken      string
 }
 
@@ -53,9 +54,12 @@ type paramSyntax struct {
 	typ  *typeSyntax // nil for self, and where a lambda leaves it out
 }
 
+// A clause is a keyword and an expression. That of `decreases` is a tuple, and that of `use` a call.
 type clause struct {
-	keyword ident
-	expr    expr
+	keyword  ident
+	expr     expr
+	marked   bool
+	onReturn bool // a `use` that mentions `result`
 }
 
 type typeDecl struct {
@@ -67,6 +71,7 @@ type typeDecl struct {
 	fields     []fieldSyntax
 	variants   []variantSyntax
 	methods    []*funcDecl
+	invariants []clause
 	base       *typeSyntax
 	where      *clause
 	broken     string
@@ -86,6 +91,7 @@ type constDecl struct {
 	name   ident
 	typ    *typeSyntax
 	value  expr
+	ghost  bool
 	broken string
 }
 
@@ -161,6 +167,12 @@ type (
 		node // the keyword
 		body *block
 	}
+	// A ghostStmt is a statement in a specification comment.
+	ghostStmt struct{ stmt }
+	useStmt   struct {
+		node
+		clause
+	}
 	callStmt struct {
 		node
 		call    *chain
@@ -232,6 +244,21 @@ type (
 		node
 		operands []expr
 		ops      []ident
+	}
+	// An implication is `a ==> b ==> c`, grouped to the right.
+	implication struct {
+		node
+		operands []expr
+	}
+	// A quantifier runs over a range if to is set, and else over an array.
+	quantifier struct {
+		node
+		keyword, name  ident
+		from, to, body expr
+	}
+	tuple struct {
+		node
+		parts []expr
 	}
 	// A chain is an expression followed by selections, calls, indexes and `?`.
 	chain struct {

@@ -220,7 +220,7 @@ func (b bindings) infer(pattern, actual *typ) {
 		}
 		return
 	}
-	if pattern.open && sameShape(pattern, actual) {
+	if pattern.open && (sameShape(pattern, actual) || pattern.isSequence() && actual.isSequence()) {
 		for i, arg := range pattern.args {
 			b.infer(arg, actual.args[i])
 		}

@@ -19,8 +19,9 @@ var graphicsNames = wordSet(`char_pressed clip_pop clip_push clipboard_get clipb
 var foreignNames = map[string]string{
 	"null": "Ingle has no null: use an `Option` and `None`", "nil": "Ingle has no nil: use an `Option` and `None`",
 	"True": "write `true`", "False": "write `false`", "not": "write `!`", "this": "write `self`",
-	"old":    "Ingle has no `old`; pass the earlier value as another parameter",
-	"forall": "Ingle has no quantifiers; call a function that loops and returns a bool",
+	"old":    "write `old(e)` for the value of `e` on entry",
+	"forall": "write `forall i: 0..n => p` or `forall x in xs => p`",
+	"exists": "write `exists i: 0..n => p` or `exists x in xs => p`",
 	"self":   "only a method or a `where` clause has `self`",
 	"_":      "`_` drops a value, and can't be read",
 	"str":    "add `import \"std/string\" as str`", "list": "add `import \"std/list\" as list`",
@@ -30,7 +31,8 @@ func (f *body) unknownName(what string, name ident) {
 	isGraphics := graphicsNames[name.text] ||
 		slices.ContainsFunc(graphicsPrefixes, func(prefix string) bool { return strings.HasPrefix(name.text, prefix) })
 	hint := cmp.Or(foreignNames[name.text], f.suggest(name.text, slices.Values(f.localNames()),
-		maps.Keys(f.functions), maps.Keys(f.constants), maps.Keys(f.variants), maps.Keys(builtins), maps.Keys(optionHelpers)))
+		maps.Keys(f.functions), maps.Keys(f.constants), maps.Keys(f.variants), maps.Keys(builtins), maps.Keys(optionHelpers),
+		slices.Values([]string{"assert", "permutation", "result"})))
 	switch decl := f.findType(name.text); {
 	case name.text == "result" && f.clause == "ensures":
 		f.errorf(source.CodeContract, name.at, "a function that returns nothing has no `result`").Hint = "give it a result type with `->`"

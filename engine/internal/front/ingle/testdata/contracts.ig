@@ -61,7 +61,7 @@ fn e(n: int) requires n { } // error: type "compare it"
 fn f(o: Option<bool>) -> Option<int> requires o? { return None } // error: contract "`?`"
 fn g(xs: [int]) { for item in xs invariant item > 0 { } } // error: undefined
 fn h(x: float) decreases x { } // error: type "takes an integer"
-fn i(n: int) -> int ensures result > old(n) { return n } // error: undefined "no `old`"
+fn i(n: int) -> int ensures result > old { return n } // error: undefined "`old(e)`"
 fn j(result: int) requires result > 0 { }
 // broken: a, b, c, d, e, f, g, h, i
 

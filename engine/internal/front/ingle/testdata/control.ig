@@ -155,7 +155,6 @@ fn main() {
     for i in 1..=last { last = 9  print(i) }
     for i in 2..=1 { print("never") }
     println([4, 5, 6][1..=2].len()) // output: 1232
-    for i in 0..=9223372036854775807 { } // stops: overflow
 }
 
 === panic needs no return after it
