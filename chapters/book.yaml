@@ -29,6 +29,7 @@ summaries:
   reference/ailang.md: The part of the functional language that proviso reads, and where it differs.
   reference/ingle.md: The part of the imperative language that proviso reads, and where it differs.
   reference/calor.md: The part of the tagged language that proviso reads, and where it differs.
+  reference/specifications.md: Invariants, quantifiers, lemmas and ghost code, in comments that every dialect shares.
   reference/trust.md: What each verdict means, what is checked, and the evidence.
   reference/prover.md: What the prover knows, the order in which it tries things, and what stays TESTED.
   reference/fuzzing.md: Where inputs come from, and what makes one counterexample simpler than another.
@@ -62,6 +63,7 @@ order:
   - reference/ailang.md
   - reference/ingle.md
   - reference/calor.md
+  - reference/specifications.md
   - reference/trust.md
   - reference/prover.md
   - reference/fuzzing.md

@@ -20,7 +20,7 @@ var identityPrim = prim("which type's method is called", func(x value.Value) val
 // abstractCall calls a method of a bound on a value whose type is not known.
 // Only the built-in interfaces have code to run for it.
 func (f *body) abstractCall(method *function, param *typ, u use) core.Operand {
-	if !method.owner.scope.builtin {
+	if !method.module.builtin {
 		f.breakWith(fmt.Sprintf("no one type in this file can stand for every `%s: %s` (line %d); each use is checked with its caller",
 			param, method.owner.name, f.file.Line(u.at.Start)))
 		return f.b.Temp(u.result)
@@ -36,24 +36,35 @@ func (f *body) abstractCall(method *function, param *typ, u use) core.Operand {
 	return f.b.Call(standIn, u.at, ints...)
 }
 
-// standIn is a built-in interface's method as any type may have it, or nil if no struct in the file has it.
-func (c *compiler) standIn(method *function, result *core.Type) *core.Func {
-	if f, known := c.standIns[method]; known {
+type standInKey struct {
+	user   *module
+	method *function
+}
+
+// standIn is a built-in interface's method as any type may have it, or nil if
+// no struct in the file or its imports has it.
+func (m *module) standIn(method *function, result *core.Type) *core.Func {
+	key := standInKey{m, method}
+	if f, known := m.standIns[key]; known {
 		return f
 	}
 	name, f := method.decl.name.text, core.NewFunc(method.name, core.RoleLocal, result)
 	var targets []*core.Func
-	for _, t := range c.namedTypes {
+	var visible []*namedType
+	for _, other := range m.reachable() {
+		visible = append(visible, other.namedTypes...)
+	}
+	for _, t := range visible {
 		if t.kind != kindStruct || !satisfies(t.self, method.owner) {
 			continue
 		}
 		switch own := t.methods[name]; {
 		case t.broken != "":
-			f.Broken = dependsOn(t.name, t.broken)
+			f.Broken = m.dependsOn(t.module, t.name, t.broken)
 		case own.unusable != "":
-			f.Broken = dependsOn(own.name, own.unusable)
+			f.Broken = m.dependsOn(t.module, own.name, own.unusable)
 		default:
-			targets = append(targets, c.instantiate(own, t.params, core.RoleInstance))
+			targets = append(targets, m.instantiate(own, t.params, core.RoleInstance))
 		}
 	}
 	if len(targets) == 0 && f.Broken == "" {
@@ -61,7 +72,7 @@ func (c *compiler) standIn(method *function, result *core.Type) *core.Func {
 	} else {
 		lowerStandIn(f, method, targets)
 	}
-	c.standIns[method] = f
+	m.standIns[key] = f
 	return f
 }
 

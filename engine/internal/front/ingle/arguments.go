@@ -10,10 +10,12 @@ import (
 // A call is the use of a function, variant or conversion.
 type call struct {
 	at       source.Span
-	receiver *val // already lowered; it comes before args
+	name     ident // of what is called, if it is named
+	receiver *val  // already lowered; it comes before args
 	args     []argument
 	want     *typ
 	spawned  bool
+	unused   bool // whether its result is dropped
 }
 
 // A checkedCall is a call whose arguments have been lowered, and fit.
@@ -81,6 +83,9 @@ func (f *body) checkCall(s *signature, c call) (checked checkedCall, ok bool) {
 		return checked, false
 	}
 	args, ok := f.arguments(s.params, bound, c)
+	if c.want == tForeign {
+		f.assumeForeign(bound)
+	}
 	if !ok || !f.inferred(s.name, bound, c) || !f.satisfy(bound, s.name, c.at) {
 		return checked, false
 	}
@@ -131,7 +136,7 @@ func (f *body) rank(e expr) int {
 		}
 		return f.rank(e.items[0])
 	case *ident:
-		if fn := f.functions[e.text]; f.findLocal(e.text) == nil && (f.variants[e.text] != nil || fn != nil && len(fn.typeParams) > 0) {
+		if fn := f.functions[e.text]; f.findLocal(e.text) == nil && (f.findVariant(e.text, tUnknown) != nil || fn != nil && len(fn.typeParams) > 0) {
 			return rankEmpty
 		}
 	}
@@ -147,6 +152,9 @@ func (f *body) arguments(params []param, bound bindings, c call) (args []val, ok
 	all, ok := make([]held, len(params)), true
 	fit := func(i int, v val) val {
 		bound.infer(params[i].typ, v.typ)
+		if v.typ == tForeign && params[i].typ.open {
+			f.assumeForeign(bound)
+		}
 		fitted := f.coerce(v, f.substitute(params[i].typ, bound))
 		if fitted.typ == tBad {
 			ok = false
@@ -155,8 +163,11 @@ func (f *body) arguments(params []param, bound bindings, c call) (args []val, ok
 					bound.types[j] = tBad
 				}
 			}
-		} else if params[i].mode == "mut" && v.place != nil && fitted.typ != v.typ {
+		} else if params[i].mode == "mut" && v.place != nil && fitted.typ != v.typ && v.typ != tForeign {
 			f.errorf(source.CodeType, v.at, "a `mut` parameter of type `%s` can't write back to a `%s`", fitted.typ, v.typ).Hint = "declare the variable as `" + fitted.typ.String() + "`"
+		}
+		if params[i].mode == "move" {
+			f.consume(v)
 		}
 		return fitted
 	}
@@ -207,7 +218,7 @@ func (f *body) release(all []held, params []param) []val {
 }
 
 func isFlat(t *typ) bool {
-	return t.kind == kindStruct && !slices.ContainsFunc(t.core.Fields, func(f core.Field) bool {
+	return t.kind == kindStruct && !t.decl.table && !slices.ContainsFunc(t.core.Fields, func(f core.Field) bool {
 		return f.Type.Kind != core.KindInt && f.Type.Kind != core.KindFloat && f.Type.Kind != core.KindBool
 	})
 }
@@ -218,56 +229,4 @@ func operandsOf(vals []val) []core.Operand {
 		operands[i] = v.op
 	}
 	return operands
-}
-
-// lend runs emit with a variable for each `mut` argument, then stores what it
-// left there back where the argument came from.
-func (f *body) lend(params []param, args []val, spawned bool, emit func(args []core.Operand)) {
-	operands := operandsOf(args)
-	var lent []int
-	for i, arg := range args {
-		switch {
-		case params[i].mode != "mut" || !arg.typ.hasParts():
-		case arg.place == nil:
-			operands[i] = f.b.Copy(arg.op)
-		case spawned:
-			f.errorf(source.CodeUnsupported, arg.at, "lending a variable to a spawned task with `mut` is not supported").Hint = "send the result back on a channel"
-		case f.writable(arg.place, "change"):
-			lent = append(lent, i)
-		}
-	}
-	f.keepApart(args, lent)
-	emit(operands)
-	for _, i := range lent {
-		if p := args[i].place; p.parent == nil {
-			p.root.writes++
-		} else {
-			f.store(p, operands[i], nowhere)
-		}
-	}
-}
-
-// keepApart makes sure that no place is both lent with `mut` and passed again.
-// Where that turns on the values of indexes, the run checks it.
-func (f *body) keepApart(args []val, lent []int) {
-	for _, i := range lent {
-		for j, other := range args {
-			alsoLent := slices.Contains(lent, j)
-			if j == i || alsoLent && j > i || other.place == nil || !alsoLent && other.typ != args[i].typ {
-				continue
-			}
-			switch pairs, possible := overlap(args[i].place, other.place); {
-			case possible && len(pairs) == 0:
-				f.errorf(source.CodeAliasing, args[max(i, j)].at, "`%s` is passed twice, and the callee may change it", f.file.Excerpt(args[i].at)).
-					Hint = "pass a `.clone()` in one of the two places"
-				return
-			case possible && alsoLent:
-				apart := core.Operand(core.False)
-				for _, pair := range pairs {
-					apart = f.test(core.OpOr, apart, f.test(core.OpNe, pair[0], pair[1]))
-				}
-				f.b.Check(apart, fault(other.at.To(args[i].at), "", "one element is passed twice with `mut`"))
-			}
-		}
-	}
 }

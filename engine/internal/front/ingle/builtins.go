@@ -34,17 +34,16 @@ func nativesOf(areValues bool, lowerings map[string]lowering) map[string]*native
 	return natives
 }
 
-// nativeFunction reads the signature of n on its first use in a file.
-func (c *compiler) nativeFunction(n *native) *function {
-	if c.natives[n] == nil {
-		fn := &function{decl: &funcDecl{}, native: n}
-		libraryParser(n.signature).signature(fn.decl)
-		x := c.newContext(c.at)
-		x.builtin, fn.name = true, fn.decl.name.text
-		x.resolveSignature(fn)
-		c.natives[n] = fn
+// nativeFunction reads the signature of n, which belongs to m, on its first use.
+func (m *module) nativeFunction(n *native) *function {
+	if m.natives[n] == nil {
+		fn := &function{decl: &funcDecl{}, module: m, native: n}
+		newParser(libraryFile(n.signature), m.diags).signature(fn.decl)
+		fn.name = fn.decl.name.text
+		m.newContext(nowhere).resolveSignature(fn)
+		m.natives[n] = fn
 	}
-	return c.natives[n]
+	return m.natives[n]
 }
 
 var (
@@ -232,7 +231,7 @@ func lowerAppend(f *body, u use) core.Operand {
 
 func lowerRemoveLast(f *body, u use) core.Operand {
 	xs, length := u.args[0], library.Len(f.b, u.args[0])
-	f.b.Check(f.test(core.OpLt, integer(0), length), &core.Site{Kind: core.SiteIndex, Span: u.at, Message: "remove_last on an empty array"})
+	f.check(f.test(core.OpLt, integer(0), length), &core.Site{Kind: core.SiteIndex, Span: u.at, Message: "remove_last on an empty array"})
 	last := f.b.Op(core.OpSub, core.I64, nowhere, length, integer(1))
 	removed := f.b.Index(xs, last, "", nowhere)
 	f.update(xs, core.OpSlice, u.at, xs, integer(0), last)
@@ -242,12 +241,16 @@ func lowerRemoveLast(f *body, u use) core.Operand {
 func lowerRemoveAt(f *body, u use) core.Operand {
 	xs, i, length := u.args[0], u.args[1], library.Len(f.b, u.args[0])
 	site := &core.Site{Kind: core.SiteIndex, Span: u.at, Code: "remove_at_out_of_range", Message: "remove_at index out of range"}
-	f.b.Check(f.test(core.OpAnd, f.test(core.OpLe, integer(0), i), f.test(core.OpLt, i, length)), site)
+	f.check(f.test(core.OpAnd, f.test(core.OpLe, integer(0), i), f.test(core.OpLt, i, length)), site)
 	removed := f.b.Index(xs, i, "", nowhere)
-	before := f.b.Op(core.OpSlice, xs.TypeOf(), nowhere, xs, integer(0), i)
-	after := f.b.Op(core.OpSlice, xs.TypeOf(), nowhere, xs, f.b.Op(core.OpAdd, core.I64, nowhere, i, integer(1)), length)
-	f.update(xs, core.OpConcat, u.at, before, after)
+	f.removeAt(xs, i, u.at)
 	return removed
+}
+
+func (f *body) removeAt(xs, i core.Operand, at source.Span) {
+	before := f.b.Op(core.OpSlice, xs.TypeOf(), nowhere, xs, integer(0), i)
+	after := f.b.Op(core.OpSlice, xs.TypeOf(), nowhere, xs, f.b.Op(core.OpAdd, core.I64, nowhere, i, integer(1)), library.Len(f.b, xs))
+	f.update(xs, core.OpConcat, at, before, after)
 }
 
 func lowerSlice(f *body, u use) core.Operand { return f.slice(u.args[0], u.args[1], u.args[2], u.at) }

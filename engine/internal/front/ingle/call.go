@@ -11,19 +11,20 @@ import (
 
 // findFunction is the free function that a name calls, or nil.
 func (f *body) findFunction(name string) *function {
-	own := f.functions[name]
+	own := f.function(name)
 	ghost := own != nil && own.decl.ghost
 	switch {
 	case ghost && f.marked: // Ingle's compiler sees neither, so no builtin need win
 	case builtins[name] != nil:
-		return f.nativeFunction(builtins[name])
+		return f.prelude.nativeFunction(builtins[name])
 	case (own == nil || ghost) && optionHelpers[name] != nil && f.syntax.unread[name] == "":
-		return f.nativeFunction(optionHelpers[name])
+		return f.prelude.nativeFunction(optionHelpers[name])
 	}
 	return own
 }
 
-func (f *body) callName(name ident, c call) val {
+func (f *body) callName(c call) val {
+	name := c.name
 	fn, decl := f.findFunction(name.text), f.types[name.text]
 	switch v := f.findVariant(name.text, c.want); {
 	case name.text == "assert":
@@ -45,6 +46,9 @@ func (f *body) callName(name ident, c call) val {
 	case name.text == "permutation" && f.syntax.unread[name.text] == "":
 		return f.permutation(c)
 	}
+	if graphicsBuiltins[name.text] && f.syntax.unread[name.text] == "" {
+		return f.unknownCall(name.text, c)
+	}
 	f.unknownName("function", name)
 	return f.abandon(c)
 }
@@ -65,34 +69,16 @@ func (f *body) panicCall(c call) val {
 	return val{op: core.UnitValue, typ: tUnit, at: c.at, diverges: true}
 }
 
-func (f *body) moduleMember(alias ident, s *suffix, c call) val {
-	m := f.module(alias)
-	switch {
-	case m == nil:
-	case m.members[s.name.text] == nil:
-		f.errorf(source.CodeUndefined, s.name.at, "`%s` has no function `%s`", m.path, s.name.text).Hint = f.suggest(s.name.text, maps.Keys(m.members))
-	case s.kind == suffixField:
-		return f.functionValue(f.nativeFunction(m.members[s.name.text]), c.want, s.at)
-	default:
-		return f.callFunction(f.nativeFunction(m.members[s.name.text]), c)
-	}
-	return f.abandon(c)
-}
-
 func (f *body) callable(fn *function, at source.Span) bool {
-	if fn.refused {
-		f.errorf(source.CodeUnsupported, at, "calling the C function `%s` is not supported", fn.name).
-			Hint = "proviso calls no C: it has stand-ins for the maths functions, `strlen` and `strncmp`"
-		return false
-	}
 	if fn.decl != nil && fn.decl.ghost {
 		f.useGhost("specification function", ident{node{at}, fn.name})
 	}
-	return f.usable(fn.name, fn.unusable)
+	return f.usableFrom(fn.module, fn.name, fn.unusable)
 }
 
 func (f *body) callFunction(fn *function, c call) val {
-	if !f.callable(fn, c.at) || fn.native != nil && !f.notSpawned(c) {
+	f.referToFunction(c.name, fn)
+	if !f.callable(fn, c.at) || (fn.native != nil || fn.unknown) && !f.notSpawned(c) {
 		return f.abandon(c)
 	}
 	checked, ok := f.checkCall(&fn.signature, c)
@@ -100,18 +86,25 @@ func (f *body) callFunction(fn *function, c call) val {
 		return bad(c.at)
 	}
 	result := val{op: f.b.Temp(f.coreOf(checked.result)), typ: checked.result, at: c.at}
-	f.lend(fn.params, checked.args, c.spawned, func(args []core.Operand) {
+	f.lend(fn.params, checked.args, c.spawned, func(args []core.Operand) (callee *core.Func) {
 		switch {
 		case f.dry || f.broken != "": // the code is thrown away
+		case fn.unknown || fn.native != nil && boundsForeign(fn.typeParams, checked.typeArgs):
+			result.op = f.callOutside(fn, args, result.op.TypeOf(), c)
 		case fn.native != nil:
 			result.op = fn.native.lower(f, use{args, checked.args, result.op.TypeOf(), c.at})
 		case fn.owner != nil && fn.owner.kind == kindInterface && checked.typeArgs[0].kind == kindParam:
 			result.op = f.abstractCall(fn, checked.typeArgs[0], use{args, checked.args, result.op.TypeOf(), c.at})
 		default:
-			f.emitCall(&core.Call{Dst: result.op.(*core.Var), Func: f.callee(fn, checked), Args: args, Span: c.at}, c.spawned)
+			callee = f.callee(fn, checked)
+			f.emitCall(&core.Call{Dst: result.op.(*core.Var), Func: callee, Args: args, Span: c.at}, c.spawned)
 		}
+		return callee
 	})
-	return result
+	if c.spawned || fn.unknown {
+		return result
+	}
+	return f.fresh(result)
 }
 
 func (f *body) callee(fn *function, c checkedCall) *core.Func {
@@ -130,6 +123,10 @@ func (f *body) emitCall(s *core.Call, spawned bool) {
 }
 
 func (f *body) callValue(callee val, c call) val {
+	if callee.typ == tForeign {
+		c.receiver = &callee
+		return f.unknownCall(f.file.Excerpt(callee.at), c)
+	}
 	if callee.typ.kind != kindFunc {
 		if callee.typ != tBad {
 			f.errorf(source.CodeType, callee.at, "this is a `%s`, not a function", callee.typ)
@@ -154,7 +151,7 @@ func (f *body) functionValue(fn *function, want *typ, at source.Span) val {
 	switch {
 	case !f.callable(fn, at):
 		return bad(at)
-	case fn.native != nil && !fn.native.isValue:
+	case fn.unknown || fn.native != nil && !fn.native.isValue:
 		f.errorf(source.CodeType, at, "`%s` can only be called, not used as a value", fn.name).Hint = "call it in a lambda: `|x| " + fn.name + "(x)`"
 		return bad(at)
 	case slices.ContainsFunc(fn.params, func(p param) bool { return p.mode == "mut" && p.typ.hasParts() }):
@@ -210,6 +207,10 @@ func (f *body) callMethod(receiver val, s *suffix, c call) val {
 		return f.abandon(c)
 	}
 	t, name := receiver.typ, s.name.text
+	if t == tForeign {
+		c.receiver = &receiver
+		return f.unknownCall(name, c)
+	}
 	meaning := cmp.Or(f.methodKinds[s], f.methodKindOf(t, name))
 	if f.dry && t.kind == kindParam {
 		f.methodKinds[s] = meaning
@@ -244,7 +245,7 @@ func (f *body) methodKindOf(t *typ, name string) methodKind {
 			return methodField
 		}
 	case f.findFunction(name) != nil:
-		if fn := f.findFunction(name); len(fn.params) > 0 || fn.unusable != "" || fn.refused {
+		if fn := f.findFunction(name); len(fn.params) > 0 || fn.unusable != "" {
 			return methodFree
 		}
 	}
@@ -270,7 +271,7 @@ func (f *body) ownMethod(t *typ, name string) *function {
 	if method := f.declaredMethod(t, name); method != nil {
 		return method
 	}
-	return f.nativeFunction(cmp.Or(nativeMethods[t.kind][name], keyMethods[name]))
+	return f.prelude.nativeFunction(cmp.Or(nativeMethods[t.kind][name], keyMethods[name]))
 }
 
 var foreignMethods = map[string]string{
@@ -293,7 +294,7 @@ func (f *body) unknownMethod(t *typ, name ident) {
 		hint = "use `match`, `?` or `unwrap_or`"
 	case t.kind == kindParam:
 		hint = "give `" + t.name + "` a bound with that method: `<" + t.name + ": Interface>`"
-	case t == tString && standardModules["std/string"][name.text] != nil:
+	case t == tString && stringFunctions[name.text] != nil:
 		hint = "add `import \"std/string\" as str`, and call `str." + name.text + "(...)`"
 	case t.kind == kindStruct && f.functions[name.text] != nil:
 		hint = "it is a free function: call `" + name.text + "(...)`"

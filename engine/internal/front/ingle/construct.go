@@ -26,6 +26,9 @@ func (f *body) arrayLiteral(e *arrayLit, want *typ) val {
 		args[i].value = item
 	}
 	items, ok := f.arguments(slices.Repeat([]param{{typ: elem, mode: "move"}}, len(args)), bound, call{at: e.at, args: args})
+	if want == tForeign {
+		f.assumeForeign(bound)
+	}
 	if ok && bound.types[0].partial {
 		f.errorf(source.CodeType, e.at, "the type of this empty array can't be inferred").Hint = "annotate it: `let xs: [int] = []`"
 		ok = false
@@ -43,16 +46,24 @@ func (f *body) arrayLiteral(e *arrayLit, want *typ) val {
 func (f *body) structLiteral(e *structLit, want *typ) val {
 	c := call{at: e.at, args: e.fields, want: want}
 	decl := f.findType(e.typ.name.text)
-	inferred := decl != nil && len(decl.params) > 0 && len(e.typ.args) == 0 && e.typ.module == nil
+	if alias := e.typ.module; alias != nil {
+		decl = nil
+		if from := f.imports[alias.text]; from != nil && !isPrivate(e.typ.name.text) {
+			decl = from.types[e.typ.name.text]
+		}
+	}
+	inferred := decl != nil && len(decl.params) > 0 && len(e.typ.args) == 0
 	if !inferred {
 		c.want = f.resolveType(e.typ)
 		decl = c.want.decl
-	} else if !f.usable(decl.name, decl.broken) {
+	} else if f.referToType(e.typ.name, decl); !f.usableType(decl) {
 		c.want = tBad
 	}
 	switch {
 	case c.want == tBad:
 		return f.abandon(c)
+	case !inferred && c.want == tForeign:
+		return f.unknownCall(e.typ.name.text, c)
 	case decl == nil || decl.kind != kindStruct:
 		f.errorf(source.CodeType, e.typ.at, "`%s` is not a struct", e.typ.name.text)
 		return f.abandon(c)
@@ -62,7 +73,10 @@ func (f *body) structLiteral(e *structLit, want *typ) val {
 		return bad(e.at)
 	}
 	f.checkSize(t, e.at)
-	return val{op: f.b.Op(core.OpMakeRecord, f.coreOf(t), e.at, fields...), typ: t, at: e.at}
+	if decl.table {
+		return f.emptyTable(t, fields, e.at)
+	}
+	return f.fresh(val{op: f.b.Op(core.OpMakeRecord, f.coreOf(t), e.at, fields...), typ: t, at: e.at})
 }
 
 // fieldValues lowers the arguments of a struct literal or a variant, in the
@@ -101,6 +115,7 @@ func (f *body) byLabel(name string, fields []field, c call) (ordered []argument,
 			f.errorf(source.CodeDuplicate, arg.label.at, "the field `%s` is given twice", arg.label.text)
 		} else {
 			ordered[i].value = arg.value
+			f.refer(*arg.label, fields[i].at, fields[i].typ.String)
 		}
 	}
 	const mostNamed = 8
@@ -118,24 +133,27 @@ func (f *body) byLabel(name string, fields []field, c call) (ordered []argument,
 
 // findVariant prefers the wanted enum, since a file may reuse the names of the built-in variants.
 func (f *body) findVariant(name string, want *typ) *variant {
-	if want.kind == kindEnum {
-		return cmp.Or(want.decl.variantIndex[name], f.variants[name])
+	if want.kind == kindEnum && want.decl.variantIndex[name] != nil {
+		return want.decl.variantIndex[name]
 	}
-	return f.variants[name]
+	return cmp.Or(f.variants[name], f.prelude.variants[name])
 }
 
-func (f *body) qualifiedVariant(enum *namedType, name ident, c call) val {
+func (f *body) qualifiedVariant(enum *namedType, c call) val {
+	name := c.name
 	if v := enum.variantIndex[name.text]; v != nil {
 		return f.construct(v, c)
 	}
-	if f.usable(enum.name, enum.broken) {
+	if f.usableType(enum) {
 		f.errorf(source.CodeUndefined, name.at, "`%s` has no variant `%s`", enum.name, name.text).Hint = f.suggest(name.text, maps.Keys(enum.variantIndex))
 	}
 	return f.abandon(c)
 }
 
 func (f *body) construct(v *variant, c call) val {
-	if own := f.types[v.enum.name]; !f.usable(v.enum.name, v.enum.broken) || own != nil && !f.usable(own.name, own.broken) || !f.notSpawned(c) {
+	v = f.asRestated(v)
+	f.refer(c.name, v.at, v.String)
+	if own := f.types[v.enum.name]; !f.usableType(v.enum) || own != nil && !f.usableType(own) || !f.notSpawned(c) {
 		return f.abandon(c)
 	}
 	payload, t := f.fieldValues(v.name, v.enum, v.fields, c)
@@ -145,12 +163,12 @@ func (f *body) construct(v *variant, c call) val {
 	case len(payload) == 0:
 		return val{op: core.Const{Type: f.coreOf(t), Value: value.Variant(v.index)}, typ: t, at: c.at}
 	}
-	return val{op: f.b.OpN(core.OpMakeVariant, v.index, f.coreOf(t), c.at, payload...), typ: t, at: c.at}
+	return f.fresh(val{op: f.b.OpN(core.OpMakeVariant, v.index, f.coreOf(t), c.at, payload...), typ: t, at: c.at})
 }
 
 // wrap lowers `Cents(5)`.
 func (f *body) wrap(newtype *namedType, c call) val {
-	if !f.usable(newtype.name, newtype.broken) {
+	if f.referToType(c.name, newtype); !f.usableType(newtype) {
 		return f.abandon(c)
 	}
 	if !f.plainCall(newtype.name, 1, c) {
@@ -178,7 +196,7 @@ func (f *body) interpolate(e *interpolation) val {
 
 // show is v as a string.
 func (f *body) show(v val) core.Operand {
-	switch v.typ.underlying().kind {
+	switch v = f.assume(v, tString); v.typ.underlying().kind {
 	case kindBad:
 		return text("")
 	case kindString:

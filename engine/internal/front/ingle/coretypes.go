@@ -50,7 +50,14 @@ func (c *compiler) layOut(t *typ, part func(*typ) *core.Type) core.Type {
 			laid.Params = append(laid.Params, part(param))
 		}
 	case kindStruct:
+		if t.decl.table {
+			return tableLayout(t, part)
+		}
 		laid = core.Type{Kind: core.KindRecord, Name: literalName(t), Fields: fields(t.decl.fields)}
+		if normalise := t.decl.normalise; normalise != nil {
+			parts := laid
+			laid.Abstract = &core.Abstract{Parts: &parts, Make: normalise, Split: normalise}
+		}
 	case kindEnum:
 		laid = core.Type{Kind: core.KindSum, Name: t.decl.name}
 		for _, v := range t.decl.variants {
@@ -106,7 +113,7 @@ type flaw struct {
 }
 
 func (c *compiler) weigh(t *typ) weight {
-	if t.kind != kindStruct {
+	if t.kind != kindStruct || t.decl.table {
 		return weight{size: 1}
 	}
 	if w, known := c.weights[t]; known {

@@ -2,9 +2,11 @@ package ingle
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/front/check"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
@@ -14,6 +16,7 @@ type namedType struct {
 	kind   kind
 	name   string
 	syntax *typeDecl
+	module *module
 	params []*typ
 	self   *typ // the type at its own parameters; for an interface, the parameter Self
 	scope  *context
@@ -23,7 +26,9 @@ type namedType struct {
 	fields     []field
 	fieldIndex map[string]int
 	methods    map[string]*function
-	interfaces []*namedType // that a struct implements
+	interfaces []*namedType                  // that a struct implements
+	normalise  func(value.Value) value.Value // makes a value of a library's struct well formed
+	table      bool                          // the library's Map or Set, which is laid out as the core's
 
 	variants     []*variant
 	variantIndex map[string]*variant
@@ -43,6 +48,7 @@ type namedType struct {
 type field struct {
 	name string
 	typ  *typ
+	at   source.Span // of its name
 }
 
 type variant struct {
@@ -50,55 +56,82 @@ type variant struct {
 	enum   *namedType
 	index  int
 	fields []field
+	at     source.Span // of its name
 }
 
-// prelude puts the variants in the order that the core expects.
-const prelude = `
-enum Option<T> { None  Some(value: T) }
-enum Result<T, E> { Ok(value: T)  Err(error: E) }
-interface Hash { fn hash(self) -> int }
-interface Eq { fn eq(self, other: Self) -> bool }
-interface Show { fn show(self) -> string }`
-
-func libraryParser(text string) *parser {
-	return newParser(source.NewFile("", text), &source.Diagnostics{})
-}
-
-func (c *compiler) declareTypes() {
-	var all []*namedType
-	for _, d := range libraryParser(prelude).parseFile().types {
-		t := c.newNamedType(d)
-		t.scope.builtin = true
-		c.builtinTypes[t.name], all = t, append(all, t)
+// declareTypes resolves the types of every module, and lists them.
+func (c *compiler) declareTypes() (all []*namedType) {
+	for _, m := range c.modules {
+		m.registerTypes()
+		all = append(all, m.namedTypes...)
 	}
-	c.option, c.result = c.builtinTypes["Option"], c.builtinTypes["Result"]
-	c.builtinTypes["Hash"].admits, c.builtinTypes["Eq"].admits = isKey, isKey
-	c.builtinTypes["Show"].admits = isShowable
-	c.declareImports()
-	for _, d := range c.syntax.types {
-		t := c.newNamedType(d)
-		c.register(t)
-		all = append(all, t)
-	}
-	c.namedTypes = all
+	builtin := c.prelude.types
+	builtin["Hash"].admits, builtin["Eq"].admits, builtin["Show"].admits = isKey, isKey, isShowable
 	for _, step := range []func(*namedType){c.resolveHeader, c.resolveBase, c.resolveParts, c.checkStruct} {
 		for _, t := range all {
-			c.at = t.syntax.name.at
+			t.module.workAt(t.syntax.name.at)
 			step(t)
 		}
 	}
 	spreadTypeBreakage(all)
-	c.option, c.result = c.ownVersion(c.option), c.ownVersion(c.result)
+	return all
 }
 
-func (c *compiler) newNamedType(d *typeDecl) *namedType {
+func (m *module) registerTypes() {
+	count := map[string]int{}
+	for _, d := range m.syntax.types {
+		count[d.name.text]++
+	}
+	for _, d := range m.syntax.types {
+		if builtin := m.prelude.types[d.name.text]; builtin != nil && count[d.name.text] == 1 && restates(d, builtin.syntax) {
+			m.restated[d.name.text] = d
+			continue
+		}
+		t := m.newNamedType(d)
+		m.register(t)
+		m.namedTypes, m.hasResource = append(m.namedTypes, t), m.hasResource || d.resource
+	}
+}
+
+// restates reports whether d is the built-in Option or Result but for its
+// order and the names of its parts. It then stands for that, as other files see it.
+func restates(d, builtin *typeDecl) bool {
+	shape := func(d *typeDecl) map[string][]int {
+		params := map[string][]int{}
+		for _, v := range d.variants {
+			params[v.name.text] = nil
+			for _, f := range v.fields {
+				params[v.name.text] = append(params[v.name.text], slices.IndexFunc(d.typeParams, func(p typeParamSyntax) bool {
+					return p.name.text == f.typ.name.text && p.bounds == nil && f.typ.args == nil && f.typ.module == nil
+				}))
+			}
+		}
+		return params
+	}
+	return d.broken == "" && len(d.variants) == 2 && len(d.typeParams) == len(builtin.typeParams) && maps.EqualFunc(shape(d), shape(builtin), slices.Equal)
+}
+
+// asRestated is a built-in variant with the name that this file gives its field.
+func (m *module) asRestated(v *variant) *variant {
+	if d := m.restated[v.enum.name]; d != nil && v.enum.module == m.prelude && len(v.fields) > 0 {
+		own := d.variants[slices.IndexFunc(d.variants, func(own variantSyntax) bool { return own.name.text == v.name })]
+		return &variant{name: v.name, enum: v.enum, index: v.index, fields: []field{{name: own.fields[0].name.text, typ: v.fields[0].typ}}}
+	}
+	return v
+}
+
+func (m *module) newNamedType(d *typeDecl) *namedType {
 	t := &namedType{
-		kind: d.kind, name: d.name.text, syntax: d, scope: c.newContext(d.name.at), base: tBad, broken: d.broken,
+		kind: d.kind, name: d.name.text, syntax: d, module: m, scope: m.newContext(d.name.at), base: tBad, broken: d.broken,
 		fieldIndex: map[string]int{}, variantIndex: map[string]*variant{}, methods: map[string]*function{},
+	}
+	if m.std != nil {
+		t.table, t.normalise = m.std.table == t.name, m.std.wellFormed[t.name]
 	}
 	t.scope.dependent, t.scope.broken = t, d.broken
 	t.params = t.scope.declareTypeParams(d.typeParams)
-	t.self = c.apply(t, t.params...)
+	t.self = m.apply(t, t.params...)
+	t.scope.define(source.SymbolType, d.name, d.at, t.self.String)
 	if d.kind == kindInterface {
 		t.self = &typ{kind: kindParam, name: "Self", open: true, bounds: []*namedType{t}}
 		for _, method := range d.methods {
@@ -115,15 +148,15 @@ func mentionsSelf(s *typeSyntax) bool {
 	return s != nil && (s.name.text == "Self" || slices.ContainsFunc(s.args, mentionsSelf))
 }
 
-func (c *compiler) register(t *namedType) {
-	switch earlier := c.types[t.name]; {
+func (m *module) register(t *namedType) {
+	switch earlier := m.types[t.name]; {
 	case earlier != nil:
 		t.scope.duplicate("type", t.syntax.name)
 		earlier.scope.breakWith(t.scope.broken)
 	case scalarTypes[t.name] != nil:
 		t.scope.errorf(source.CodeDuplicate, t.syntax.name.at, "`%s` is a built-in type", t.name).Hint = "choose another name"
 	default:
-		c.types[t.name] = t
+		m.types[t.name] = t
 	}
 }
 
@@ -144,7 +177,11 @@ func (c *compiler) resolveHeader(t *namedType) {
 	t.scope.resolveBounds(t.params, t.syntax.typeParams)
 	if t.kind == kindInterface {
 		// Skipped text that names it may have held one more implementer.
-		t.scope.breakWith(c.syntax.unread[t.name])
+		for _, m := range c.modules {
+			if reason := m.syntax.unread[t.name]; reason != "" && (t.module == c.prelude || slices.Contains(m.reachable(), t.module)) {
+				t.scope.breakWith(reason)
+			}
+		}
 	}
 	for _, name := range t.syntax.implements {
 		iface := t.scope.findInterface(name)
@@ -180,28 +217,18 @@ func (c *compiler) resolveBase(t *namedType) {
 
 func (c *compiler) resolveParts(t *namedType) {
 	t.fields = t.scope.resolveFields(t.syntax.fields, t.fieldIndex)
-	declared := t.syntax.variants
-	if builtin := c.builtinTypes[t.name]; builtin != nil && len(declared) == 2 && declared[1].name.text == builtin.syntax.firstVariant() {
-		declared = []variantSyntax{declared[1], declared[0]} // so that it can stand in for the built-in one
-	}
-	for i, s := range declared {
-		v := &variant{s.name.text, t, i, t.scope.resolveFields(s.fields, map[string]int{})}
+	for i, s := range t.syntax.variants {
+		v := &variant{s.name.text, t, i, t.scope.resolveFields(s.fields, map[string]int{}), s.name.at}
+		t.scope.define(source.SymbolVariant, s.name, s.name.at, v.String)
 		t.variants, t.variantIndex[v.name] = append(t.variants, v), v
 		t.family = append(t.family, check.Case{Name: v.name, Arity: len(v.fields)})
-		if earlier := c.variants[v.name]; earlier != nil && !earlier.enum.scope.builtin {
+		if earlier := t.module.variants[v.name]; earlier != nil {
 			t.scope.errorf(source.CodeDuplicate, s.name.at, "`%s` is already a variant of `%s`", v.name, earlier.enum.name).
 				Hint = "variant names are unique in a file; rename one"
 			earlier.enum.scope.breakWith(t.scope.broken)
 		}
-		c.variants[v.name] = v
+		t.module.variants[v.name] = v
 	}
-}
-
-func (d *typeDecl) firstVariant() string {
-	if len(d.variants) == 0 {
-		return ""
-	}
-	return d.variants[0].name.text
 }
 
 func (x *context) resolveFields(syntax []fieldSyntax, index map[string]int) (fields []field) {
@@ -210,7 +237,9 @@ func (x *context) resolveFields(syntax []fieldSyntax, index map[string]int) (fie
 			x.duplicate("field", s.name)
 		}
 		index[s.name.text] = i
-		fields = append(fields, field{s.name.text, x.resolveType(s.typ)})
+		t := x.resolveType(s.typ)
+		fields = append(fields, field{s.name.text, t, s.name.at})
+		x.define(source.SymbolField, s.name, s.name.at.To(s.typ.at), t.String)
 	}
 	return fields
 }
@@ -235,28 +264,11 @@ func spreadTypeBreakage(all []*namedType) {
 		cause := queue[0].cause
 		for _, user := range queue[0].at.users {
 			if user.broken == "" {
-				user.broken = dependsOn(cause.name, cause.broken)
+				user.broken = user.module.dependsOn(cause.module, cause.name, cause.broken)
 				queue = append(queue, breakage{user, cause})
 			}
 		}
 	}
-}
-
-// ownVersion is the file's own Option or Result if it has the shape of the
-// built-in one, and else the built-in one.
-func (c *compiler) ownVersion(builtin *namedType) *namedType {
-	own := c.types[builtin.name]
-	if own == nil || own.broken != "" || len(own.params) != len(builtin.params) {
-		return builtin
-	}
-	renamed := bindings{builtin.params, own.params}
-	same := slices.EqualFunc(own.variants, builtin.variants, func(a, b *variant) bool {
-		return a.name == b.name && slices.EqualFunc(a.fields, b.fields, func(f, g field) bool { return f.typ == c.substitute(g.typ, renamed) })
-	})
-	if same {
-		return own
-	}
-	return builtin
 }
 
 // An outcome is the two variants of an enum that `?` can take apart.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/source"
@@ -28,12 +27,13 @@ type param struct {
 type function struct {
 	signature
 	decl     *funcDecl
+	module   *module
 	owner    *namedType
 	unusable string     // why calls can't be checked against it
 	broken   string     // why its body can't be lowered
 	core     *core.Func // the one that is reported on
 	native   *native
-	refused  bool // a C function with no stand-in, whose calls are errors
+	unknown  bool // a C function with no stand-in
 
 	dispatcher *dispatcher // of an interface's method, once it is called
 }
@@ -41,6 +41,7 @@ type function struct {
 type constant struct {
 	literal expr
 	typ     *typ
+	at      source.Span // of its name
 	ghost   bool
 	broken  string
 }
@@ -50,86 +51,51 @@ func (k *constant) adapts() bool {
 	return (k.typ == tInt || k.typ == tFloat) && isBareNumber(k.literal)
 }
 
-type module struct {
-	path    string
-	members map[string]*native
-	broken  string
-}
-
-// unsupportedModules says what each of Ingle's other standard modules is for.
-var unsupportedModules = map[string]string{
-	"draw": "graphics", "ui": "graphics", "flare": "graphics", "layout": "graphics",
-	"http": "network", "http_server": "network", "sse": "network", "sqlite": "database",
-	"proc": "process", "fs": "file system", "time": "time",
-}
-
-func (c *compiler) declareImports() {
-	for _, d := range c.syntax.imports {
-		x, m := c.newContext(d.path.at), &module{path: d.path.text, members: standardModules[d.path.text]}
-		name, standard := strings.CutPrefix(m.path, "std/")
-		switch {
-		case m.members != nil:
-		case standard:
-			x.errorf(source.CodeUnsupported, d.path.at, "the %s module `%s` is not supported", cmp.Or(unsupportedModules[name], "standard"), m.path).
-				Hint = cmp.Or(x.suggest(m.path, maps.Keys(standardModules)), "proviso has `std/string` and `std/list`")
-		default:
-			x.errorf(source.CodeUnsupported, d.path.at, "importing another file, `%s`, is not supported", m.path).
-				Hint = "paste its declarations into this file"
-		}
-		if earlier := c.modules[d.alias.text]; earlier != nil && earlier.path != m.path {
-			x.duplicate("import", d.alias)
-		}
-		m.broken, c.modules[d.alias.text] = x.broken, m
+// declareValues resolves the signatures and constants of every module, and lists the functions that have bodies.
+func (c *compiler) declareValues() (declared []*function) {
+	for _, m := range c.modules {
+		m.declareOwnValues()
+		declared = append(declared, m.declared...)
 	}
+	return declared
 }
 
-// module is the usable module imported under that name, or nil.
-func (x *context) module(alias ident) *module {
-	m := x.modules[alias.text]
-	if m == nil {
-		x.undefined("module", alias).Hint = x.suggest(alias.text, maps.Keys(x.modules))
-		return nil
-	}
-	if !x.usable(m.path, m.broken) {
-		return nil
-	}
-	return m
-}
-
-func (c *compiler) declareValues() {
+func (m *module) declareOwnValues() {
 	owners := map[*typeDecl]*namedType{}
-	for _, t := range c.namedTypes {
+	for _, t := range m.namedTypes {
 		owners[t.syntax] = t
 		if t.kind == kindInterface {
 			for _, d := range t.syntax.methods {
-				c.enter(c.newFunction(d, t), t.methods)
+				m.enter(m.newFunction(d, t), t.methods)
 			}
 		}
 	}
-	for _, d := range c.syntax.externs {
-		c.enter(c.newExtern(d), c.functions)
+	for _, d := range m.syntax.externs {
+		m.enter(m.newExtern(d), m.functions)
 	}
-	for _, d := range c.syntax.funcs {
-		fn := c.newFunction(d, owners[d.owner])
-		c.declared = append(c.declared, fn)
+	for _, d := range m.syntax.funcs {
+		fn := m.newFunction(d, owners[d.owner])
+		m.declared = append(m.declared, fn)
 		if fn.owner != nil {
-			c.enter(fn, fn.owner.methods)
+			m.enter(fn, fn.owner.methods)
 		} else {
-			c.enter(fn, c.functions)
+			m.enter(fn, m.functions)
 		}
 	}
-	for _, d := range c.syntax.consts {
-		c.declareConstant(d)
+	for _, d := range m.syntax.consts {
+		m.declareConstant(d)
 	}
-	for _, t := range c.namedTypes {
-		c.checkConformance(t)
+	if m.std != nil {
+		for name, n := range m.std.methods {
+			m.types[m.std.table].methods[name] = m.nativeFunction(n)
+		}
 	}
 }
 
 // enter gives fn its name in a table. Where two claim one name, neither can be called.
-func (c *compiler) enter(fn *function, table map[string]*function) {
+func (m *module) enter(fn *function, table map[string]*function) {
 	name := fn.decl.name
-	x, earlier := c.newContext(name.at), table[name.text]
+	x, earlier := m.newContext(name.at), table[name.text]
 	switch converts := scalarTypes[name.text]; {
 	case earlier != nil:
 		x.duplicate("function", name)
@@ -149,10 +115,10 @@ func label(d *funcDecl) string {
 	return d.name.text
 }
 
-func (c *compiler) newFunction(d *funcDecl, owner *namedType) *function {
-	fn, x := &function{decl: d, owner: owner, signature: signature{name: label(d), result: tBad}}, c.newContext(d.name.at)
+func (m *module) newFunction(d *funcDecl, owner *namedType) *function {
+	fn, x := &function{decl: d, module: m, owner: owner, signature: signature{name: label(d), result: tBad}}, m.newContext(d.name.at)
 	if owner != nil {
-		x.builtin, x.typeNames, fn.typeParams = owner.scope.builtin, maps.Clone(owner.scope.typeNames), owner.params
+		x.typeNames, fn.typeParams = maps.Clone(owner.scope.typeNames), owner.params
 		if owner.kind == kindInterface {
 			fn.typeParams = []*typ{owner.self}
 			x.usable(owner.name, owner.syntax.broken)
@@ -167,6 +133,7 @@ func (c *compiler) newFunction(d *funcDecl, owner *namedType) *function {
 		x.resolveSignature(fn)
 	}
 	fn.unusable, fn.broken = x.broken, cmp.Or(d.broken, x.broken)
+	x.defineFunction(fn)
 	return fn
 }
 
@@ -204,16 +171,21 @@ func (x *context) resolveSignature(fn *function) {
 	fn.result = x.resolveType(d.result)
 }
 
-// newExtern declares a C function. One that has no stand-in is an error only when it is called.
-func (c *compiler) newExtern(d *funcDecl) *function {
-	standIn := cFunctions[d.name.text]
+// newExtern declares a C function, with its stand-in if we have one.
+func (m *module) newExtern(d *funcDecl) *function {
+	fn, standIn := m.newFunction(d, nil), cFunctions[d.name.text]
 	if standIn == nil {
-		return &function{decl: d, signature: signature{name: d.name.text}, refused: true}
+		fn.unknown = true
+		return fn
 	}
-	fn, real := c.newFunction(d, nil), c.nativeFunction(standIn)
-	if fn.unusable == "" && (len(fn.typeParams) > 0 || !matchesSignature(fn.params, fn.result, real.params, real.result) ||
+	real := m.prelude.nativeFunction(standIn)
+	result := real.result
+	if fn.name == "strncmp" && fn.result == scalarTypes["i32"] { // C's own `int`
+		result = fn.result
+	}
+	if fn.unusable == "" && (len(fn.typeParams) > 0 || !matchesSignature(fn.params, fn.result, real.params, result) ||
 		slices.ContainsFunc(fn.params, func(p param) bool { return p.mode != "" })) {
-		x := c.newContext(d.name.at)
+		x := m.newContext(d.name.at)
 		x.errorf(source.CodeType, d.name.at, "this is not the signature of C's `%s`", fn.name).Hint = "declare it as `" + standIn.signature + "`"
 		fn.unusable = x.broken
 	}
@@ -228,15 +200,16 @@ func matchesSignature(params []param, result *typ, wanted []param, wantedResult 
 	})
 }
 
-func (c *compiler) declareConstant(d *constDecl) {
-	x, k := c.newContext(d.name.at), &constant{literal: d.value, typ: tBad, ghost: d.ghost}
+func (m *module) declareConstant(d *constDecl) {
+	x, k := m.newContext(d.name.at), &constant{literal: d.value, typ: tBad, at: d.name.at, ghost: d.ghost}
 	if x.broken = d.broken; x.broken == "" {
 		k.typ = x.constantType(d)
 	}
-	if d.name.text != "_" && (c.constants[d.name.text] != nil || c.functions[d.name.text] != nil) {
+	if d.name.text != "_" && (m.constants[d.name.text] != nil || m.functions[d.name.text] != nil) {
 		x.duplicate("the name", d.name)
 	}
-	k.broken, c.constants[d.name.text] = x.broken, k
+	x.define(source.SymbolConstant, d.name, d.name.at, k.typ.String)
+	k.broken, m.constants[d.name.text] = x.broken, k
 }
 
 func (x *context) constantType(d *constDecl) *typ {
@@ -263,10 +236,15 @@ func (c *compiler) checkConformance(t *namedType) {
 	if t.broken != "" {
 		return
 	}
+	if drop := t.methods["drop"]; t.syntax.resource && (drop == nil || drop.unusable == "" && (len(drop.params) != 1 || len(drop.decl.typeParams) > 0)) {
+		x := t.module.newContext(t.syntax.name.at)
+		x.errorf(source.CodeType, t.syntax.name.at, "the resource `%s` needs a method `fn drop(self)`", t.name)
+		t.methods["drop"] = &function{signature: signature{name: t.name + ".drop"}, module: t.module, unusable: x.broken}
+	}
 	for _, name := range t.syntax.implements {
-		iface := t.scope.findType(name.text)
+		iface := t.scope.findInterface(name)
 		for _, d := range iface.syntax.methods {
-			wanted, x := iface.methods[d.name.text], c.newContext(name.at)
+			wanted, x := iface.methods[d.name.text], t.module.newContext(name.at)
 			switch method := t.methods[d.name.text]; {
 			case method == nil || method.decl != nil && method.decl.ghost:
 				x.errorf(source.CodeType, name.at, "`%s` lacks the method `%s` of `%s`", t.name, d.name.text, iface.name).
@@ -276,7 +254,7 @@ func (c *compiler) checkConformance(t *namedType) {
 					Hint = "declare it as `" + c.spellMethod(wanted, t.self) + "`"
 			}
 			if x.broken != "" {
-				t.methods[d.name.text] = &function{signature: signature{name: t.name + "." + d.name.text}, unusable: x.broken}
+				t.methods[d.name.text] = &function{signature: signature{name: t.name + "." + d.name.text}, module: t.module, unusable: x.broken}
 			}
 		}
 	}
@@ -298,17 +276,5 @@ func (c *compiler) specialise(s *signature, b bindings) (params []param, result 
 // spellMethod writes an interface's method as the struct self would declare it.
 func (c *compiler) spellMethod(method *function, self *typ) string {
 	params, result := c.specialise(&method.signature, bindings{method.typeParams[:1], []*typ{self}})
-	var parts []string
-	for _, p := range params {
-		part := strings.TrimSpace(p.mode + " " + p.name)
-		if p.name != "self" {
-			part += ": " + p.typ.String()
-		}
-		parts = append(parts, part)
-	}
-	spelled := "fn " + method.decl.name.text + "(" + strings.Join(parts, ", ") + ")"
-	if result != tUnit {
-		spelled += " -> " + result.String()
-	}
-	return spelled
+	return (&signature{name: method.decl.name.text, params: params, result: result}).String()
 }

@@ -12,13 +12,19 @@ import (
 
 // A val is an expression that has been lowered.
 type val struct {
-	op    core.Operand
-	typ   *typ
-	place *place // where it was read from, if from a variable or a part of one
-	at    source.Span
+	op        core.Operand
+	typ       *typ
+	place     *place // where it was read from, if from a variable or a part of one
+	at        source.Span
+	temporary *owner // set if it holds a resource that no variable owns
 	// diverges is set for a call of `panic`, after which no `return` is needed.
 	diverges bool
 }
+
+// A lowered is a val that stands as an expression, in a call that the library makes.
+type lowered struct{ val }
+
+func (e *lowered) span() source.Span { return e.at }
 
 func bad(at source.Span) val { return val{op: core.UnitValue, typ: tBad, at: at} }
 
@@ -35,11 +41,13 @@ func (f *body) expr(e expr, want *typ) val {
 		v.at = e.at
 		return v
 	case *chain:
-		return f.chain(e, want, false)
+		return f.chain(e, call{want: want})
 	case *unaryExpr:
 		return f.unary(e, want)
 	case *binaryExpr:
 		return f.binary(e, want)
+	case *lowered:
+		return e.val
 	case *implication:
 		return f.implication(e)
 	case *quantifier:
@@ -76,6 +84,8 @@ func (f *body) coerce(v val, want *typ) val {
 	case v.typ == tBad || want == tBad:
 	case fits(v.typ, want):
 		return v
+	case differsInForeign(v.typ, want):
+		return f.reinterpret(v, want)
 	case f.spec && v.typ.isSequence() && want.isSequence() && fits(v.typ.elem(), want.elem()):
 		return val{op: v.op, typ: f.compose(want.kind, nil, v.typ.elem()), at: v.at}
 	case want.kind == kindInterface && v.typ.kind == kindStruct && satisfies(v.typ, want.decl):
@@ -90,7 +100,10 @@ func (f *body) coerce(v val, want *typ) val {
 }
 
 func (x *context) mismatch(v val, want *typ) {
-	x.errorf(source.CodeType, v.at, "expected `%s`, found `%s`", want, v.typ).Hint = conversionHint(v.typ, want)
+	diagnostic := x.errorf(source.CodeType, v.at, "expected `%s`, found `%s`", want, v.typ)
+	if diagnostic.Hint = conversionHint(v.typ, want); want.String() == v.typ.String() {
+		diagnostic.Hint = "they are two types of one name, from different files"
+	}
 }
 
 // conversionHint says how to get a want from a value of type t.
@@ -186,6 +199,9 @@ func (f *body) adapts(e expr) bool {
 	case *ident:
 		k := f.constants[e.text]
 		return k != nil && k.adapts() && f.findLocal(e.text) == nil
+	case *chain:
+		k := f.importedConstant(e)
+		return k != nil && k.adapts()
 	case *unaryExpr:
 		return f.adapts(e.operand)
 	case *binaryExpr:
@@ -204,40 +220,47 @@ func (f *body) name(name ident, want *typ) val {
 		return val{op: l.v, typ: l.typ, place: placeOf(l, name.at), at: name.at}
 	}
 	if k := f.constants[name.text]; k != nil && name.text != "_" {
-		if !f.usable(name.text, k.broken) {
-			return bad(name.at)
-		}
-		if k.ghost {
-			f.useGhost("ghost constant", name)
-		}
-		if !k.adapts() {
-			want = k.typ
-		}
-		return f.literal(k.literal, want, name.at)
+		return f.constant(f.module, name, want, name.at)
 	}
 	if v := f.findVariant(name.text, want); v != nil {
-		return f.construct(v, call{at: name.at, want: want})
+		return f.construct(v, call{at: name.at, name: name, want: want})
 	}
 	if fn := f.findFunction(name.text); fn != nil {
+		f.referToFunction(name, fn)
 		return f.functionValue(fn, want, name.at)
 	}
 	f.unknownName("name", name)
 	return bad(name.at)
 }
 
-// chain lowers a head and its suffixes. want and spawned are about the last suffix.
-func (f *body) chain(e *chain, want *typ, spawned bool) val {
-	callOf := func(i int) call {
-		s := e.suffixes[i]
-		if i < len(e.suffixes)-1 {
-			return call{at: s.at, args: s.args, want: tUnknown}
-		}
-		return call{at: s.at, args: s.args, want: want, spawned: spawned}
+func (f *body) constant(home *module, name ident, want *typ, at source.Span) val {
+	k := home.constants[name.text]
+	f.refer(name, k.at, k.typ.String)
+	if !f.usableFrom(home, name.text, k.broken) {
+		return bad(at)
 	}
-	v, taken := f.namedHead(e, callOf(0))
-	next := 1
-	if !taken {
-		v, next = f.value(e.head, tUnknown), 0
+	if k.ghost {
+		f.useGhost("ghost constant", name)
+	}
+	if !k.adapts() {
+		want = k.typ
+	}
+	return f.literal(k.literal, want, at)
+}
+
+// chain lowers a head and its suffixes. last says what is asked of the last suffix.
+func (f *body) chain(e *chain, last call) val {
+	callOf := func(i int) call {
+		s, c := e.suffixes[i], call{want: tUnknown}
+		if i == len(e.suffixes)-1 {
+			c = last
+		}
+		c.at, c.name, c.args = s.at, s.name, s.args
+		return c
+	}
+	v, next := f.namedHead(e, callOf)
+	if next == 0 {
+		v = f.value(e.head, tUnknown)
 	}
 	for i := next; i < len(e.suffixes); i++ {
 		v = f.suffix(v, e.suffixes[i], callOf(i))
@@ -245,28 +268,39 @@ func (f *body) chain(e *chain, want *typ, spawned bool) val {
 	return v
 }
 
-// namedHead lowers the head with its first suffix, if the head names a function, type or module.
-func (f *body) namedHead(e *chain, first call) (v val, taken bool) {
+// namedHead lowers the head, if it names a function, type or module, with the suffixes that this takes.
+func (f *body) namedHead(e *chain, callOf func(int) call) (v val, taken int) {
 	name, named := e.head.(*ident)
 	if !named {
-		return v, false
+		return v, 0
 	}
 	s, l := e.suffixes[0], f.findLocal(name.text)
-	switch {
+	switch decl := f.findType(name.text); {
 	case s.kind == suffixCall && (l == nil || !l.typ.is(kindFunc, kindBad) && f.findFunction(name.text) != nil):
-		return f.callName(*name, first), true
-	case l != nil || s.kind != suffixField && s.kind != suffixMethod:
-	case f.modules[name.text] != nil:
-		return f.moduleMember(*name, s, first), true
-	case f.findType(name.text) != nil && f.findType(name.text).kind == kindEnum:
-		return f.qualifiedVariant(f.findType(name.text), s.name, first), true
+		first := callOf(0)
+		first.name = *name
+		return f.callName(first), 1
+	case l != nil || !s.selects():
+	case f.imports[name.text] != nil:
+		return f.moduleMember(*name, e.suffixes, callOf)
+	case decl != nil && decl.kind == kindEnum:
+		f.referToType(*name, decl)
+		return f.qualifiedVariant(decl, callOf(0)), 1
 	}
-	return v, false
+	return v, 0
 }
+
+func (s *suffix) selects() bool { return s.kind == suffixField || s.kind == suffixMethod }
 
 func (f *body) suffix(v val, s *suffix, c call) val {
 	switch s.kind {
 	case suffixField:
+		if v.typ == tForeign {
+			return f.unknownCall(s.name.text, call{at: s.at, receiver: &v, want: c.want})
+		}
+		if v.typ.kind == kindStruct && v.typ.decl.table && s.name.text == "count" {
+			return val{op: f.b.Op(core.OpLen, core.I64, s.at, v.op), typ: tInt, at: s.at}
+		}
 		i, t := f.fieldOf(v.typ, s.name)
 		if t == tBad {
 			return bad(s.at)
@@ -279,7 +313,7 @@ func (f *body) suffix(v val, s *suffix, c call) val {
 	case suffixTry:
 		return f.try(v, s.at)
 	}
-	return f.subscript(v, s)
+	return f.subscript(f.sequence(v), s)
 }
 
 func (f *body) subscript(array val, s *suffix) val {
@@ -304,6 +338,13 @@ func (f *body) subscript(array val, s *suffix) val {
 	return val{op: f.index(array.op, from.op, s.at), typ: elem, place: array.place.into(elem, 0, from.op, s.at), at: s.at}
 }
 
+// check fails the run at site unless cond holds. The library's code is written so that it does.
+func (f *body) check(cond core.Operand, site *core.Site) {
+	if !f.builtin {
+		f.b.Check(cond, site)
+	}
+}
+
 // test computes a comparison or connective that the reader didn't write.
 func (f *body) test(op core.Op, args ...core.Operand) core.Operand {
 	return f.b.Op(op, core.Bool, nowhere, args...)
@@ -312,7 +353,7 @@ func (f *body) test(op core.Op, args ...core.Operand) core.Operand {
 func (f *body) slice(array, from, to core.Operand, at source.Span) core.Operand {
 	ordered := f.test(core.OpAnd, f.test(core.OpLe, integer(0), from), f.test(core.OpLe, from, to))
 	within := f.test(core.OpLe, to, f.b.Op(core.OpLen, core.I64, nowhere, array))
-	f.b.Check(f.test(core.OpAnd, ordered, within), &core.Site{Kind: core.SiteIndex, Span: at, Code: "slice_out_of_range", Message: "slice bounds out of range"})
+	f.check(f.test(core.OpAnd, ordered, within), &core.Site{Kind: core.SiteIndex, Span: at, Code: "slice_out_of_range", Message: "slice bounds out of range"})
 	return f.b.Op(core.OpSlice, array.TypeOf(), at, array, from, to)
 }
 
@@ -321,6 +362,10 @@ func (f *body) try(v val, at source.Span) val {
 	if v.typ == tBad {
 		return bad(at)
 	}
+	if _, fallible := outcomeOf(f.returns); v.typ == tForeign && fallible && len(f.returns.args) > 0 {
+		v = f.reinterpret(v, f.apply(f.returns.decl, append([]*typ{tForeign}, f.returns.args[1:]...)...))
+	}
+	owned := f.consume(v)
 	given, ok := outcomeOf(v.typ)
 	if !ok {
 		f.errorf(source.CodeType, at, "`?` takes an `Option` or a `Result`, not `%s`", v.typ)
@@ -333,10 +378,15 @@ func (f *body) try(v val, at source.Span) val {
 				payload = append(payload, f.b.Payload(v.op, given.failure.index, i))
 			}
 			f.b.Move(f.b.Func.Result, f.b.OpN(core.OpMakeVariant, returned.index, f.coreOf(f.returns), at, payload...), at)
+			f.dropSince(0)
 			f.b.Exit(f.exit)
 		})
 	}
-	return val{op: f.b.Payload(v.op, given.success.index, 0), typ: f.substitute(given.success.fields[0].typ, bindingsOf(v.typ)), at: at}
+	payload := val{op: f.b.Payload(v.op, given.success.index, 0), typ: f.substitute(given.success.fields[0].typ, bindingsOf(v.typ)), at: at}
+	if owned {
+		return f.fresh(payload)
+	}
+	return payload
 }
 
 // canReturn finds the variant by which the function can pass on the failure of a t.

@@ -27,6 +27,8 @@ type body struct {
 	captures map[string]*local
 	captured []core.Operand // in the outer function
 
+	ownership
+	within    source.Span // the innermost block
 	loop      *loopLabels
 	nurseries int
 	panics    bool
@@ -40,6 +42,8 @@ type local struct {
 	typ      *typ
 	v        *core.Var
 	origin   origin
+	at       source.Span // of its name, where it is declared
+	owner    *owner      // set if it holds a resource
 	ghost    bool
 	passed   *core.Var // of a parameter: what the caller gave
 	writes   int       // how many of the statements lowered so far change it
@@ -70,7 +74,7 @@ func newBody(x *context, f *core.Func, returns *typ) *body {
 
 // lowerFunction fills in an instance, and returns why it is broken, if it is.
 func (c *compiler) lowerFunction(in instance, dry bool) string {
-	d, x, bound := in.fn.decl, c.newContext(in.fn.decl.name.at), bindings{in.fn.typeParams, in.args}
+	d, x, bound := in.fn.decl, in.fn.module.newContext(in.fn.decl.name.at), bindings{in.fn.typeParams, in.args}
 	for i, param := range bound.params {
 		x.typeNames[param.name] = in.args[i]
 	}
@@ -80,12 +84,18 @@ func (c *compiler) lowerFunction(in instance, dry bool) string {
 	params, result := c.specialise(&in.fn.signature, bound)
 	f := newBody(x, in.core, result)
 	f.dry, f.concrete = dry, !dry && len(in.args) > 0
+	if f.concrete {
+		x.names = nil
+	}
 	f.decl, f.spec, f.marked = d, d.ghost, d.ghost
 	locals := make([]*local, len(params))
 	for i, p := range params {
 		locals[i] = &local{name: p.name, typ: p.typ, v: in.core.Params[i], passed: in.core.Params[i], origin: fromParam}
 		if p.mode != "" {
 			locals[i].origin = fromMutParam
+		}
+		if p.name != "self" {
+			f.defineLocal(locals[i], d.params[i].name, d.at)
 		}
 	}
 	f.scoped(locals, func() {
@@ -96,6 +106,11 @@ func (c *compiler) lowerFunction(in instance, dry bool) string {
 		f.notePure("a specification function", in.core.Body.Body)
 	}
 	f.postconditions(d, locals)
+	if x.builtin { // a report shows no name that the reader didn't write
+		for _, v := range in.core.Vars {
+			v.Name = ""
+		}
+	}
 	return x.broken
 }
 
@@ -109,13 +124,16 @@ func (f *body) scoped(locals []*local, lower func()) {
 	f.scopes.Pop()
 }
 
-// declare adds a local to the innermost scope.
-func (f *body) declare(name ident, t *typ, v *core.Var, from origin) {
+// declare adds a local to the innermost scope, which ends where the given span does.
+func (f *body) declare(name ident, t *typ, v *core.Var, from origin, within source.Span) *local {
 	if name.text != "_" && f.scopes.InInnermost(name.text) {
 		f.errorf(source.CodeDuplicate, name.at, "`%s` is already declared in this scope", name.text).
 			Hint = "choose another name, or declare it once with `var` and assign to it"
 	}
-	f.scopes.Declare(name.text, &local{name: name.text, typ: t, v: v, origin: from, ghost: v.Ghost})
+	l := &local{name: name.text, typ: t, v: v, origin: from, ghost: v.Ghost}
+	f.scopes.Declare(name.text, l)
+	f.defineLocal(l, name, name.at.To(within))
+	return l
 }
 
 func (f *body) functionBody(d *funcDecl, params []*local) {
@@ -131,13 +149,19 @@ func (f *body) functionBody(d *funcDecl, params []*local) {
 			}
 		}
 	}
+	var moved []*local
+	for i, l := range params {
+		if d.params[i].mode == "move" && (d.name.text != "drop" || i > 0) {
+			moved = append(moved, l)
+		}
+	}
 	if len(detachable) == 0 {
-		f.wholeBody(d.body, "`"+d.name.text+"`", d.name.at)
+		f.wholeBody(d.body, moved, "`"+d.name.text+"`", d.name.at)
 		return
 	}
 	f.b.Block(func(exit *core.Block) {
 		f.exit = exit
-		f.wholeBody(d.body, "`"+d.name.text+"`", d.name.at)
+		f.wholeBody(d.body, moved, "`"+d.name.text+"`", d.name.at)
 	})
 	for _, l := range detachable {
 		f.shareWrites(l)
@@ -149,8 +173,10 @@ func (f *body) shareWrites(l *local) {
 	f.b.If(l.detached, nowhere, nil, func() { f.b.Move(l.shared, l.v, nowhere) })
 }
 
-func (f *body) wholeBody(code *block, what string, at source.Span) {
-	returned := f.statements(code)
+func (f *body) wholeBody(code *block, moved []*local, what string, at source.Span) {
+	var returned bool
+	f.within = code.at
+	f.owning(moved, func() { returned = f.statements(code) })
 	if f.returns == tUnknown {
 		f.returns = tUnit
 	}
@@ -166,7 +192,7 @@ func (f *body) wholeBody(code *block, what string, at source.Span) {
 
 func (c *compiler) lowerRefinement(t *namedType) {
 	where, refinement := *t.syntax.where, t.refinement
-	f := newBody(c.newContext(t.syntax.name.at), refinement, tBool)
+	f := newBody(t.module.newContext(t.syntax.name.at), refinement, tBool)
 	f.scopes.Declare("self", &local{name: "self", typ: t.base, v: refinement.Params[0], origin: fromParam})
 	test := f.pure("where", func() core.Operand { return f.expect(where.expr, tBool).op })
 	f.b.Body(func() {
@@ -195,6 +221,7 @@ func (f *body) findLocal(name string) *local {
 // useLocal is findLocal for a name that is there. It captures one from outside a lambda.
 func (f *body) useLocal(name ident) *local {
 	if l, found := f.scopes.Lookup(name.text); found {
+		f.refer(name, l.at, l.typ.String)
 		if l.ghost {
 			f.useGhost("ghost variable", name)
 		}
@@ -209,10 +236,12 @@ func (f *body) useLocal(name ident) *local {
 			f.errorf(source.CodeType, name.at, "a lambda can't capture `%s`, which is a struct or an array", name.text).
 				Hint = "pass it as a parameter, or copy the part you need into a variable first"
 		}
-		f.captures[name.text] = &local{name: name.text, typ: outside.typ, v: f.b.Func.NewCapture(name.text, outside.v.Type), origin: fromCapture}
+		f.captures[name.text] = &local{name: name.text, typ: outside.typ, v: f.b.Func.NewCapture(name.text, outside.v.Type), origin: fromCapture, at: outside.at}
 		f.captured = append(f.captured, outside.v)
 	}
-	return f.captures[name.text]
+	l := f.captures[name.text]
+	f.refer(name, l.at, l.typ.String)
+	return l
 }
 
 func (f *body) lambda(e *lambda, want *typ) val {
@@ -222,21 +251,25 @@ func (f *body) lambda(e *lambda, want *typ) val {
 		wanted = slices.Clone(want.args)
 	case want == tBad:
 		wanted = slices.Repeat([]*typ{tBad}, len(wanted))
+	case want == tForeign:
+		wanted = append(slices.Repeat([]*typ{tForeign}, len(e.params)), tUnknown)
 	case want != tUnknown:
 		f.errorf(source.CodeType, e.at, "expected `%s`, found a lambda with %s", want, counted(len(e.params), "parameter"))
 		return bad(e.at)
 	}
 	lowered := core.NewFunc("lambda", core.RoleLocal, core.Unit)
-	lowered.NameSpan, lowered.Span = e.at, e.at
+	if lowered.NameSpan, lowered.Span = e.at, e.at; f.builtin {
+		lowered.Role = core.RoleLibrary
+	}
 	inner := newBody(f.context, lowered, wanted[len(e.params)])
 	inner.outer, inner.captures, inner.dry, inner.concrete = f, map[string]*local{}, f.dry, f.concrete
 	inner.spec, inner.marked = f.spec, f.marked
 	ghostUses := f.ghostUses
 	for i, p := range e.params {
 		wanted[i] = f.lambdaParam(p, wanted[i])
-		inner.declare(p.name, wanted[i], lowered.NewParam(p.name.text, f.coreOf(wanted[i])), fromParam)
+		inner.declare(p.name, wanted[i], lowered.NewParam(p.name.text, f.coreOf(wanted[i])), fromParam, e.at)
 	}
-	inner.b.Body(func() { inner.wholeBody(e.body, "this lambda", e.at) })
+	inner.b.Body(func() { inner.wholeBody(e.body, nil, "this lambda", e.at) })
 	lowered.Ghost = f.marked || f.ghostUses != ghostUses
 	lowered.Result.Type, wanted[len(e.params)] = f.coreOf(inner.returns), inner.returns
 	return f.closure(lowered, f.compose(kindFunc, nil, wanted...), inner.captured, e.at)

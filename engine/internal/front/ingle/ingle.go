@@ -1,6 +1,7 @@
-// Package ingle is the front end for Ingle: it reads a file, checks it and
-// lowers it to the typed core.
+// Package ingle is the front end for Ingle: it reads files and what they import,
+// checks them and lowers them to the typed core.
 //
+// Imports may form cycles, so each stage runs over every module before the next.
 // After parsing, the declarations are resolved: types, then constants and
 // signatures. Each body is then checked and lowered in one walk, with the type
 // that its context expects passed down. A generic function is walked once with
@@ -20,102 +21,102 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
-// A compiler holds what is known about one file.
+// A compiler holds what the modules of one program share.
 type compiler struct {
-	file    *source.File
+	project *load.Project
 	diags   *source.Diagnostics
-	syntax  *fileSyntax
 	library *library.Library
 	guard   stack.Guard
 	at      source.Span // what is being worked on, for an error about a limit
 
+	parsed   map[*source.File]*fileSyntax
+	modules  []*module // the prelude, the roots, then the imports as they are found
+	byFile   map[*source.File]*module
+	standard map[string]*module
+	prelude  *module
+
 	interner
-	weights        map[*typ]weight
-	builtinTypes   map[string]*namedType
-	option, result *namedType // those that the library returns
-	natives        map[*native]*function
+	weights map[*typ]weight
+	natives map[*native]*function
 
-	namedTypes []*namedType // the built-in ones too, in source order
-	types      map[string]*namedType
-	variants   map[string]*variant
-	constants  map[string]*constant
-	modules    map[string]*module
-	functions  map[string]*function // free ones, C's too
-	declared   []*function          // methods too, in source order
-
-	instances     map[instanceKey]*core.Func
-	queue         []instance
-	instanceCount int
-	instanceBytes int
-	dispatchers   []*dispatcher
-	standIns      map[*function]*core.Func // for the methods of Hash, Eq and Show
+	instances   map[instanceKey]*core.Func
+	queue       []instance
+	dispatchers []*dispatcher
+	standIns    map[standInKey]*core.Func // for the methods of Hash, Eq and Show
 	// methodKinds says what a method call on a type parameter was found to mean,
 	// so that it means the same in every instance.
-	methodKinds map[*suffix]methodKind
-	pureCode    []pureCode
-	implied     map[*namedType][]impliedClause
-	refinements []*namedType
+	methodKinds  map[*suffix]methodKind
+	pureCode     []pureCode
+	implied      map[*namedType][]impliedClause
+	refinements  []*namedType
+	sharedFields []sharedField
+
+	hasResource bool          // whether any file declares one
+	resources   map[*typ]bool // a cache for holdsResource
+	droppers    map[*typ]*core.Func
 }
 
-func newCompiler(file *source.File, diags *source.Diagnostics) *compiler {
+func newCompiler(project *load.Project, diags *source.Diagnostics, parsed map[*source.File]*fileSyntax) *compiler {
 	return &compiler{
-		file: file, diags: diags, library: library.New(), interner: newInterner(),
-		syntax:  newParser(file, diags).parseFile(),
-		weights: map[*typ]weight{}, builtinTypes: map[string]*namedType{}, natives: map[*native]*function{},
-		types: map[string]*namedType{}, variants: map[string]*variant{}, constants: map[string]*constant{},
-		modules: map[string]*module{}, functions: map[string]*function{},
-		instances: map[instanceKey]*core.Func{}, methodKinds: map[*suffix]methodKind{}, standIns: map[*function]*core.Func{},
-		implied: map[*namedType][]impliedClause{},
+		project: project, diags: diags, library: library.New(), interner: newInterner(),
+		parsed: parsed, byFile: map[*source.File]*module{}, standard: map[string]*module{},
+		weights: map[*typ]weight{}, natives: map[*native]*function{}, instances: map[instanceKey]*core.Func{},
+		standIns: map[standInKey]*core.Func{}, methodKinds: map[*suffix]methodKind{}, implied: map[*namedType][]impliedClause{},
+		resources: map[*typ]bool{}, droppers: map[*typ]*core.Func{},
 	}
 }
 
-// Compile checks an Ingle file and lowers it. Functions that an error touches
-// are in the program, but broken.
+// Compile checks the roots of a project and lowers them, with all that they
+// import. Functions that an error touches are in the program, but broken.
 func Compile(project *load.Project, diags *source.Diagnostics) *core.Program {
-	file := project.Roots[0]
-	c := newCompiler(file, diags)
-	program := project.Program(notation)
-	if reason := c.withinLimits(func() { c.lower(program) }); reason != "" {
-		program.Funcs, program.Main, program.Finish = nil, nil, nil
-		for _, d := range c.syntax.funcs {
-			program.Funcs = append(program.Funcs, brokenFunc(d, reason))
+	parsed := map[*source.File]*fileSyntax{}
+	for {
+		c, program := newCompiler(project, diags, parsed), project.Program(notation)
+		if c.withinLimits(func() { c.lower(program) }) {
+			return program
 		}
-		program.Link()
 	}
-	return program
 }
 
 func (c *compiler) lower(program *core.Program) {
-	c.declareTypes()
-	c.declareValues()
-	for _, t := range c.namedTypes {
+	c.loadModules()
+	types := c.declareTypes()
+	declared := c.declareValues()
+	for _, t := range types {
+		c.checkConformance(t)
+	}
+	for _, t := range types {
 		c.checkInvariants(t)
 	}
-	for _, fn := range c.declared {
+	for _, fn := range declared {
 		c.checkGeneric(fn)
 	}
-	for _, fn := range c.declared {
-		c.declareFunc(fn)
-	}
-	for _, fn := range c.declared {
-		program.Funcs = append(program.Funcs, fn.core)
+	for _, fn := range declared {
+		if !fn.module.builtin { // the library's are lowered when they are called
+			c.declareFunc(fn)
+			program.Funcs = append(program.Funcs, fn.core)
+		}
 	}
 	for _, t := range c.refinements {
 		c.lowerRefinement(t)
 	}
 	c.lowerQueued()
-	c.exemptHelpers()
-	if main := c.entryPoint(); main != nil {
+	for _, t := range types {
+		exemptHelpers(c.implied[t])
+	}
+	if main := c.byFile[program.File].entryPoint(); main != nil {
 		program.Main, program.Finish = main.core, c.finisher(main)
 	}
+	c.checkSharedFields()
 	program.Link()
 	if !c.checkPurity(program) {
 		program.Link()
 	}
+	c.warnOfBrokenImports()
 	library.AddFacts(program)
 }
 
-// A limitPassed abandons the whole file, since what was being built is shared by many functions.
+// A limitPassed abandons a whole file, since what was being built is shared by many functions.
 type limitPassed struct{ message, hint string }
 
 // passLimit is for the limits on what generics grow to.
@@ -123,28 +124,43 @@ func passLimit(format string, limit int) {
 	panic(limitPassed{fmt.Sprintf(format, limit), "look for a generic type or function that uses itself at an ever larger type"})
 }
 
-func (c *compiler) withinLimits(work func()) (reason string) {
+// withinLimits reports whether work ran to its end. If not, the file that passed
+// a limit is emptied, so that the others can be compiled afresh without it.
+func (c *compiler) withinLimits(work func()) (finished bool) {
 	defer func() {
 		switch failure := recover().(type) {
 		case nil:
 		case limitPassed:
 			diagnostic := c.diags.Errorf(source.CodeLimit, c.at, "%s", failure.message)
-			diagnostic.Hint = failure.hint
-			reason = reasonOf(c.file, diagnostic)
+			file := c.project.Files.File(c.at.Start)
+			diagnostic.Hint, c.parsed[file] = failure.hint, c.parsed[file].abandon(reasonOf(file, diagnostic))
 		default:
 			panic(failure)
 		}
 	}()
 	work()
-	return ""
+	return true
+}
+
+// abandon is what is left of a file that can't be used at all: the names of its functions.
+func (s *fileSyntax) abandon(reason string) *fileSyntax {
+	if s.abandoned != "" {
+		panic("ingle: an empty file passed a limit")
+	}
+	left := &fileSyntax{abandoned: reason}
+	for _, d := range s.funcs {
+		name := ident{d.name.node, label(d)}
+		left.funcs = append(left.funcs, &funcDecl{node: d.node, name: name, hasContract: d.hasContract, ghost: d.ghost, broken: reason})
+	}
+	return left
 }
 
 // entryPoint is `main`, or else the first function, if it can be called with nothing.
-func (c *compiler) entryPoint() *function {
-	main := c.functions["main"]
-	for i := 0; main == nil && i < len(c.declared); i++ {
-		if c.declared[i].owner == nil && !c.declared[i].decl.ghost {
-			main = c.declared[i]
+func (m *module) entryPoint() *function {
+	main := m.functions["main"]
+	for i := 0; main == nil && i < len(m.declared); i++ {
+		if m.declared[i].owner == nil && !m.declared[i].decl.ghost {
+			main = m.declared[i]
 		}
 	}
 	if main == nil || main.core == nil || main.decl.ghost || len(main.decl.params)+len(main.typeParams) > 0 {

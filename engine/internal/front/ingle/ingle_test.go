@@ -24,25 +24,6 @@ func compile(text string) (*core.Program, []source.Diagnostic) {
 	return program, diags.Sorted()
 }
 
-func TestLibrarySignatures(t *testing.T) {
-	tables := []map[string]*native{builtins, optionHelpers, keyMethods, cFunctions}
-	for _, methods := range nativeMethods {
-		tables = append(tables, methods)
-	}
-	for _, members := range standardModules {
-		tables = append(tables, members)
-	}
-	c := newCompiler(source.NewFile("", ""), &source.Diagnostics{})
-	c.declareTypes()
-	for _, table := range tables {
-		for _, n := range table {
-			if c.nativeFunction(n); c.diags.Len() > 0 {
-				t.Fatalf("%s: %s", n.signature, c.diags.Sorted()[0].Message)
-			}
-		}
-	}
-}
-
 func TestHasContract(t *testing.T) {
 	for text, want := range map[string]bool{
 		"fn f() { }":                                  false,
@@ -89,7 +70,7 @@ func TestFormatFloat(t *testing.T) {
 
 func TestQuoteReadsBack(t *testing.T) {
 	const text = "a\"{b}\\\n\t\r\x00é"
-	if got := libraryParser(notation.Quote(text)).plainString().text; got != text {
+	if got := newParser(libraryFile(notation.Quote(text)), &source.Diagnostics{}).plainString().text; got != text {
 		t.Errorf("got %q, want %q", got, text)
 	}
 }

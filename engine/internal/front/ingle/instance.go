@@ -40,6 +40,9 @@ func brokenFunc(d *funcDecl, reason string) *core.Func {
 
 // shell is fn at the given type arguments, with its parameters but no body.
 func (c *compiler) shell(fn *function, args []*typ, role core.Role) *core.Func {
+	if fn.module.std != nil {
+		role = core.RoleLibrary
+	}
 	params, result := c.specialise(&fn.signature, bindings{fn.typeParams, args})
 	f := newFunc(fn.decl, role, c.coreOf(result))
 	for _, p := range params {
@@ -52,7 +55,7 @@ func (c *compiler) shell(fn *function, args []*typ, role core.Role) *core.Func {
 // checkGeneric finds the errors of a generic function, whatever its type arguments.
 func (c *compiler) checkGeneric(fn *function) {
 	if fn.broken == "" && len(fn.typeParams) > 0 {
-		c.at = fn.decl.name.at
+		fn.module.workAt(fn.decl.name.at)
 		fn.broken = c.lowerFunction(instance{fn, fn.typeParams, c.shell(fn, fn.typeParams, core.RoleInstance)}, true)
 	}
 }
@@ -62,7 +65,7 @@ func (c *compiler) declareFunc(fn *function) {
 		fn.core = brokenFunc(fn.decl, fn.broken)
 		return
 	}
-	c.at = fn.decl.name.at
+	fn.module.workAt(fn.decl.name.at)
 	args := make([]*typ, len(fn.typeParams))
 	for i, param := range fn.typeParams {
 		args[i] = c.representative(param, fn.decl.hasContract)
@@ -105,13 +108,13 @@ func (c *compiler) instantiate(fn *function, args []*typ, role core.Role) *core.
 		return f
 	}
 	if role == core.RoleInstance {
-		c.instanceCount++
-		c.instanceBytes += fn.decl.at.End - fn.decl.at.Start
+		c.spent.instances++
+		c.spent.instanceBytes += fn.decl.at.End - fn.decl.at.Start
 	}
-	if c.instanceCount > maxInstances {
+	if c.spent.instances > maxInstances {
 		passLimit("generic functions need more than the limit of %d instances", maxInstances)
 	}
-	if c.instanceBytes > maxInstanceBytes {
+	if c.spent.instanceBytes > maxInstanceBytes {
 		passLimit("the instances of generic functions come to more than the limit of %d bytes", maxInstanceBytes)
 	}
 	f := c.shell(fn, args, role)
@@ -150,7 +153,7 @@ type dispatcher struct {
 func (c *compiler) dispatcherOf(method *function, call source.Span) *core.Func {
 	if method.dispatcher == nil {
 		f := c.shell(method, []*typ{c.apply(method.owner)}, core.RoleLocal)
-		if f.Span = f.NameSpan; method.owner.scope.builtin {
+		if f.Span = f.NameSpan; method.module.builtin {
 			f.Span, f.NameSpan = call, call
 		}
 		method.dispatcher = &dispatcher{method: method, core: f}
@@ -165,7 +168,7 @@ func (c *compiler) findTargets(d *dispatcher) {
 		if method := t.decl.methods[d.method.decl.name.text]; method.unusable == "" {
 			target = c.instantiate(method, t.args, core.RoleInstance)
 		} else {
-			d.core.Broken = dependsOn(method.name, method.unusable)
+			d.core.Broken = d.method.module.dependsOn(method.module, method.name, method.unusable)
 		}
 		d.targets = append(d.targets, target)
 	}
@@ -174,7 +177,7 @@ func (c *compiler) findTargets(d *dispatcher) {
 func (d *dispatcher) lower() {
 	f, b := d.core, core.NewBuilder(d.core)
 	if len(d.targets) == 0 {
-		f.Broken = "no struct in this file implements `" + d.method.owner.name + "`"
+		f.Broken = "no struct in this program implements `" + d.method.owner.name + "`"
 	}
 	if f.Broken != "" {
 		return

@@ -21,7 +21,7 @@ type impliedClause struct {
 
 // invariantScope is where the invariants of t mean what they should of the value v.
 func (c *compiler) invariantScope(t *typ, b *core.Builder, v *core.Var) *body {
-	x := c.newContext(t.decl.syntax.name.at)
+	x := t.decl.module.newContext(t.decl.syntax.name.at)
 	for i, param := range t.decl.params {
 		x.typeNames[param.name] = t.args[i]
 	}
@@ -49,31 +49,30 @@ func (f *body) invariantsOf(name string, t *typ, v *core.Var, kind string) (clau
 		return nil
 	}
 	f.b.Func.HasContract = true
-	if !f.usable(t.decl.name, t.decl.badInvariant) || f.dry {
+	if !f.usableFrom(t.decl.module, t.decl.name, t.decl.badInvariant) || f.dry {
 		return nil
 	}
 	inner := f.invariantScope(t, f.b, v)
-	inner.concrete = len(t.args) > 0
+	inner.concrete, inner.names = len(t.args) > 0, nil
 	for _, c := range t.decl.syntax.invariants {
 		lowered := inner.condition(c, kind)
 		lowered.Site.Message = fmt.Sprintf("the invariant of `%s` must hold of `%s`", t.decl.name, name)
 		clauses = append(clauses, lowered)
 		f.implied[t.decl] = append(f.implied[t.decl], impliedClause{f.b.Func, f.decl, lowered})
 	}
-	f.breakWith(inner.broken)
+	f.usableFrom(t.decl.module, t.decl.name, inner.broken)
+	f.workAt(f.decl.name.at)
 	return clauses
 }
 
-// exemptHelpers takes each struct's invariants off the functions that they call.
-func (c *compiler) exemptHelpers() {
-	for _, t := range c.namedTypes {
-		helpers := calledFrom(c.implied[t])
-		for _, implied := range c.implied[t] {
-			if f := implied.of; helpers[f.NameSpan] {
-				isIt := func(c *core.Clause) bool { return c == implied.clause }
-				f.Requires, f.Ensures = slices.DeleteFunc(f.Requires, isIt), slices.DeleteFunc(f.Ensures, isIt)
-				f.HasContract = implied.decl.hasContract || len(f.Requires)+len(f.Ensures) > 0
-			}
+// exemptHelpers takes a struct's invariants off the functions that they call.
+func exemptHelpers(clauses []impliedClause) {
+	helpers := calledFrom(clauses)
+	for _, implied := range clauses {
+		if f := implied.of; helpers[f.NameSpan] {
+			isIt := func(c *core.Clause) bool { return c == implied.clause }
+			f.Requires, f.Ensures = slices.DeleteFunc(f.Requires, isIt), slices.DeleteFunc(f.Ensures, isIt)
+			f.HasContract = implied.decl.hasContract || len(f.Requires)+len(f.Ensures) > 0
 		}
 	}
 }

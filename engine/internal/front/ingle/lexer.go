@@ -81,6 +81,25 @@ func changesVariable(line string) bool {
 	return tokens[0].kind == tokenName && (tokens[1].is(assignments...) || tokens[1].is(".", "[") && slices.ContainsFunc(tokens, writes))
 }
 
+// Tokens gives the spans of a file's tokens, those in specification comments too. A whole string is one.
+func Tokens(file *source.File) (spans []source.Span) {
+	quotes := 0
+	for _, t := range tokenize(file, &source.Diagnostics{}) {
+		if quotes > 0 {
+			spans[len(spans)-1].End = t.span.End
+		} else if t.kind != tokenEnd {
+			spans = append(spans, t.span)
+		}
+		switch t.kind {
+		case tokenQuote:
+			quotes++
+		case tokenUnquote:
+			quotes--
+		}
+	}
+	return spans
+}
+
 // tokenize splits a file into tokens, the last of which is tokenEnd.
 func tokenize(file *source.File, diags *source.Diagnostics) []token {
 	text := file.Text
@@ -100,6 +119,9 @@ func tokenize(file *source.File, diags *source.Diagnostics) []token {
 }
 
 func (l *lexer) span(start, end int) source.Span {
+	if l.base == libraryBase {
+		return nowhere
+	}
 	return source.Span{Start: l.base + start, End: l.base + end}
 }
 

@@ -13,6 +13,7 @@ import (
 type loopLabels struct {
 	done, next        *core.Block
 	breaks, continues bool
+	owners            int // how many there were outside the loop
 }
 
 func (f *body) jump(s *jumpStmt) {
@@ -23,9 +24,11 @@ func (f *body) jump(s *jumpStmt) {
 		f.errorf(source.CodeMisplaced, s.at, "`%s` must stand inside a loop", s.text)
 	case s.text == "break":
 		f.loop.breaks = true
+		f.dropSince(f.loop.owners)
 		f.b.Exit(f.loop.done)
 	default:
 		f.loop.continues = true
+		f.dropSince(f.loop.owners)
 		f.b.Exit(f.loop.next)
 	}
 }
@@ -53,7 +56,7 @@ func (f *body) loopClauses(s *loopStmt, loop *core.Loop) {
 
 // loopBody lowers one pass, and reports whether it can break.
 func (f *body) loopBody(s *loopStmt, done *core.Block) (breaks bool) {
-	outer, labels := f.loop, &loopLabels{done: done, next: &core.Block{}}
+	outer, labels := f.loop, &loopLabels{done: done, next: &core.Block{}, owners: len(f.owners)}
 	f.loop = labels
 	labels.next.Body = f.b.Code(func() { f.block(s.body) })
 	f.loop = outer
@@ -90,9 +93,9 @@ func (f *body) rangeLoop(s *loopStmt) {
 	}
 	if s.index != nil {
 		f.errorf(source.CodeType, s.index.at, "a range gives one value at a time").Hint = "write `for " + s.index.text + " in a..b`"
-		f.declare(*s.index, tBad, counter, fromLoop)
+		f.declare(*s.index, tBad, counter, fromLoop, s.body.at)
 	}
-	f.declare(*s.item, tInt, counter, fromLoop)
+	f.declare(*s.item, tInt, counter, fromLoop, s.body.at)
 	pass := func(loop *core.Loop, done *core.Block) {
 		f.loopClauses(s, loop)
 		f.loopBody(s, done)
@@ -111,7 +114,7 @@ func (f *body) rangeLoop(s *loopStmt) {
 }
 
 func (f *body) arrayLoop(s *loopStmt) {
-	array, elem := f.value(s.from, tUnknown), tBad
+	array, elem := f.sequence(f.value(s.from, tUnknown)), tBad
 	if array.typ.isSequence() {
 		elem = array.typ.elem()
 	} else if array.typ != tBad {
@@ -120,7 +123,7 @@ func (f *body) arrayLoop(s *loopStmt) {
 	counter, item := f.b.Copy(core.IntConst(core.I64, 0)), f.b.Func.NewVar(s.item.text, f.coreOf(elem))
 	if s.index != nil {
 		counter.Name = s.index.text
-		f.declare(*s.index, tInt, counter, fromLoop)
+		f.declare(*s.index, tInt, counter, fromLoop, s.body.at)
 	}
 	// How to read an element is known only after the body, so the code ahead of the loop waits too.
 	var ahead []core.Stmt
@@ -128,7 +131,7 @@ func (f *body) arrayLoop(s *loopStmt) {
 	code := f.b.Code(func() {
 		f.b.Count(counter, length, s.at, func(loop *core.Loop, done *core.Block) {
 			f.loopClauses(s, loop)
-			f.declare(*s.item, elem, item, fromLoop)
+			f.declare(*s.item, elem, item, fromLoop, s.body.at)
 			pass := f.b.Code(func() { f.loopBody(s, done) })
 			if elem != tBad {
 				var element func() core.Operand

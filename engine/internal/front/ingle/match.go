@@ -11,6 +11,9 @@ import (
 
 func (f *body) matchStmt(s *matchStmt) (leaves bool) {
 	subject := f.value(s.subject, tUnknown)
+	if subject.typ == tForeign {
+		return f.foreignMatch(s, subject)
+	}
 	if !subject.typ.underlying().is(kindEnum, kindInt, kindString, kindBool, kindBad) {
 		f.errorf(source.CodeType, subject.at, "`match` can't take `%s` apart", subject.typ).Hint = "it works on an enum, an integer, a string or a bool"
 		subject.typ = tBad
@@ -27,11 +30,11 @@ func (f *body) matchStmt(s *matchStmt) (leaves bool) {
 	for i, arm := range s.arms {
 		at := arm.patterns[0].at.To(arm.patterns[len(arm.patterns)-1].at)
 		arms[i] = check.Arm{Pattern: patterns[i], Span: at, Body: func(bound []check.Binding) {
-			f.scoped(localsOf(bound), func() { leaves = f.block(arm.body) && leaves })
+			f.scoped(f.localsOf(bound, arm), func() { leaves = f.block(arm.body) && leaves })
 		}}
 		if arm.guard != nil {
 			arms[i].Guard = func(bound []check.Binding) (holds core.Operand) {
-				f.scoped(localsOf(bound), func() { holds = f.expect(arm.guard, tBool).op })
+				f.scoped(f.localsOf(bound, arm), func() { holds = f.expect(arm.guard, tBool).op })
 				return holds
 			}
 		}
@@ -40,21 +43,31 @@ func (f *body) matchStmt(s *matchStmt) (leaves bool) {
 	return leaves
 }
 
-func localsOf(bound []check.Binding) (locals []*local) {
+func (f *body) localsOf(bound []check.Binding, arm matchArm) (locals []*local) {
 	for _, binding := range bound {
-		locals = append(locals, &local{name: binding.Name, typ: binding.Key.(*typ), v: binding.Var, origin: fromPattern})
+		l := &local{name: binding.Name, typ: binding.Key.(*typ), v: binding.Var, origin: fromPattern}
+		f.defineLocal(l, ident{node{binding.Span}, binding.Name}, binding.Span.To(arm.body.at))
+		locals = append(locals, l)
 	}
 	return locals
+}
+
+// leaves lists the names in an arm's patterns that have no parts.
+func (arm matchArm) leaves() (names []ident) {
+	for pending := slices.Clone(arm.patterns); len(pending) > 0; pending = pending[1:] {
+		p := pending[0]
+		if pending = append(pending, p.parts...); !p.hasParts && p.literal == nil {
+			names = append(names, p.name)
+		}
+	}
+	return names
 }
 
 // unmatchedArm finds the errors in an arm of a match that has one already.
 func (f *body) unmatchedArm(arm matchArm) (leaves bool) {
 	var locals []*local
-	for pending := slices.Clone(arm.patterns); len(pending) > 0; pending = pending[1:] {
-		p := pending[0]
-		if pending = append(pending, p.parts...); !p.hasParts {
-			locals = append(locals, &local{name: p.name.text, typ: tBad, v: f.b.Temp(core.Unit)})
-		}
+	for _, name := range arm.leaves() {
+		locals = append(locals, &local{name: name.text, typ: tBad, v: f.b.Temp(core.Unit)})
 	}
 	f.scoped(locals, func() {
 		if arm.guard != nil {
@@ -130,7 +143,8 @@ func (f *body) pattern(p *pattern, t *typ, outermost bool, names map[string]bool
 		}
 		names[p.name.text] = true
 		return check.Bind{Name: p.name.text, Span: p.at, Key: t}
-	case t.kind == kindStruct && p.name.text == t.decl.name && p.qualifier == nil:
+	case t.kind == kindStruct && p.name.text == t.decl.name && !t.decl.table && f.qualifies(p.qualifier, t.decl):
+		f.referToType(p.name, t.decl)
 		return check.Record{Fields: f.partPatterns(p, t, t.decl.fields, names)}
 	default:
 		f.errorf(source.CodeType, p.at, "this pattern can't match `%s`", t)
@@ -138,11 +152,23 @@ func (f *body) pattern(p *pattern, t *typ, outermost bool, names map[string]bool
 	return check.Wildcard{}
 }
 
+// qualifies reports whether a pattern's qualifier, if it has one, names decl or its module.
+func (f *body) qualifies(qualifier *ident, decl *namedType) bool {
+	switch {
+	case qualifier == nil:
+		return true
+	case qualifier.text == decl.name:
+		f.referToType(*qualifier, decl)
+		return true
+	}
+	return f.imports[qualifier.text] != nil && f.imported(*qualifier) == decl.module
+}
+
 func startsUpper(name string) bool { return 'A' <= name[0] && name[0] <= 'Z' }
 
 func (f *body) variantPattern(p *pattern, t *typ, names map[string]bool) check.Pattern {
 	v := t.decl.variantIndex[p.name.text]
-	if p.qualifier != nil && p.qualifier.text != t.decl.name {
+	if !f.qualifies(p.qualifier, t.decl) {
 		f.errorf(source.CodeType, p.at, "this pattern can't match `%s`", t)
 		return check.Wildcard{}
 	}
@@ -154,6 +180,7 @@ func (f *body) variantPattern(p *pattern, t *typ, names map[string]bool) check.P
 		f.errorf(source.CodeUndefined, p.name.at, "`%s` has no variant `%s`", t, p.name.text).Hint = hint
 		return check.Wildcard{}
 	}
+	f.refer(p.name, v.at, v.String)
 	return check.Variant{Family: t.decl.family, Index: v.index, Payload: f.partPatterns(p, t, v.fields, names)}
 }
 

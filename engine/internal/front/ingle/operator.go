@@ -40,6 +40,9 @@ func isComparison(level int) bool { return level == levelEquality || level == le
 
 func (f *body) unary(e *unaryExpr, want *typ) val {
 	v := f.value(e.operand, numericOnly(want))
+	if v.typ == tForeign {
+		return f.unknownCall(e.op, call{at: e.at, receiver: &v, want: want})
+	}
 	op, ok := prefixOperations[e.op][v.typ.kind]
 	if !ok {
 		f.badOperand(e.op, v.typ, e.at)
@@ -108,6 +111,9 @@ func (f *body) operate(symbol ident, x, y val) val {
 	at, t, compares := x.at.To(y.at), x.typ, isComparison(levels[symbol.text])
 	if x.typ == tBad || y.typ == tBad {
 		return bad(at)
+	}
+	if x.typ == tForeign || y.typ == tForeign {
+		return f.foreignOperation(symbol, x, y)
 	}
 	if f.spec && x.typ.isSequence() && y.typ.isSequence() && x.typ.elem() == y.typ.elem() {
 		y.typ = x.typ
@@ -179,7 +185,7 @@ func (f *body) badOperand(symbol string, t *typ, at source.Span) {
 }
 
 func (f *body) shift(symbol ident, x, count val) val {
-	at := x.at.To(count.at)
+	at, x, count := x.at.To(count.at), f.assume(x, tInt), f.assume(count, tInt)
 	for _, v := range []val{x, count} {
 		if v.typ.kind != kindInt {
 			f.badOperand(symbol.text, v.typ, v.at)
@@ -190,7 +196,7 @@ func (f *body) shift(symbol ident, x, count val) val {
 	if k, constant := count.op.(core.Const); !constant || k.Value.N < 0 || k.Value.N >= width {
 		t := count.typ.core
 		inRange := f.test(core.OpAnd, f.test(core.OpLe, core.IntConst(t, 0), count.op), f.test(core.OpLt, count.op, core.IntConst(t, width)))
-		f.b.Check(inRange, fault(at, "shift_out_of_range", "shift amount out of range"))
+		f.check(inRange, fault(at, "shift_out_of_range", "shift amount out of range"))
 	}
 	return val{op: f.b.Op(operations[symbol.text][kindInt], x.typ.core, at, x.op, count.op), typ: x.typ, at: at}
 }
@@ -204,7 +210,7 @@ func (f *body) convert(to *typ, c call) val {
 	if literal, ok := c.args[0].value.(*intLit); ok && to == tU64 && !literal.negative {
 		want = tU64
 	}
-	v := f.value(c.args[0].value, want)
+	v := f.assume(f.value(c.args[0].value, want), to)
 	from, op, n := v.typ.underlying(), core.OpMove, 0
 	switch {
 	case from == tBad:

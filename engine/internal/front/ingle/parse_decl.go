@@ -242,7 +242,7 @@ func (p *parser) typeParams() (params []typeParamSyntax) {
 		param := typeParamSyntax{name: p.name()}
 		for more := p.accept(":"); more; more = p.accept("+") {
 			p.limitCount(len(param.bounds)+1, "bounds")
-			param.bounds = append(param.bounds, p.name())
+			param.bounds = append(param.bounds, p.interfaceName())
 		}
 		params = append(params, param)
 	})

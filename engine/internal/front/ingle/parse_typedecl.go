@@ -7,19 +7,16 @@ var typeKeywords = map[string]kind{"struct": kindStruct, "enum": kindEnum, "inte
 func (p *parser) typeDecl() {
 	start, d := p.pos, &typeDecl{}
 	p.function = nil
-	if p.peek(0).isName("resource") {
-		diagnostic := p.diags.Errorf(source.CodeUnsupported, p.peek(0).span, "`resource struct` is not supported")
-		diagnostic.Hint = "proviso calls no C, so there is no resource to own; use a plain struct"
-		d.broken = reasonOf(p.file, diagnostic)
-	}
 	reason := p.declaration(false, func() {
 		if !p.at("struct", "enum", "interface", "type") {
 			d.shared = p.next().text == "rc"
+			d.resource = !d.shared
 		}
 		d.kind = typeKeywords[p.next().text]
 		d.name = p.name()
 		p.typeBody(d)
 	})
+	d.node = p.since(p.tokens[start].span)
 	if reason != "" {
 		d.broken = reason
 		if d.kind == kindEnum || d.name.text == "" {
@@ -137,7 +134,7 @@ func (p *parser) structHeader(d *typeDecl) bool {
 	reason := p.attempt(func() {
 		d.typeParams = p.typeParams()
 		for more := p.accept("implements"); more; more = p.accept(",") {
-			d.implements = append(d.implements, p.name())
+			d.implements = append(d.implements, p.interfaceName())
 		}
 		p.expect("{")
 	})

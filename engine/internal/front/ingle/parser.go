@@ -213,6 +213,14 @@ func (p *parser) typ() *typeSyntax {
 	return t
 }
 
+// interfaceName = [NAME "."] NAME .
+func (p *parser) interfaceName() *typeSyntax {
+	t, start := &typeSyntax{}, p.peek(0).span
+	t.module, t.name = p.qualifiedName()
+	t.node = p.since(start)
+	return t
+}
+
 func (p *parser) qualifiedName() (qualifier *ident, name ident) {
 	first := p.name()
 	if !p.continues(".") {

@@ -52,6 +52,9 @@ func indexSite(at source.Span) *core.Site {
 }
 
 func (f *body) index(array, i core.Operand, at source.Span) core.Operand {
+	if f.builtin {
+		return f.b.Index(array, i, "", nowhere)
+	}
 	dst := f.b.Temp(array.TypeOf().Elem)
 	f.b.Emit(&core.Assign{Dst: dst, Op: core.OpIndex, Args: []core.Operand{array, i}, Site: indexSite(at), Span: at})
 	return dst
@@ -116,6 +119,10 @@ func (f *body) target(e expr) *place {
 	}
 	p := placeOf(f.useLocal(*name), name.at)
 	for _, s := range suffixes {
+		if p.typ == tForeign { // we hold nothing of it, so the write goes to no variable of ours
+			f.chain(&chain{node{e.span()}, head, suffixes}, call{want: tUnknown})
+			return placeOf(&local{typ: tForeign, v: f.b.Temp(tForeign.core), origin: fromVar}, e.span())
+		}
 		if s.kind == suffixIndex {
 			i := f.expect(s.from, tInt)
 			p = p.into(f.elementType(p.typ, s.at), 0, i.op, s.at)
@@ -184,8 +191,13 @@ func (f *body) fieldOf(t *typ, name ident) (int, *typ) {
 	}
 	var hint string
 	if t.kind == kindStruct {
-		if i, found := t.decl.fieldIndex[name.text]; found {
-			return i, f.substitute(t.decl.fields[i].typ, bindingsOf(t))
+		if i, found := t.decl.fieldIndex[name.text]; found && t.decl.table {
+			f.errorf(source.CodeUnsupported, name.at, "reaching into a `%s` through `%s` is not supported", t.decl.name, name.text).Hint = "use its methods"
+			return 0, tBad
+		} else if found {
+			fieldType := f.substitute(t.decl.fields[i].typ, bindingsOf(t))
+			f.refer(name, t.decl.fields[i].at, fieldType.String)
+			return i, fieldType
 		}
 		hint = f.suggest(name.text, maps.Keys(t.decl.fieldIndex))
 	}

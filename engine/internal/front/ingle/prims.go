@@ -20,7 +20,7 @@ func prim(name string, eval func(x value.Value) value.Value) *core.Prim {
 var (
 	floatTextPrim  = prim("float to text", func(x value.Value) value.Value { return value.String(FormatFloat(x.Float())) })
 	parseFloatPrim = prim("parse_float", func(s value.Value) value.Value { return value.Float(parseFloatPrefix(s.Text())) })
-	hashPrim       = prim("hash", func(x value.Value) value.Value { return value.Int(hash(x)) })
+	hashPrim       = prim("hash", func(x value.Value) value.Value { return value.Int(hashText(x)) })
 	strlenPrim     = prim("strlen", func(s value.Value) value.Value { return value.Int(int64(len(cString(s)))) })
 
 	// unreachedPrim gives a value of any type in code that never runs.
@@ -46,21 +46,9 @@ var (
 		}
 		return value.String(string(rune(n.N)))
 	})
-	bytesPrim = prim("bytes", func(s value.Value) value.Value {
-		bytes := make([]value.Value, len(s.Text()))
-		for i := range bytes {
-			bytes[i] = value.Int(int64(s.Text()[i]))
-		}
-		return value.Of(bytes...)
-	})
-	fromBytesPrim = prim("from_bytes", func(bytes value.Value) value.Value {
-		s := make([]byte, len(bytes.Items()))
-		for i, b := range bytes.Items() {
-			s[i] = byte(b.N)
-		}
-		return value.String(string(s))
-	})
-	strncmpPrim = &core.Prim{Name: "strncmp", Eval: func(args []value.Value) value.Value {
+	bytesPrim     = prim("bytes", func(s value.Value) value.Value { return byteArray([]byte(s.Text())) })
+	fromBytesPrim = prim("from_bytes", func(bytes value.Value) value.Value { return value.String(string(bytesOf(bytes))) })
+	strncmpPrim   = &core.Prim{Name: "strncmp", Eval: func(args []value.Value) value.Value {
 		prefix := func(v value.Value) string {
 			s := cString(v)
 			return s[:min(uint64(len(s)), uint64(args[2].N))]
@@ -72,7 +60,7 @@ var (
 // abstractPrims are the methods of Hash, Eq and Show on a type parameter. They
 // run as an int's do, but state no facts, since a struct's may answer anything.
 var abstractPrims = map[string]*core.Prim{
-	"hash": prim("hash", func(x value.Value) value.Value { return value.Int(hash(x)) }),
+	"hash": prim("hash", func(x value.Value) value.Value { return value.Int(hashNumber(x)) }),
 	"show": prim("show", func(x value.Value) value.Value { return value.String(strconv.FormatInt(x.N, 10)) }),
 	"eq":   {Name: "eq", Eval: func(args []value.Value) value.Value { return value.Bool(args[0].N == args[1].N) }},
 }
@@ -82,15 +70,19 @@ func cString(s value.Value) string {
 	return text
 }
 
-// hash is FNV-1a from Ingle's own basis: of a string's bytes, or of those of a number or a variant's index.
-func hash(x value.Value) int64 {
+// hashNumber is Ingle's hash of a number or a variant's index: half of MurmurHash3's final mix.
+func hashNumber(x value.Value) int64 {
+	h := uint64(x.N)
+	h = (h ^ h>>33) * 0xff51afd7ed558ccd
+	return int64((h ^ h>>33) & math.MaxInt64)
+}
+
+// hashText is FNV-1a from Ingle's own basis.
+func hashText(x value.Value) int64 {
 	const basis, prime = 1469598103934665603, 1099511628211
 	h := uint64(basis)
 	for _, b := range []byte(x.Text()) {
 		h = (h ^ uint64(b)) * prime
-	}
-	for n := uint64(x.N); n != 0; n >>= 8 {
-		h = (h ^ n&0xFF) * prime
 	}
 	return int64(h & math.MaxInt64)
 }
@@ -106,7 +98,7 @@ func parseFloatPrefix(s string) float64 {
 		}
 		return end - start
 	}
-	const digits = "0123456789"
+	const digits = decimalDigits
 	skip("+-", 1)
 	switch word := strings.ToLower(s[end:min(end+3, len(s))]); {
 	case word == "nan":

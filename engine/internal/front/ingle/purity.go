@@ -13,11 +13,12 @@ import (
 // Ingle's signatures say nothing of effects, so they are found in the lowered
 // program. A function has effects if it performs one, or calls or makes a value
 // of a function that has them. What that misses is a function value handed to a
-// clause from outside. It is suspect if any function value of its type, anywhere
-// in the file, has effects.
+// clause from outside. It is suspect if any function value of its type, in the
+// file or its imports, has effects.
 
 // pureCode is lowered code that must have no effects, such as a clause.
 type pureCode struct {
+	in   *module
 	of   *core.Func
 	what string // as messages name it
 	code []core.Stmt
@@ -36,7 +37,7 @@ func (f *body) pure(keyword string, lower func() core.Operand) core.Expr {
 
 func (f *body) notePure(what string, code []core.Stmt) {
 	if !f.dry {
-		f.pureCode = append(f.pureCode, pureCode{f.b.Func, what, code})
+		f.pureCode = append(f.pureCode, pureCode{f.module, f.b.Func, what, code})
 	}
 }
 
@@ -44,8 +45,10 @@ type purity struct {
 	users       map[*core.Func][]*core.Func
 	effectful   map[*core.Func]bool
 	callsValues map[*core.Func]bool
-	suspect     map[*core.Type]bool // function types; the front end makes one for each
-	holds       map[*core.Type]bool // a cache for holdsSuspect
+	closures    map[*source.File][]*core.MakeClosure // of the files, if any has effects
+	in          *module                              // whose clauses are being looked at
+	suspect     map[*core.Type]bool                  // function types; the front end makes one for each
+	holds       map[*core.Type]bool                  // a cache for holdsSuspect
 }
 
 // checkPurity breaks each function with a clause that has effects, and each
@@ -56,12 +59,13 @@ func (c *compiler) checkPurity(program *core.Program) bool {
 	}
 	standIns := slices.Collect(maps.Values(c.standIns))
 	p, errors := analyse(program, standIns), c.diags.Len()
+	slices.SortStableFunc(c.pureCode, func(a, b pureCode) int { return a.in.file.Base - b.in.file.Base })
 	for _, pure := range c.pureCode {
 		if pure.of.Broken != "" {
 			continue
 		}
 		if at, how := p.firstEffect(pure); how != "" {
-			x := c.newContext(at)
+			x := pure.in.newContext(at)
 			x.errorf(source.CodeContract, at, "%s must have no effects, but this %s", pure.what, how).
 				Hint = "a specification can't print, read input, draw a random number, call C or use a channel; do that in the body and `assert` there"
 			pure.of.Broken = x.broken
@@ -74,7 +78,7 @@ func (c *compiler) checkPurity(program *core.Program) bool {
 	constructors := p.withUsers(direct)
 	for _, t := range c.refinements {
 		if t.refinement.Broken == "" && reachesItself(t.refinement, constructors) {
-			x := c.newContext(t.syntax.name.at)
+			x := t.module.newContext(t.syntax.name.at)
 			x.errorf(source.CodeContract, t.syntax.where.expr.span(), "the `where` of `%s` makes a `%s`, so checking it would never end", t.name, t.name).
 				Hint = "write the condition about `self`, which has the base type"
 			t.refinement.Broken = x.broken
@@ -91,7 +95,7 @@ func (c *compiler) checkAbstractPurity(p *purity) (none bool) {
 	for _, pure := range c.pureCode {
 		if at, how := p.firstEffect(pure); how != "" && pure.of.Broken == "" {
 			none, pure.of.Broken = false, fmt.Sprintf("%s has effects for one of the structs that meet its bounds (line %d); each use is checked with its caller",
-				pure.what, c.file.Line(at.Start))
+				pure.what, pure.in.file.Line(at.Start))
 		}
 	}
 	return none
@@ -99,7 +103,7 @@ func (c *compiler) checkAbstractPurity(p *purity) (none bool) {
 
 // analyse finds the effects in a program, taking the skipped functions to have none.
 func analyse(program *core.Program, skipped []*core.Func) *purity {
-	p := &purity{users: map[*core.Func][]*core.Func{}, suspect: map[*core.Type]bool{}}
+	p := &purity{users: map[*core.Func][]*core.Func{}, closures: map[*source.File][]*core.MakeClosure{}}
 	var effectful, callsValues []*core.Func
 	var closures []*core.MakeClosure
 	for _, f := range program.Funcs {
@@ -123,7 +127,12 @@ func analyse(program *core.Program, skipped []*core.Func) *purity {
 		})
 	}
 	p.effectful, p.callsValues = p.withUsers(effectful), p.withUsers(callsValues)
-	p.findSuspects(closures)
+	if slices.ContainsFunc(closures, func(s *core.MakeClosure) bool { return p.effectful[s.Func] }) {
+		for _, s := range closures {
+			file := program.Files.File(s.Span.Start)
+			p.closures[file] = append(p.closures[file], s)
+		}
+	}
 	return p
 }
 
@@ -148,7 +157,14 @@ func (p *purity) withUsers(queue []*core.Func) map[*core.Func]bool {
 	return set
 }
 
-func (p *purity) findSuspects(closures []*core.MakeClosure) {
+func (p *purity) findSuspects(in *module) {
+	p.in, p.suspect = in, map[*core.Type]bool{}
+	var closures []*core.MakeClosure
+	if len(p.closures) > 0 {
+		for _, m := range in.reachable() {
+			closures = append(closures, p.closures[m.file]...)
+		}
+	}
 	for known := -1; known < len(p.suspect); {
 		known, p.holds = len(p.suspect), map[*core.Type]bool{}
 		for _, s := range closures {
@@ -169,6 +185,9 @@ func (p *purity) holdsSuspect(x core.Operand) bool {
 
 // firstEffect finds where a clause may have an effect, and says how; "" if it has none.
 func (p *purity) firstEffect(pure pureCode) (at source.Span, how string) {
+	if p.in != pure.in {
+		p.findSuspects(pure.in)
+	}
 	own, givenSuspect := map[core.Operand]bool{}, false
 	core.Walk(pure.code, func(s core.Stmt) {
 		for _, x := range core.Reads(s) {

@@ -1,6 +1,7 @@
 package ingle
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"maps"
@@ -11,24 +12,31 @@ import (
 
 // A context checks one declaration, and keeps the first reason that it is broken.
 type context struct {
-	*compiler
+	*module
+	names     *source.Names   // nil in an instance, which would repeat what its declaration records
 	typeNames map[string]*typ // the type parameters in scope, and Self
-	builtin   bool            // the text is the library's, which sees none of the file's names
 	dependent *namedType      // the type whose parts are being resolved
 	broken    string
 	ghostUses int // how many names of ghosts have been lowered
 }
 
-func (c *compiler) newContext(at source.Span) *context {
-	c.at = at
-	return &context{compiler: c, typeNames: map[string]*typ{}}
+func (m *module) newContext(at source.Span) *context {
+	m.workAt(at)
+	return &context{module: m, names: m.project.Names, typeNames: map[string]*typ{}}
+}
+
+// workAt notes whose limits count from now on. The library's code is charged to the last file.
+func (m *module) workAt(at source.Span) {
+	if !m.builtin {
+		m.at, m.spent = at, &m.spending
+	}
 }
 
 // maxErrors stops a file where small mistakes meet large declarations from taking quadratic time.
 const maxErrors = 10_000
 
 func (x *context) errorf(code source.Code, at source.Span, format string, args ...any) *source.Diagnostic {
-	if x.diags.Len() >= maxErrors {
+	if x.spending.errors++; x.spending.errors > maxErrors {
 		panic(limitPassed{fmt.Sprintf("the file has more than the limit of %d errors", maxErrors), "fix the first of them"})
 	}
 	diagnostic := x.diags.Errorf(code, at, format, args...)
@@ -44,19 +52,29 @@ func (x *context) breakWith(reason string) {
 
 // usable reports whether reason is empty. If not, the declaration being
 // checked depends on the broken one of that name.
-func (x *context) usable(name, reason string) bool {
+func (x *context) usable(name, reason string) bool { return x.usableFrom(x.module, name, reason) }
+
+// usableFrom is usable for a declaration of any module.
+func (x *context) usableFrom(home *module, name, reason string) bool {
 	if reason != "" {
-		x.breakWith(dependsOn(name, reason))
+		x.breakWith(x.dependsOn(home, name, reason))
 	}
 	return reason == ""
 }
 
-func dependsOn(name, reason string) string { return fmt.Sprintf("depends on `%s`: %s", name, reason) }
+func (x *context) usableType(t *namedType) bool { return x.usableFrom(t.module, t.name, t.broken) }
+
+func (m *module) dependsOn(home *module, name, reason string) string {
+	if home != m && !home.builtin {
+		return fmt.Sprintf("depends on `%s` in %s: %s", name, home.file.Path, reason)
+	}
+	return fmt.Sprintf("depends on `%s`: %s", name, reason)
+}
 
 // suggest is source.DidYouMean for the first errors only, so that a file full of them takes linear time.
 func (x *context) suggest(name string, candidates ...iter.Seq[string]) string {
 	const mostSuggestions = 100
-	if x.diags.Len() > mostSuggestions {
+	if x.spending.errors > mostSuggestions {
 		return ""
 	}
 	var all []string
@@ -100,13 +118,38 @@ func (x *context) resolveType(s *typeSyntax) *typ {
 	switch {
 	case s.kind != kindBad:
 		return x.compose(s.kind, nil, args...)
-	case s.module != nil:
-		if m := x.module(*s.module); m != nil {
-			x.errorf(source.CodeUndefined, s.name.at, "`%s` has no type `%s`", m.path, s.name.text)
-		}
-		return tBad
+	case s.module == nil:
+		return x.resolveName(s, args)
 	}
-	return x.resolveName(s, args)
+	from := x.imported(*s.module)
+	if from == lacking {
+		return tForeign
+	}
+	if decl := x.importedType(from, s.name); decl != nil {
+		return x.applyDeclared(decl, s, args)
+	}
+	return tBad
+}
+
+// takesTypes checks that s has n type arguments.
+func (x *context) takesTypes(s *typeSyntax, n int) bool {
+	if n != len(s.args) {
+		x.errorf(source.CodeArity, s.at, "`%s` takes %s, but has %d here", s.name.text, counted(n, "type argument"), len(s.args))
+	}
+	return n == len(s.args)
+}
+
+func (x *context) applyDeclared(decl *namedType, s *typeSyntax, args []*typ) *typ {
+	x.referToType(s.name, decl)
+	if decl.module == x.prelude && decl.kind == kindEnum && len(args) == 0 { // Ingle's own compiler lets this pass
+		x.diags.Warnf(source.CodeArity, s.at, "`%s` has no type arguments here, so nothing is known of what it holds", decl.name).
+			Hint = "write them, as in `" + literalName(decl.self) + "`"
+		return x.apply(decl, slices.Repeat([]*typ{tForeign}, len(decl.params))...)
+	}
+	if x.usableAsValue(decl, s.at) && x.takesTypes(s, len(decl.params)) && x.satisfy(bindings{decl.params, args}, decl.name, s.at) {
+		return x.apply(decl, args...)
+	}
+	return tBad
 }
 
 var containerKinds = map[string]kind{"Slice": kindSlice, "Channel": kindChannel}
@@ -118,27 +161,21 @@ var foreignTypes = map[string]string{
 
 func (x *context) resolveName(s *typeSyntax, args []*typ) *typ {
 	name := s.name.text
-	takes := func(n int) bool {
-		if n != len(args) {
-			x.errorf(source.CodeArity, s.at, "`%s` takes %s, but has %d here", name, counted(n, "type argument"), len(args))
-		}
-		return n == len(args)
-	}
 	simple, decl := x.typeNames[name], x.findType(name)
 	if simple == nil {
 		simple = scalarTypes[name]
 	}
 	switch k, isContainer := containerKinds[name]; {
 	case simple != nil:
-		if takes(0) {
+		if x.takesTypes(s, 0) {
 			return simple
 		}
 	case decl != nil:
-		if x.usableAsValue(decl, s.at) && takes(len(decl.params)) && x.satisfy(bindings{decl.params, args}, name, s.at) {
-			return x.apply(decl, args...)
-		}
+		return x.applyDeclared(decl, s, args)
+	case name == tForeign.name:
+		return tForeign
 	case isContainer:
-		if takes(1) {
+		if x.takesTypes(s, 1) {
 			return x.compose(k, nil, args...)
 		}
 	default:
@@ -148,27 +185,15 @@ func (x *context) resolveName(s *typeSyntax, args []*typ) *typ {
 }
 
 func (x *context) unknownType(name ident) {
-	if name.text == "Ptr" {
-		x.errorf(source.CodeUnsupported, name.at, "`Ptr` is not supported").Hint = "proviso calls no C, so it has no pointers"
-		return
-	}
-	hint := x.suggest(name.text, maps.Keys(x.types), maps.Keys(x.builtinTypes), maps.Keys(scalarTypes), maps.Keys(x.typeNames), maps.Keys(containerKinds))
+	hint := x.suggest(name.text, maps.Keys(x.types), maps.Keys(x.prelude.types), maps.Keys(scalarTypes), maps.Keys(x.typeNames), maps.Keys(containerKinds))
 	if ours, known := foreignTypes[name.text]; known {
 		hint = "Ingle writes `" + ours + "`"
 	}
-	x.undefined("type", name).Hint = hint
+	x.undefined("type", name).Hint = cmp.Or(x.qualifyHint(name.text), hint)
 }
 
-func (x *context) findType(name string) *namedType {
-	switch {
-	case x.builtin && name == "Option":
-		return x.option
-	case x.builtin && name == "Result":
-		return x.result
-	case !x.builtin && x.types[name] != nil:
-		return x.types[name]
-	}
-	return x.builtinTypes[name]
+func (m *module) findType(name string) *namedType {
+	return cmp.Or(m.types[name], m.prelude.types[name])
 }
 
 // usableAsValue reports whether values of decl can be used, and notes the dependency.
@@ -176,7 +201,7 @@ func (x *context) usableAsValue(decl *namedType, at source.Span) bool {
 	if x.dependent != nil {
 		decl.users = append(decl.users, x.dependent)
 	}
-	if !x.usable(decl.name, decl.broken) {
+	if !x.usableType(decl) {
 		return false
 	}
 	if decl.needsSelf != "" {
@@ -201,8 +226,8 @@ func (x *context) declareTypeParams(syntax []typeParamSyntax) (params []*typ) {
 func (x *context) resolveBounds(params []*typ, syntax []typeParamSyntax) {
 	for i, s := range syntax {
 		for _, name := range s.bounds {
-			bound := abstractBounds[name.text]
-			if bound == nil || !x.builtin && name.text != "Copy" {
+			bound := abstractBounds[name.name.text]
+			if bound == nil || name.module != nil || !x.builtin && bound.name != "Copy" {
 				bound = x.findInterface(name)
 			}
 			if bound != nil {
@@ -212,13 +237,19 @@ func (x *context) resolveBounds(params []*typ, syntax []typeParamSyntax) {
 	}
 }
 
-func (x *context) findInterface(name ident) *namedType {
-	switch decl := x.findType(name.text); {
+func (x *context) findInterface(s *typeSyntax) *namedType {
+	name, decl := s.name, x.findType(s.name.text)
+	if s.module != nil {
+		decl = x.importedType(x.imported(*s.module), name)
+	}
+	switch {
+	case decl == nil && s.module != nil:
 	case decl == nil:
-		x.undefined("interface", name).Hint = x.suggest(name.text, maps.Keys(x.types), maps.Keys(x.builtinTypes))
+		x.undefined("interface", name).Hint = cmp.Or(x.qualifyHint(name.text), x.suggest(name.text, maps.Keys(x.types), maps.Keys(x.prelude.types)))
 	case decl.kind != kindInterface:
 		x.errorf(source.CodeType, name.at, "`%s` is not an interface", name.text)
-	case x.usable(decl.name, decl.syntax.broken):
+	case x.usableFrom(decl.module, decl.name, decl.syntax.broken):
+		x.referToType(name, decl)
 		return decl
 	}
 	return nil
@@ -235,7 +266,7 @@ var abstractBounds = map[string]*namedType{
 
 func satisfies(t *typ, bound *namedType) bool {
 	switch {
-	case t == tBad || t.decl == bound || slices.Contains(t.bounds, bound):
+	case t == tBad || t == tForeign || t.decl == bound || slices.Contains(t.bounds, bound):
 		return true
 	case t.kind == kindStruct && slices.Contains(t.decl.interfaces, bound):
 		return true

@@ -31,7 +31,7 @@ func (f *body) quantifier(e *quantifier) val {
 }
 
 func (f *body) overElements(e *quantifier) core.Operand {
-	xs, elem := f.value(e.from, tUnknown), tBad
+	xs, elem := f.sequence(f.value(e.from, tUnknown)), tBad
 	if xs.typ.isSequence() {
 		elem = xs.typ.elem()
 	} else if xs.typ != tBad {
@@ -53,7 +53,7 @@ func (f *body) quantify(e *quantifier, i *core.Var, lo, hi core.Operand, bind fu
 	s.Body = f.pure(e.keyword.text, func() (holds core.Operand) {
 		f.scoped(nil, func() {
 			bound := bind()
-			f.declare(e.name, bound.typ, bound.v, fromQuantifier)
+			f.declare(e.name, bound.typ, bound.v, fromQuantifier, e.at)
 			holds = f.expect(e.body, tBool).op
 		})
 		return holds

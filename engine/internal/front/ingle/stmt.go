@@ -14,10 +14,16 @@ import (
 // statements lowers a block in the present scope.
 func (f *body) statements(code *block) (leaves bool) {
 	f.guard.Enter()
+	outer, owners := f.within, len(f.owners)
 	for _, s := range code.stmts {
-		f.at = s.span()
+		f.workAt(s.span())
+		before := len(f.owners)
+		f.within = code.at
 		leaves = f.stmt(s) || leaves
+		f.dropTemporaries(before)
 	}
+	f.dropSince(owners)
+	f.within, f.owners = outer, f.owners[:owners]
 	f.guard.Leave()
 	return leaves
 }
@@ -59,18 +65,20 @@ func (f *body) stmt(s stmt) (leaves bool) {
 		if s.spawned && f.nurseries == 0 {
 			f.errorf(source.CodeMisplaced, s.at, "`spawn` must stand inside a `nursery`").Hint = "wrap it: `nursery { spawn ... }`"
 		}
-		return f.chain(s.call, tUnknown, s.spawned).diverges
+		return f.chain(s.call, call{want: tUnknown, spawned: s.spawned, unused: true}).diverges
 	}
 	return false
 }
 
 func (f *body) let(s *letStmt) {
 	var v val
-	switch {
+	switch discarded, isChain := s.value.(*chain); {
 	case s.typ != nil:
 		declared := f.resolveType(s.typ)
 		v = f.expect(s.value, declared)
 		v.typ = declared
+	case s.name.text == "_" && isChain:
+		v = f.chain(discarded, call{want: tUnknown, unused: true})
 	case s.name.text == "_":
 		v = f.expr(s.value, tUnknown)
 	default:
@@ -85,7 +93,10 @@ func (f *body) let(s *letStmt) {
 		from = fromVar
 	}
 	f.b.Move(variable, v.op, s.at)
-	f.declare(s.name, v.typ, variable, from)
+	owned := f.consume(v)
+	if l := f.declare(s.name, v.typ, variable, from, f.within); owned {
+		f.own(l)
+	}
 }
 
 // assign lowers `p = e`, and `p += e` as `p = p + e`.
@@ -106,7 +117,8 @@ func (f *body) assign(s *assignStmt) {
 		f.shareWrites(l)
 		f.b.Move(l.detached, core.True, nowhere)
 	}
-	f.store(target, v.op, s.at)
+	f.consume(v)
+	f.replace(target, func() { f.store(target, v.op, s.at) })
 }
 
 func (f *body) returnStmt(s *returnStmt) {
@@ -131,7 +143,9 @@ func (f *body) returnStmt(s *returnStmt) {
 			f.returns = v.typ
 		}
 		f.b.Move(f.b.Func.Result, v.op, s.at)
+		f.consume(v)
 	}
+	f.dropSince(0)
 	f.b.Exit(f.exit)
 }
 

@@ -23,6 +23,8 @@ type fileSyntax struct {
 	imports []*importDecl
 	// unread has the names that skipped text may have declared, and why it was skipped.
 	unread map[string]string
+	// abandoned is why nothing in the file can be used, or "".
+	abandoned string
 }
 
 // In each declaration, broken is why it can't be used, or "".
@@ -45,7 +47,7 @@ type funcDecl struct {
 
 type typeParamSyntax struct {
 	name   ident
-	bounds []ident
+	bounds []*typeSyntax
 }
 
 type paramSyntax struct {
@@ -63,11 +65,13 @@ type clause struct {
 }
 
 type typeDecl struct {
+	node
 	kind       kind // kindStruct, kindEnum, kindInterface or kindNewtype
 	name       ident
 	shared     bool // an rc struct
+	resource   bool // a struct whose `drop` runs when its owner goes out of scope
 	typeParams []typeParamSyntax
-	implements []ident
+	implements []*typeSyntax
 	fields     []fieldSyntax
 	variants   []variantSyntax
 	methods    []*funcDecl

@@ -26,6 +26,7 @@ const (
 	kindInterface
 	kindNewtype
 	kindParam
+	kindForeign // of a C pointer, or of what a module that we lack gives
 )
 
 // A typ is an Ingle type. Types are interned, so == compares them.
@@ -49,6 +50,7 @@ var (
 	tInt     = &typ{kind: kindInt, name: "int", core: core.I64}
 	tU64     = &typ{kind: kindInt, name: "u64", core: core.U64}
 	tFloat   = &typ{kind: kindFloat, name: "float", core: core.F64}
+	tForeign = &typ{kind: kindForeign, name: "Ptr", core: &core.Type{Kind: core.KindOpaque, Name: "Ptr"}}
 	tString  = &typ{kind: kindString, name: "string", core: core.Bytes}
 )
 
@@ -141,9 +143,15 @@ type typeKey struct {
 type interner struct {
 	lists    map[typeList]*typeList
 	interned map[typeKey]*typ
+	spent    *spending // of the file being worked on
 }
 
-func newInterner() interner { return interner{map[typeList]*typeList{}, map[typeKey]*typ{}} }
+// spending counts what a file has used of each limit.
+type spending struct{ types, instances, instanceBytes, errors int }
+
+func newInterner() interner {
+	return interner{map[typeList]*typeList{}, map[typeKey]*typ{}, &spending{}}
+}
 
 func (in *interner) listOf(types []*typ) (list *typeList) {
 	for _, t := range types {
@@ -173,7 +181,7 @@ func (in *interner) compose(k kind, decl *namedType, args ...*typ) *typ {
 	if t.size > maxTypeSize {
 		passLimit("a type here has more than the limit of %d parts", maxTypeSize)
 	}
-	if len(in.interned) == maxTypes {
+	if in.spent.types++; in.spent.types > maxTypes {
 		passLimit("the file needs more than the limit of %d types", maxTypes)
 	}
 	in.interned[key] = t

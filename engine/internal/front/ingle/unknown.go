@@ -9,13 +9,6 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
-var graphicsPrefixes = []string{"window_", "draw_", "mouse_", "key_", "frame_"}
-
-// graphicsNames are the graphics builtins that have none of those prefixes.
-var graphicsNames = wordSet(`char_pressed clip_pop clip_push clipboard_get clipboard_set fill_circle fill_grad fill_round had_input
-	load_font measure_misses measure_text screen_height screen_width set_alpha set_cursor set_event_waiting set_font set_layer
-	shadow stroke_round tape_close tape_mark tape_open text_line_height`)
-
 var foreignNames = map[string]string{
 	"null": "Ingle has no null: use an `Option` and `None`", "nil": "Ingle has no nil: use an `Option` and `None`",
 	"True": "write `true`", "False": "write `false`", "not": "write `!`", "this": "write `self`",
@@ -28,23 +21,19 @@ var foreignNames = map[string]string{
 }
 
 func (f *body) unknownName(what string, name ident) {
-	isGraphics := graphicsNames[name.text] ||
-		slices.ContainsFunc(graphicsPrefixes, func(prefix string) bool { return strings.HasPrefix(name.text, prefix) })
-	hint := cmp.Or(foreignNames[name.text], f.suggest(name.text, slices.Values(f.localNames()),
-		maps.Keys(f.functions), maps.Keys(f.constants), maps.Keys(f.variants), maps.Keys(builtins), maps.Keys(optionHelpers),
+	hint := cmp.Or(foreignNames[name.text], f.qualifyHint(name.text), f.suggest(name.text, slices.Values(f.localNames()),
+		maps.Keys(f.functions), maps.Keys(f.constants), maps.Keys(f.variants), maps.Keys(f.prelude.variants), maps.Keys(builtins), maps.Keys(optionHelpers),
 		slices.Values([]string{"assert", "permutation", "result"})))
 	switch decl := f.findType(name.text); {
 	case name.text == "result" && f.clause == "ensures":
 		f.errorf(source.CodeContract, name.at, "a function that returns nothing has no `result`").Hint = "give it a result type with `->`"
 	case name.text == "result" && f.clause != "":
 		f.errorf(source.CodeContract, name.at, "`result` has no value yet in `%s`", f.clause).Hint = "only `ensures` sees the result"
-	case decl != nil && f.usable(decl.name, decl.broken):
+	case decl != nil && f.usableType(decl):
 		f.errorf(source.CodeType, name.at, "`%s` is a type, not a %s", name.text, strings.Replace(what, "name", "value", 1)).Hint = constructionHints[decl.kind]
 	case decl != nil:
-	case f.modules[name.text] != nil:
+	case f.imports[name.text] != nil:
 		f.errorf(source.CodeType, name.at, "`%s` is a module, not a value", name.text)
-	case isGraphics && what == "function" && hint == "" && f.syntax.unread[name.text] == "":
-		f.errorf(source.CodeUnsupported, name.at, "the graphics builtin `%s` is not supported", name.text).Hint = "proviso has no window to draw in"
 	case hint == "" && f.clause == "ensures" && what == "name":
 		f.undefined(what, name).Hint = "`ensures` sees the parameters and `result`, and no local variable"
 	default:

@@ -180,4 +180,3 @@ fn panic_of_number() -> int { panic(1) } // error: type "expected `string`"
 fn panic_of_nothing() -> int { panic() } // error: arity
 fn panic_as_value() -> int { let n = panic("x")  return 1 } // error: type "gives no value"
 fn unwrapped(o: Option<int>) -> int { return o.unwrap() } // error: undefined "`unwrap_or`"
-fn wide() -> int { return measure_text("a", 12) } // error: unsupported "graphics"

@@ -135,25 +135,18 @@ fn f(n: int) -> int {
     return b
 }
 
-=== out of scope
-import "std/http" as http // error: unsupported "the network module `std/http`"
-import "std/map" as mp // error: unsupported "`std/map`"
-import "geometry" as geo // error: unsupported "another file"
+=== what can't be had costs only what needs it
+import "geometry" as geo // error: missing-import "no such file"
+import "std/strng" as str // error: missing-import "did you mean `string`?"
+import "list" as list // error: missing-import "did you mean `std/list`?"
 extern "c" {
-    fn puts(s: string) -> i32
     fn cos(x: f32) -> f32 // error: type "fn cos(x: f64) -> f64"
 }
-resource struct File { // error: unsupported "`resource struct`"
-    fd: int
-    fn drop(self) { }
-}
-fn a() { http.get("x") }
-fn b() { let m = mp.Map<string, int> { buckets: [], count: 0 } }
+resource struct File { fd: int } // error: type "`fn drop(self)`"
+fn a() { geo.get("x") }
+fn b() -> string { return str.trim("") }
 fn c(p: geo.Point) { }
-fn d() { puts("x") } // error: unsupported "the C function `puts`"
-fn e(p: Ptr) { } // error: unsupported "`Ptr`"
-fn f() { window_open(1, 2, "x") } // error: unsupported "`window_open`"
-fn g(f: File) { }
+fn g() { let f = File { fd: 1 } }
 fn h() -> f32 { return cos(1.0) }
 fn fine() { }
-// broken: File.drop, a, b, c, d, e, f, g, h
+// broken: a, b, c, g, h

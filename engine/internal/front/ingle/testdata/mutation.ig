@@ -109,7 +109,13 @@ fn inside(mut t: Two) { fill(t, t.a) } // error: aliasing
 fn element(mut g: [[int]], i: int) { trade(g[i], g[i]) } // error: aliasing
 fn borrowed(mut xs: [int]) { extend(xs, xs) } // error: aliasing
 fn apart(mut t: Two) { trade(t.a, t.b)  extend(t.a, t.a.clone()) }
-// broken: same, inside, element, borrowed
+fn grow(mut t: Two) { t.a.append(1) }
+fn merge(mut t: Two, other: [int]) { if other.len() < 3 { grow(t) } }
+fn other_field(mut t: Two) { merge(t, t.b) }
+fn same_field(mut t: Two) { merge(t, t.a) } // error: aliasing "`t.a` is passed twice"
+fn look(mut a: [int], t: Two) { }
+fn around(mut t: Two) { look(t.a, t) } // error: aliasing
+// broken: same, inside, element, borrowed, same_field, around
 
 === read-only places
 rc struct Config { size: int }

@@ -7,8 +7,8 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/front/library"
 )
 
-var standardModules = map[string]map[string]*native{
-	"std/string": nativesOf(true, map[string]lowering{
+var (
+	stringFunctions = nativesOf(true, map[string]lowering{
 		"to_upper(s: string) -> string": changeCase(library.UpperASCII),
 		"to_lower(s: string) -> string": changeCase(library.LowerASCII),
 		"trim(s: string) -> string": func(f *body, u use) core.Operand {
@@ -39,8 +39,8 @@ var standardModules = map[string]map[string]*native{
 		"cp_delete(s: string, i: int) -> string": func(f *body, u use) core.Operand {
 			return f.splice(u, f.successor(u.args[1]), text(""))
 		},
-	}),
-	"std/list": nativesOf(true, map[string]lowering{
+	})
+	listFunctions = nativesOf(true, map[string]lowering{
 		"map<T, U>(xs: [T], f: fn(T) -> U) -> [U]": func(f *body, u use) core.Operand {
 			return f.library.Map(f.b, u.args[0], u.args[1], u.at)
 		},
@@ -53,8 +53,8 @@ var standardModules = map[string]map[string]*native{
 		"sort<T>(xs: [T], less: fn(T, T) -> bool) -> [T]": func(f *body, u use) core.Operand {
 			return f.library.Sort(f.b, u.args[0], u.args[1], u.at)
 		},
-	}),
-}
+	})
+)
 
 func changeCase(to library.Casing) lowering {
 	return func(f *body, u use) core.Operand { return library.ChangeCase(f.b, to, u.args[0], u.at) }
@@ -70,36 +70,4 @@ func (f *body) substring(u use, lo, hi core.Operand) core.Operand {
 func (f *body) splice(u use, end, part core.Operand) core.Operand {
 	start := f.b.Op(core.OpConcat, core.Bytes, nowhere, f.substring(u, integer(0), u.args[1]), part)
 	return f.b.Op(core.OpConcat, core.Bytes, u.at, start, f.substring(u, end, integer(math.MaxInt64)))
-}
-
-// cFunctions are the stand-ins for C.
-var cFunctions = nativesOf(false, map[string]lowering{
-	"sin(x: f64) -> f64":                           foreign(library.Sin),
-	"cos(x: f64) -> f64":                           foreign(library.Cos),
-	"tan(x: f64) -> f64":                           foreign(library.Tan),
-	"asin(x: f64) -> f64":                          foreign(library.Asin),
-	"acos(x: f64) -> f64":                          foreign(library.Acos),
-	"atan(x: f64) -> f64":                          foreign(library.Atan),
-	"exp(x: f64) -> f64":                           foreign(library.Exp),
-	"log(x: f64) -> f64":                           foreign(library.Log),
-	"log2(x: f64) -> f64":                          foreign(library.Log2),
-	"log10(x: f64) -> f64":                         foreign(library.Log10),
-	"sinh(x: f64) -> f64":                          foreign(library.Sinh),
-	"cosh(x: f64) -> f64":                          foreign(library.Cosh),
-	"tanh(x: f64) -> f64":                          foreign(library.Tanh),
-	"cbrt(x: f64) -> f64":                          foreign(library.Cbrt),
-	"trunc(x: f64) -> f64":                         foreign(library.Trunc),
-	"atan2(y: f64, x: f64) -> f64":                 foreign(library.Atan2),
-	"hypot(x: f64, y: f64) -> f64":                 foreign(library.Hypot),
-	"fmod(x: f64, y: f64) -> f64":                  foreign(library.Fmod),
-	"strlen(s: string) -> i64":                     foreign(strlenPrim),
-	"strncmp(a: string, b: string, n: i64) -> i64": foreign(strncmpPrim),
-})
-
-func foreign(standIn *core.Prim) lowering {
-	return func(f *body, u use) core.Operand {
-		dst := f.b.Temp(u.result)
-		f.b.Emit(&core.Effect{Dst: dst, Kind: core.EffectForeign, Prim: standIn, Args: u.args, Span: u.at})
-		return dst
-	}
 }

@@ -1,0 +1,6 @@
+// The methods are in std_table.go.
+
+struct Set<K: Hash + Eq> {
+    slots: [Option<K>]
+    count: int
+}
