@@ -1,8 +1,8 @@
-title: Proved, if it returns
+title: The ferry that never lands
 kind: fix
 dialect: ailang
 prompt: |
-  `trips` counts the crossings of a ferry that carries two cars at a time. No input breaks its contract, but for some it never returns.
+  `trips` counts the crossings of a ferry that carries two cars at a time. It never gives a wrong answer, but for some inputs it gives none.
   Make it return for every valid input.
 starter: |
   func trips(cars: int) -> int
@@ -24,5 +24,5 @@ hints:
   - Follow `trips(1)` by hand. What is the next call, and the one after?
   - The base case has to catch everything that the step can jump to.
 explanation: |
-  An `ensures` speaks only of runs that return, so a run that never ends breaks none. That is why termination is a
-  separate question. It is settled by finding a number that falls with each call and can't fall for ever: here, `cars`.
+  An `ensures` speaks only of runs that return, so termination is a
+  separate question. A call that meets itself again is a counterexample to it. It is proved by finding a number that falls with each call and can't fall for ever: here, `cars`.
