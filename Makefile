@@ -7,11 +7,14 @@ WEB := site/web
 PACKAGES := $(WEB)/node_modules/.package-lock.json
 EXTENSION := scripts/editors/vscode
 EXTENSION_PACKAGES := $(EXTENSION)/node_modules/.package-lock.json
+MCP_CLIENT := engine/cmd/proviso/testdata/mcp-client/node_modules/.package-lock.json
 BENCH_PEER := dist/peer/node_modules/z3-solver
 GOLANGCI := .tools/golangci-lint
 GOLANGCI_VERSION := v2.15.0
+ACTIONLINT := .tools/actionlint
+ACTIONLINT_VERSION := v1.7.12
 
-.PHONY: build serve site worker cloudflare install dist assets book test test-go test-browser test-extension test-install lint lint-go lint-web lint-extension bench clean
+.PHONY: build serve site worker cloudflare install dist assets book test test-go test-browser test-extension test-install lint lint-go lint-web lint-extension lint-workflows bench clean
 
 # bin/proviso, with the site and the wasm inside it. Without cgo it needs no system library.
 build: book
@@ -49,7 +52,7 @@ book: assets
 
 test: test-go test-extension test-browser
 
-test-go:
+test-go: $(MCP_CLIENT)
 	go test ./...
 
 test-extension: $(EXTENSION_PACKAGES)
@@ -63,7 +66,7 @@ test-browser: site worker
 test-install:
 	go test -count=1 -timeout=30m -tags install ./scripts/dist
 
-lint: lint-go lint-web lint-extension
+lint: lint-go lint-web lint-extension lint-workflows
 
 lint-go: $(GOLANGCI) assets
 	$(GOLANGCI) run ./...
@@ -76,6 +79,9 @@ lint-web: $(PACKAGES)
 
 lint-extension: $(EXTENSION_PACKAGES)
 	cd $(EXTENSION) && npm run lint
+
+lint-workflows: $(ACTIONLINT)
+	scripts/lint-workflows.sh $(ACTIONLINT)
 
 # Needs z3 on PATH, and a quiet machine. PROGRAMS is a folder to use in place of generated programs.
 bench: site $(BENCH_PEER)
@@ -95,3 +101,6 @@ $(BENCH_PEER):
 
 $(GOLANGCI):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+$(ACTIONLINT):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)

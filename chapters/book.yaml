@@ -23,6 +23,8 @@ summaries:
   reference/installing.md: From a clone, an archive or go install, with shell completions.
   reference/command-line.md: Every command, flag and exit status.
   reference/editors.md: Verdicts as you type, in VS Code, Neovim or any editor with a language client.
+  reference/ci.md: Annotations on pull requests, SARIF, baselines and a pre-commit hook.
+  reference/mcp.md: The verifier as a set of tools, over the Model Context Protocol.
   reference/json.md: Every field of the report that scripts read.
   reference/errors.md: Each error code, with a program that causes it.
   reference/limits.md: How large a program, a run and a report may be.
@@ -57,6 +59,8 @@ order:
   - reference/installing.md
   - reference/command-line.md
   - reference/editors.md
+  - reference/ci.md
+  - reference/mcp.md
   - reference/json.md
   - reference/errors.md
   - reference/limits.md

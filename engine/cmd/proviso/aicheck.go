@@ -1,6 +1,7 @@
 package main
 
 import (
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -8,16 +9,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/compat"
+	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/system"
 )
 
 func (a *app) aiCheckCommand() *cobra.Command {
 	var policy compat.AIPolicy
 	command := &cobra.Command{
-		Use:   "ai-check FILE",
-		Short: "Verify a file, with the JSON and exit status of AILANG's ai-check",
-		Args:  oneFile,
+		Use:   "ai-check PATH",
+		Short: "Verify a file or a folder, with the JSON and exit status of AILANG's ai-check",
+		Args:  takes(1, 1, "one file or folder, or - for standard input"),
 		RunE: func(_ *cobra.Command, args []string) error {
-			report, passed, err := compat.AICheck(a.load(args[0]), policy)
+			report, passed, err := a.aiCheck(args[0]).JSON(policy)
 			a.print(report)
 			if !passed {
 				a.status = exitFound
@@ -32,6 +34,19 @@ func (a *app) aiCheckCommand() *cobra.Command {
 	flags.Int("verify-recursive-depth", 2, "accepted and ignored: the prover picks its own depth")
 	flags.Bool("relax-modules", false, "accepted and ignored: a module's path is never compared with its file's")
 	return command
+}
+
+func (a *app) aiCheck(path string) *compat.AIReport {
+	check := func(in system.Input) *compat.AIReport { return compat.AICheck(a.compile(in)) }
+	listing := system.Expand([]string{path}, nil)
+	if len(listing.Folders) == 0 {
+		return check(listing.Inputs[0])
+	}
+	folder := compat.NewAIReport(path)
+	for file := range system.InOrder(listing.Inputs, runtime.GOMAXPROCS(0), check) {
+		folder.Add(file)
+	}
+	return folder
 }
 
 // withAILANGSpellings reads "check --verify" as "ai-check", and its "-strict" as "--strict", as AILANG does.

@@ -72,8 +72,6 @@ func (l *limitFlag) Set(text string) error {
 	return nil
 }
 
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
 func (o *benchOptions) conditions(allowBoth bool) ([]provider.Condition, error) {
 	switch condition := provider.Condition(o.condition); {
 	case condition == provider.Baseline || condition == provider.ToolAware:

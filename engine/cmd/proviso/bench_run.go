@@ -10,7 +10,6 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/bench"
@@ -103,24 +102,16 @@ func (a *app) solveAll(run *bench.Run, suite bench.Suite, solver provider.Provid
 		}
 	})()
 
-	visible := isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb"
-	bar := progressbar.NewOptions(len(suite.Assignments()),
-		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetVisibility(visible), progressbar.OptionSetRenderBlankState(true),
-		progressbar.OptionSetDescription(run.Suite), progressbar.OptionShowCount(), progressbar.OptionSetWidth(24), progressbar.OptionClearOnFinish())
-	erase := func() {
-		if visible {
-			_ = bar.Clear() // progress is not worth an error
-		}
-	}
-	defer erase()
+	line, total := startProgress(), len(suite.Assignments())
+	defer line.stop()
+	line.set("%s: 0 of %d tasks", run.Suite, total)
 	return run.Do(interrupted, suite, solver, func(outcome bench.Outcome) {
-		erase()
+		line.set("%s: %d of %d tasks", run.Suite, total-run.Pending, total)
+		text := outcome.Brief
 		if verbose {
-			show(outcome.Full)
-		} else {
-			show(outcome.Brief)
+			text = outcome.Full
 		}
-		_ = bar.Add(1)
+		line.aside(func() { show(text) })
 	})
 }
 

@@ -18,6 +18,7 @@ func addCompletions(command *cobra.Command) {
 	flags := map[string]cobra.CompletionFunc{
 		"dialect": oneOf("ailang", "ingle", "calor"),
 		"emit":    oneOf("prove", "check", "replay", "run"),
+		"format":  oneOf("text", "json", "sarif", "github"),
 		"out":     folders, "data": folders,
 		"addr": oneOf(), "base": oneOf(), "call": oneOf(), "cases": oneOf(), "function": oneOf(), "seed": oneOf(), "share-rate": oneOf(), "trust-proxy": oneOf(),
 	}

@@ -21,9 +21,9 @@ func newConsole() console {
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
-func showsColour(f *os.File) bool {
-	return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && isTerminal(f)
-}
+func canRedraw(f *os.File) bool { return os.Getenv("TERM") != "dumb" && isTerminal(f) }
+
+func showsColour(f *os.File) bool { return os.Getenv("NO_COLOR") == "" && canRedraw(f) }
 
 func (c *console) print(text string) {
 	if text != "" && c.writeError == nil {

@@ -19,28 +19,28 @@ const (
 )
 
 // An emitMode does one job on a program that compiled, and reports whether it failed.
-type emitMode func(a *app, ingle compat.Ingle, args []string) (failed bool)
+type emitMode func(a *app, ingle compat.Ingle, l runFlags) (failed bool)
 
 var emitModes = map[string]emitMode{
-	"prove": func(a *app, ingle compat.Ingle, _ []string) bool {
+	"prove": func(a *app, ingle compat.Ingle, _ runFlags) bool {
 		lines, _ := ingle.Prove(verify.Options{})
 		a.print(lines)
 		return false
 	},
-	"check": func(a *app, ingle compat.Ingle, _ []string) bool {
+	"check": func(a *app, ingle compat.Ingle, _ runFlags) bool {
 		lines, refuted := ingle.Check(verify.Options{})
 		a.print(lines)
 		return refuted
 	},
-	"replay": func(a *app, ingle compat.Ingle, args []string) bool {
-		replay := a.record(ingle.Unit, newLaunch(args))
+	"replay": func(a *app, ingle compat.Ingle, l runFlags) bool {
+		replay := a.record(ingle.Unit, l)
 		if replay != nil {
 			a.print(ingle.Replay(replay))
 		}
 		return replay == nil || replay.Difference != ""
 	},
-	"run": func(a *app, ingle compat.Ingle, args []string) bool {
-		run := a.perform(ingle.Unit, driver.Job{}, newLaunch(args))
+	"run": func(a *app, ingle compat.Ingle, l runFlags) bool {
+		run := a.perform(ingle.Unit, driver.Job{}, l)
 		switch {
 		case run == nil:
 			return true
@@ -64,9 +64,10 @@ func (a *app) emit(name string, args []string) error {
 	case len(args) == 0, len(args) > 1 && (name == "prove" || name == "check"):
 		return usageError{errors.New("--emit takes one file")}
 	}
-	unit := a.load(args[0])
+	l := newRunFlags(args[1:])
+	unit := a.loadToRun(args[0], &l)
 	ingle := compat.Ingle{Unit: unit, Exact: true}
-	if unit.HasErrors() || mode(a, ingle, args[1:]) || unit.HasErrors() {
+	if unit.HasErrors() || mode(a, ingle, l) || unit.HasErrors() {
 		a.status = emitFailed
 	}
 	if unit.HasErrors() && unit.Diagnostics()[0].Code == compile.CodeUnreadable {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/system"
 	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 )
@@ -67,6 +68,12 @@ func addFuzzerFlags(command *cobra.Command, seed *uint64, cases *int) {
 func addFunctionFlag(command *cobra.Command, name *string) {
 	command.Flags().StringVar(name, "function", "", "report only on the function of this `name`")
 }
+
+func addExcludeFlag(command *cobra.Command, patterns *system.Patterns) {
+	command.Flags().Var(patterns, "exclude", "leave out the files and folders that match; may be repeated")
+}
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // takes checks the number of arguments; a negative most means any number.
 func takes(least, most int, what string) cobra.PositionalArgs {

@@ -14,7 +14,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"proviso": ma
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "field": field, "link": link},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "field": field, "sarif": validSARIF, "link": link},
 	})
 }
 

@@ -1,11 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,26 +19,32 @@ import (
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/terminal"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
 	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
+	"github.com/proviso-verify/proviso/engine/internal/report"
+	"github.com/proviso-verify/proviso/engine/internal/run/tape"
+	"github.com/proviso-verify/proviso/site/permalink"
 )
 
-// A launch is what the command line says about one run.
-type launch struct {
-	call string
-	tape string // the path of a recording to play
-	seed uint64
-	args []string
+// runFlags are what the command line says about one run.
+type runFlags struct {
+	call   string
+	tape   string // the path of a recording to play
+	seed   uint64
+	args   []string
+	seeded bool            // whether --seed was given
+	link   *permalink.Link // that holds the program, if one does
 }
 
-// newLaunch makes a launch whose random numbers differ from run to run.
-func newLaunch(args []string) launch { return launch{seed: rand.Uint64(), args: args} }
+// newRunFlags sets up a run whose random numbers differ from run to run.
+func newRunFlags(args []string) runFlags { return runFlags{seed: rand.Uint64(), args: args} }
 
 const argumentsHint = "put the program's own arguments after FILE and --"
 
-func (l *launch) addFlags(command *cobra.Command) {
+func (l *runFlags) addFlags(command *cobra.Command) {
 	command.Flags().StringVar(&l.call, "call", "", "run this `call`, such as 'safeSub(2, 100)', and not main")
 	command.Flags().Var((*seedFlag)(&l.seed), "seed", "seed of the program's random numbers (default: a new one each run)")
 	command.Flags().Lookup("seed").DefValue = "0" // keeps this run's own out of the help
 	command.Args = func(command *cobra.Command, args []string) error {
+		l.seeded = command.Flags().Changed("seed")
 		if dash := command.ArgsLenAtDash(); dash > 0 {
 			args, l.args = args[:dash], args[dash:]
 		}
@@ -53,13 +62,15 @@ func (l *launch) addFlags(command *cobra.Command) {
 }
 
 func (a *app) runCommand() *cobra.Command {
-	l := newLaunch(nil)
+	l := newRunFlags(nil)
 	command := &cobra.Command{
 		Use:   "run FILE [-- ARG...]",
 		Short: "Run a program, or one call, with its contracts checked",
 		Long: `Run a program, or one call, with its contracts checked. It has your standard
 input, files and clock, unless it plays a tape. With --call or --tape, the files
-that it writes are kept in memory, and never reach the disk.`,
+that it writes are kept in memory, and never reach the disk.
+
+FILE may be a link. Its program then has only the input and files in the link.`,
 		RunE: func(_ *cobra.Command, args []string) error { return a.run(args[0], l) },
 	}
 	l.addFlags(command)
@@ -67,8 +78,8 @@ that it writes are kept in memory, and never reach the disk.`,
 	return command
 }
 
-func (a *app) run(path string, l launch) error {
-	job := driver.Job{Call: l.call}
+func (a *app) run(path string, l runFlags) error {
+	var job driver.Job
 	if l.tape != "" {
 		var err error
 		if job.Tape, err = system.ReadTape(l.tape); err != nil {
@@ -78,7 +89,7 @@ func (a *app) run(path string, l launch) error {
 			return usageError{errors.New("the tape has other arguments for the program; leave them out here, or edit its args event")}
 		}
 	}
-	unit := a.load(path)
+	unit := a.loadToRun(path, &l)
 	run := a.perform(unit, job, l)
 	a.showProblems(unit)
 	if run != nil {
@@ -92,27 +103,60 @@ func (a *app) run(path string, l launch) error {
 	return nil
 }
 
-// perform runs a job in the real world. The result is nil if it couldn't start.
-func (a *app) perform(unit *driver.Unit, job driver.Job, l launch) *driver.Run {
+// loadToRun compiles a file or a link. A link brings its own call, unless a flag gives one.
+func (a *app) loadToRun(path string, l *runFlags) *driver.Unit {
+	in := system.One(path)
+	if l.link = in.Link; l.link != nil && l.link.Args != nil && l.call == "" {
+		l.call = l.link.Function + "(" + strings.Join(l.link.Args, ", ") + ")"
+	}
+	return a.compile(in)
+}
+
+// sandboxed completes a job for a link's program, which gets nothing but what came with it.
+func (l runFlags) sandboxed(job driver.Job) (driver.Job, *tape.Sandbox) {
+	if !l.seeded {
+		l.seed = uint64(*cmp.Or(l.link.Seed, new(permalink.Seed)))
+	}
+	world := &tape.Sandbox{Dice: tape.Dice(l.seed), Input: l.link.Input, Files: l.link.Files, Args: l.args}
+	return driver.Job{Call: l.call, Tape: cmp.Or(job.Tape, l.link.Tape), Host: world}, world
+}
+
+// escapeLines keeps a stranger's program from steering the terminal.
+func escapeLines(text string, to *os.File) string {
+	if !isTerminal(to) {
+		return text
+	}
+	return strings.Join(report.Each(strings.Split(text, "\n"), terminal.Escape), "\n")
+}
+
+// perform runs a job: a file's in the real world. The result is nil if it couldn't start.
+func (a *app) perform(unit *driver.Unit, job driver.Job, l runFlags) *driver.Run {
+	if job.Call = l.call; l.link != nil {
+		job, world := l.sandboxed(job)
+		run := unit.Run(job)
+		a.print(escapeLines(world.Output.String(), os.Stdout))
+		a.printError(escapeLines(world.Errors.String(), os.Stderr))
+		a.noteUnwritten(slices.Sorted(maps.Keys(world.Written)))
+		return run
+	}
 	world := system.NewWorld(l.seed, l.args, os.Stdout, os.Stderr)
 	world.Interactive = isTerminal(os.Stdout)
 	world.WritesDisk = job.Call == "" && job.Tape == ""
 	job.Host = world
 	run := unit.Run(job)
 	a.writeError = errors.Join(a.writeError, world.Flush())
-	a.noteUnwritten(world)
+	a.noteUnwritten(world.Unwritten())
 	return run
 }
 
 // noteUnwritten says which files a run kept in memory.
-func (a *app) noteUnwritten(world *system.World) {
+func (a *app) noteUnwritten(names []string) {
 	const mostNamed = 5
-	names := world.Unwritten()
 	if len(names) > mostNamed {
 		names = append(names[:mostNamed:mostNamed], fmt.Sprintf("%d more", len(names)-mostNamed))
 	}
 	if len(names) > 0 {
-		a.log("kept in memory and not written: " + strings.Join(names, ", ") + "; only a plain `proviso run` writes files")
+		a.log("kept in memory and not written: " + strings.Join(names, ", ") + "; only a plain `proviso run FILE` writes files")
 	}
 }
 
@@ -130,7 +174,7 @@ func (a *app) showViolation(unit *driver.Unit, run *driver.Run) {
 }
 
 func (a *app) replayCommand() *cobra.Command {
-	l := newLaunch(nil)
+	l := newRunFlags(nil)
 	var save string
 	command := &cobra.Command{
 		Use:   "replay FILE [-- ARG...]",
@@ -142,14 +186,14 @@ func (a *app) replayCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) replay(path string, l launch, save string) error {
+func (a *app) replay(path string, l runFlags, save string) error {
 	toFile := save != "" && save != "-"
 	if toFile {
 		if err := system.TapeFile.Check(save); err != nil {
 			return err
 		}
 	}
-	unit := a.load(path)
+	unit := a.loadToRun(path, &l)
 	replay := a.record(unit, l)
 	a.showProblems(unit)
 	a.finish(unit, replay != nil && replay.Difference != "")
@@ -170,9 +214,14 @@ func (a *app) replay(path string, l launch, save string) error {
 	return nil
 }
 
-// record replays a program in the real world, hiding its output.
-func (a *app) record(unit *driver.Unit, l launch) *driver.Replay {
+// record replays a program, hiding its output.
+func (a *app) record(unit *driver.Unit, l runFlags) *driver.Replay {
+	if l.link != nil {
+		job, _ := l.sandboxed(driver.Job{})
+		return unit.Replay(job)
+	}
 	world := system.NewWorld(l.seed, l.args, io.Discard, io.Discard)
-	defer a.noteUnwritten(world)
-	return unit.Replay(driver.Job{Call: l.call, Host: world})
+	replay := unit.Replay(driver.Job{Call: l.call, Host: world})
+	a.noteUnwritten(world.Unwritten())
+	return replay
 }

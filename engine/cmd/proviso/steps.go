@@ -14,7 +14,7 @@ func (a *app) proveCommand() *cobra.Command {
 	var options verify.Options
 	command := &cobra.Command{
 		Use:   "prove FILE",
-		Short: "Run the prover alone, and print a line for each ensures",
+		Short: "Say of each ensures whether it is proved",
 		Args:  oneFile,
 		Run:   func(_ *cobra.Command, args []string) { a.step(args[0], options, compat.Ingle.Prove) },
 	}
@@ -26,7 +26,7 @@ func (a *app) checkCommand() *cobra.Command {
 	var options verify.Options
 	command := &cobra.Command{
 		Use:   "check FILE",
-		Short: "Run the fuzzer alone, and print a line for each contract",
+		Short: "Run each contract on many inputs, even if it can be proved",
 		Args:  oneFile,
 		Run:   func(_ *cobra.Command, args []string) { a.step(args[0], options, compat.Ingle.Check) },
 	}
@@ -44,10 +44,11 @@ func (a *app) step(path string, options verify.Options, half func(compat.Ingle, 
 	a.finish(unit, refuted)
 }
 
-func (a *app) load(path string) *driver.Unit {
-	input := system.Input{Path: path}
-	raw, err := input.Read()
-	return driver.LoadIn(system.Disk(), driver.Input{Path: input.Name(), Raw: raw, Dialect: a.dialect.name, Err: err})
+// load compiles a file or a link.
+func (a *app) load(path string) *driver.Unit { return a.compile(system.One(path)) }
+
+func (a *app) compile(in system.Input) *driver.Unit {
+	return driver.LoadIn(in.Tree(), in.Source(a.dialect.name))
 }
 
 func (a *app) showProblems(unit *driver.Unit) {

@@ -2,11 +2,9 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/signal"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -49,7 +47,7 @@ func (a *app) strength(path string, options strength.Options, asJSON, strict boo
 	defer stop()
 	context.AfterFunc(interrupted, stop) // so that a second Ctrl-C ends the process at once
 	study := strength.New(unit.Unit, options)
-	a.runStudy(interrupted, study, isTerminal(os.Stderr))
+	runStudy(interrupted, study)
 
 	if asJSON {
 		a.print(string(host.JSON(study.Report())) + "\n")
@@ -65,17 +63,12 @@ func (a *app) strength(path string, options strength.Options, asJSON, strict boo
 	}
 }
 
-// runStudy tries changes until there are no more or ctx is cancelled. It leaves no progress on the screen.
-func (a *app) runStudy(ctx context.Context, study *strength.Study, showProgress bool) {
-	line := ""
+// runStudy tries changes until there are no more or ctx is cancelled.
+func runStudy(ctx context.Context, study *strength.Study) {
+	line := startProgress()
+	defer line.stop()
 	for ctx.Err() == nil && study.Done() < study.Total() {
-		if showProgress {
-			line = fmt.Sprintf("change %d of %d (Ctrl-C to stop)", study.Done()+1, study.Total())
-			a.printError("\r" + line)
-		}
+		line.set("change %d of %d; Ctrl-C to stop", study.Done()+1, study.Total())
 		study.Next()
-	}
-	if line != "" {
-		a.printError("\r" + strings.Repeat(" ", len(line+"^C")) + "\r")
 	}
 }

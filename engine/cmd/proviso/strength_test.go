@@ -15,7 +15,7 @@ func TestACancelledStudyKeepsItsFindings(t *testing.T) {
 	study.Next()
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	new(app).runStudy(cancelled, study, false)
+	runStudy(cancelled, study)
 	var p terminal.Printer
 	p.Strength(study)
 	if want := "1 change: 0 caught, 1 survived; cancelled after trying 1 of 4\n"; !strings.HasSuffix(p.String(), want) {

@@ -19,8 +19,9 @@ type pipeline struct {
 	reader  *load.Reader
 	inputs  []Input
 	options Options
-	session *Session // may be nil
-	stopped bool     // by the session's Pause
+	session *Session            // may be nil
+	count   func(functions int) // may be nil
+	stopped bool                // by the session's Pause
 
 	names   []string
 	units   []*compile.Unit // nil once reported on

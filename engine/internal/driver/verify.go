@@ -53,6 +53,13 @@ func Verify(tree load.Tree, inputs []Input, options Options, emit func(Result)) 
 	newPipeline(tree, inputs, options, nil, emit).run()
 }
 
+// VerifyCounting is Verify, and also tells count of each few functions that get their verdicts, from any goroutine.
+func VerifyCounting(tree load.Tree, inputs []Input, options Options, count func(functions int), emit func(Result)) {
+	p := newPipeline(tree, inputs, options, nil, emit)
+	p.count = count
+	p.run()
+}
+
 // run is the pipeline. It reports whether it got to the end, and wasn't stopped.
 func (p *pipeline) run() (finished bool) {
 	p.decode()
@@ -129,6 +136,9 @@ func (v *verification) observer() verify.Observer {
 }
 
 func (v *verification) settle(results []verify.Result) {
+	if v.count != nil {
+		v.count(len(results))
+	}
 	for _, result := range results {
 		if u := v.owners[result.Func]; u != nil {
 			v.verdicts[result.Func] = describe.Function(u, result)

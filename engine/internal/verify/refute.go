@@ -102,7 +102,7 @@ func (a *analysis) finishFuzzing() {
 		a.search(fuzz.Options{Seed: a.options.Seed, Cases: a.options.Cases})
 	}
 	failed := slices.ContainsFunc(a.places, (*place).failed)
-	if a.f.HasContract && a.wanted(a.f) && !failed && a.findings != nil && !a.ranEveryInput() && slices.ContainsFunc(a.places, (*place).open) {
+	if a.f.HasContract && !a.options.SkipProver && a.wanted(a.f) && !failed && a.findings != nil && !a.ranEveryInput() && slices.ContainsFunc(a.places, (*place).open) {
 		a.search(fuzz.Options{Seed: a.options.Seed, Cases: a.options.Cases, Starts: a.nearly, More: a.validInputs(), Deep: true})
 	}
 	for _, c := range a.fuzzer.Failures() {

@@ -38,6 +38,14 @@ func (p *Project) Seal() {
 // Walk visits b and all that it depends on, each once.
 func (b *Basis) Walk(visit func(*Basis)) { b.walk(map[*Basis]bool{}, visit) }
 
+// WalkAll is Walk from each of some bases, of which any may be nil.
+func WalkAll(bases []*Basis, visit func(*Basis)) {
+	seen := map[*Basis]bool{nil: true}
+	for _, b := range bases {
+		b.walk(seen, visit)
+	}
+}
+
 func (b *Basis) walk(seen map[*Basis]bool, visit func(*Basis)) {
 	for pending := []*Basis{b}; len(pending) > 0; pending = pending[1:] {
 		if next := pending[0]; !seen[next] {

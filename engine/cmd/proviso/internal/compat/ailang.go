@@ -13,16 +13,6 @@ import (
 // An AIPolicy says which outcomes of AICheck pass.
 type AIPolicy struct{ Strict, AllowInconclusive bool }
 
-type aiReport struct {
-	File  string `json:"file"`
-	Check struct {
-		Passed     bool      `json:"passed"`
-		ErrorCount int       `json:"error_count"`
-		Errors     []aiError `json:"errors"`
-	} `json:"check"`
-	Verify aiVerify `json:"verify"`
-}
-
 type aiError struct {
 	Code       string `json:"code"`
 	Message    string `json:"message"`
@@ -46,6 +36,7 @@ type aiVerify struct {
 
 type aiResult struct {
 	Function   string      `json:"function"`
+	File       string      `json:"file,omitempty"` // only in the report on a folder
 	Status     string      `json:"status"`
 	Reason     string      `json:"reason,omitempty"`
 	ReasonCode string      `json:"reason_code,omitempty"`
@@ -58,23 +49,62 @@ type aiBinding struct {
 	Value string `json:"value"`
 }
 
-// AICheck verifies a program and gives the JSON of AILANG's ai-check, and
-// whether that command would pass it.
-func AICheck(unit *driver.Unit, policy AIPolicy) (text string, passed bool, err error) {
-	notRun := aiVerify{Outcome: "not_run", Available: true, Results: []aiResult{}}
-	report := aiReport{File: unit.File.Path, Verify: notRun}
+// An AIReport is what AILANG's ai-check says of a file or a folder.
+type AIReport struct {
+	File  string `json:"file"`
+	Check struct {
+		Passed     bool      `json:"passed"`
+		ErrorCount int       `json:"error_count"`
+		Errors     []aiError `json:"errors"`
+	} `json:"check"`
+	Verify aiVerify `json:"verify"`
+}
+
+// NewAIReport is the report on a folder, before any file is added.
+func NewAIReport(path string) *AIReport {
+	report := &AIReport{File: path, Verify: aiVerify{Available: true, Results: []aiResult{}}}
+	report.Check.Errors = []aiError{}
+	return report
+}
+
+// AICheck verifies a program. As in AILANG, one with an error has no results.
+func AICheck(unit *driver.Unit) *AIReport {
+	report := NewAIReport(unit.File.Path)
 	if !unit.HasErrors() {
 		results := unit.Verify(verify.Options{})
-		unit.Guard(func() { passed = report.Verify.fill(unit, results, policy) })
+		unit.Guard(func() { report.Verify.fill(unit, results) })
 	}
 	if unit.HasErrors() {
-		report.Verify, passed = notRun, false
+		report = NewAIReport(unit.File.Path)
 	}
 	report.Check.Errors = aiErrors(unit)
-	report.Check.ErrorCount = len(report.Check.Errors)
-	report.Check.Passed = report.Check.ErrorCount == 0
-	text, err = encode(report, "  ")
-	return text, passed, err
+	return report
+}
+
+// Add puts the report on a file into that on its folder.
+func (r *AIReport) Add(file *AIReport) {
+	r.Check.Errors = append(r.Check.Errors, file.Check.Errors...)
+	r.Verify.Obligations += file.Verify.Obligations
+	for _, result := range file.Verify.Results {
+		result.File = file.File
+		r.Verify.Results = append(r.Verify.Results, result)
+	}
+}
+
+// JSON counts the results, and gives the report's text and whether AILANG's command would pass it.
+func (r AIReport) JSON(policy AIPolicy) (text string, passed bool, err error) {
+	v := &r.Verify
+	counts := map[string]*int{"verified": &v.Verified, "counterexample": &v.Counterexample, "inconclusive": &v.Inconclusive, "skipped": &v.Skipped, "error": &v.Errors}
+	for _, result := range v.Results {
+		*counts[result.Status]++
+	}
+	v.Outcome, passed = v.outcome(policy)
+	r.Check.ErrorCount, r.Check.Passed = len(r.Check.Errors), len(r.Check.Errors) == 0
+	if !r.Check.Passed && len(v.Results) == 0 {
+		v.Outcome = "not_run"
+	}
+	text, err = encode(r, "  ")
+	return text, passed && r.Check.Passed, err
 }
 
 func aiErrors(unit *driver.Unit) []aiError {
@@ -93,32 +123,29 @@ func aiErrors(unit *driver.Unit) []aiError {
 	return found
 }
 
-func (v *aiVerify) fill(unit *driver.Unit, results []verify.Result, policy AIPolicy) (passed bool) {
-	rows := map[verify.Status]struct {
-		count        *int
-		status, code string
-	}{
-		verify.Proved:  {&v.Verified, "verified", ""},
-		verify.Refuted: {&v.Counterexample, "counterexample", "counterexample"},
-		verify.Tested:  {&v.Inconclusive, "inconclusive", "solver_unknown"},
-		verify.Unknown: {&v.Skipped, "skipped", "unsupported_encoding"},
-		verify.Vacuous: {&v.Errors, "error", "vacuous_precondition"},
+func (v *aiVerify) fill(unit *driver.Unit, results []verify.Result) {
+	rows := map[verify.Status]struct{ status, code string }{
+		verify.Proved:  {"verified", ""},
+		verify.Refuted: {"counterexample", "counterexample"},
+		verify.Tested:  {"inconclusive", "solver_unknown"},
+		verify.Unknown: {"skipped", "unsupported_encoding"},
+		verify.Vacuous: {"error", "vacuous_precondition"},
 	}
 	for _, result := range results {
 		row, contracted := rows[result.Status]
 		if !contracted {
 			continue
 		}
-		*row.count++
 		if len(result.Func.Ensures) > 0 || result.Func.Broken != "" {
 			v.Obligations++
 		}
 		r := aiResult{Function: result.Func.Name, Status: row.status, Reason: unit.Say(result.Reason), ReasonCode: row.code}
+		if result.Status == verify.Proved {
+			r.Reason = provisoOf(result)
+		}
 		r.addModel(unit, result)
 		v.Results = append(v.Results, r)
 	}
-	v.Outcome, passed = v.outcome(policy)
-	return passed
 }
 
 func (v *aiVerify) outcome(policy AIPolicy) (outcome string, passed bool) {

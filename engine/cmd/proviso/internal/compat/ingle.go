@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/terminal"
 	"github.com/proviso-verify/proviso/engine/internal/core"
@@ -98,15 +99,15 @@ func (in Ingle) report(options verify.Options, write func(*lines, []verify.Resul
 	return text, refuted
 }
 
-// Prove runs the prover alone, and reports whether it found a counterexample.
+// Prove gives verify's verdict on each ensures, and reports whether there is a counterexample.
 func (in Ingle) Prove(options verify.Options) (text string, refuted bool) {
-	options.SkipFuzzer = true
 	return in.report(options, func(out *lines, results []verify.Result) (refuted bool) {
 		proved, clauses := 0, 0
 		for _, result := range results {
 			if in.Exact && isMethod(result.Func) {
 				continue
 			}
+			provedBefore := proved
 			bodyIsSafe := !slices.ContainsFunc(result.Obligations, func(o verify.Obligation) bool {
 				return o.Place.Kind() != "ensures" && o.Status != verify.Proved
 			})
@@ -122,6 +123,9 @@ func (in Ingle) Prove(options verify.Options) (text string, refuted bool) {
 				}
 				in.proveLines(out, result.Func, o, holds)
 			}
+			if proviso := provisoOf(result); proviso != "" && proved > provedBefore && !in.Exact {
+				out.addf("  %s", proviso)
+			}
 		}
 		if clauses == 0 {
 			out.addf("no contract postconditions to prove")
@@ -130,6 +134,18 @@ func (in Ingle) Prove(options verify.Options) (text string, refuted bool) {
 		}
 		return refuted
 	})
+}
+
+// provisoOf is the condition that verify puts on a function's PROVED, if any.
+func provisoOf(result verify.Result) (proviso string) {
+	for _, w := range result.Warnings {
+		if w.Kind == "noreturn" {
+			return "proved if it returns, but it was never seen to"
+		} else if w.Kind == "termination" {
+			proviso = "proved if it returns; it is not proved to end"
+		}
+	}
+	return proviso
 }
 
 func (in Ingle) proveLines(out *lines, f *core.Func, o verify.Obligation, holds bool) {
@@ -150,12 +166,15 @@ func (in Ingle) proveLines(out *lines, f *core.Func, o verify.Obligation, holds 
 	}
 }
 
-// Check runs the fuzzer alone, and reports whether it found a counterexample.
+// Check fuzzes each contract, even one that can be proved, and reports whether there is a counterexample.
+// It never passes a function that verify refutes.
 func (in Ingle) Check(options verify.Options) (text string, refuted bool) {
-	options.SkipProver = true
-	return in.report(options, func(out *lines, results []verify.Result) bool {
+	fuzzing := options
+	fuzzing.SkipProver = true
+	return in.report(fuzzing, func(out *lines, results []verify.Result) bool {
 		var passed, failed, unrun int
-		for _, result := range results {
+		verified := sync.OnceValue(func() []verify.Result { return in.Unit.Verify(options) })
+		for i, result := range results {
 			f := result.Func
 			if !f.HasContract || in.Exact && !isCheckable(f) {
 				continue
@@ -165,6 +184,12 @@ func (in Ingle) Check(options verify.Options) (text string, refuted bool) {
 				failed++
 				out.addf("check %s: FAILED", f.Name)
 				in.firstCounterexample(out, result)
+			case i < len(verified()) && verified()[i].Status == verify.Refuted:
+				failed++
+				out.addf("check %s: FAILED", f.Name)
+				if in.firstCounterexample(out, verified()[i]); !in.Exact {
+					out.addf("  the prover found this input; the fuzzer missed it")
+				}
 			case result.Fuzzed != nil && result.Fuzzed.Clean > 0:
 				passed++
 				out.addf("check %s: ok (%d cases)", f.Name, result.Fuzzed.Clean)

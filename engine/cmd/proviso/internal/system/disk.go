@@ -18,11 +18,3 @@ func Disk() load.Tree {
 	top := filepath.VolumeName(dir) + string(filepath.Separator)
 	return load.Tree{FS: os.DirFS(top), Dir: filepath.ToSlash(strings.TrimPrefix(dir, top))}
 }
-
-// Tree is where an input's imports come from. A link's program reads nothing from the disk.
-func (in Input) Tree() load.Tree {
-	if in.text != nil {
-		return load.Tree{}
-	}
-	return Disk()
-}

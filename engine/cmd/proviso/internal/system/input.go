@@ -9,23 +9,55 @@ import (
 	"io/fs"
 	"iter"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
+	"github.com/proviso-verify/proviso/engine/internal/driver"
 	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
+	"github.com/proviso-verify/proviso/engine/internal/front/load"
 	"github.com/proviso-verify/proviso/engine/internal/source"
+	"github.com/proviso-verify/proviso/site/permalink"
 )
 
 // An Input is a program yet to be read.
 type Input struct {
-	Path string // "-" is standard input
-	// A link brings its own dialect, settings for the fuzzer, and text.
-	Dialect dialect.Name
-	Seed    uint64
-	Cases   int
-	text    *string
-	err     error // why a folder or a link gave no program
+	Path string          // "-" is standard input
+	Link *permalink.Link // that holds the program, if one does
+	Err  error           // why a folder or a link gave no program
+}
+
+// One is the input for a file or a link.
+func One(path string) Input {
+	if IsLink(path) {
+		return linked(path, 1)
+	}
+	return Input{Path: path}
+}
+
+// Tree is where the input's imports come from. A link has only its own modules.
+func (in Input) Tree() load.Tree {
+	if in.Link != nil {
+		return load.Modules(in.Link.Modules)
+	}
+	return Disk()
+}
+
+// ByTree cuts a list of inputs into runs that share a tree.
+func ByTree(inputs []Input) (groups [][]Input) {
+	for i, in := range inputs {
+		if i == 0 || in.Link != nil || inputs[i-1].Link != nil {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], in)
+	}
+	return groups
+}
+
+// Source reads the input for the engine. Any dialect that is asked for overrides a link's.
+func (in Input) Source(asked dialect.Name) driver.Input {
+	raw, err := in.Read()
+	if in.Link != nil && asked == "" {
+		asked = dialect.Named(in.Link.Dialect)
+	}
+	return driver.Input{Path: in.Name(), Raw: raw, Dialect: asked, Err: err}
 }
 
 // Name is what reports call the input.
@@ -39,16 +71,13 @@ func (in Input) Name() string {
 // Read gives the input's bytes. It stops just past the limit on source, which
 // is enough for the engine to refuse it.
 func (in Input) Read() (string, error) {
-	if in.err != nil {
-		return "", in.err
+	if in.Err != nil {
+		return "", in.Err
 	}
-	if in.text != nil {
-		return *in.text, nil
+	if in.Link != nil {
+		return in.Link.Source, nil
 	}
 	raw, err := readAtMost(in.Path, source.MaxBytes+1)
-	if err != nil && isLink(in.Path) {
-		return "", errors.New("this command takes a file; only `verify` takes a link")
-	}
 	if err != nil {
 		return "", fmt.Errorf("can't read the file: %w", reason(err))
 	}
@@ -74,61 +103,6 @@ func reason(err error) error {
 		return pathError.Err
 	}
 	return err
-}
-
-// Expand lists the programs that some paths stand for, each once. A folder
-// stands for those under it, by name, outside hidden folders and node_modules.
-// A link stands for the program that it holds, unless a file has its name.
-func Expand(paths []string) []Input {
-	var inputs []Input
-	links := 0
-	for _, path := range paths {
-		switch info, err := os.Stat(path); {
-		case path != "-" && err == nil && info.IsDir():
-			inputs = append(inputs, walk(path)...)
-		case err != nil && isLink(path):
-			links++
-			inputs = append(inputs, linked(path, links))
-		default:
-			inputs = append(inputs, Input{Path: path})
-		}
-	}
-	seen := map[string]bool{}
-	return slices.DeleteFunc(inputs, func(in Input) bool {
-		path := filepath.Clean(in.Path)
-		repeated := seen[path]
-		seen[path] = true
-		return repeated
-	})
-}
-
-func walk(root string) []Input {
-	var inputs []Input
-	// The visitor keeps each error as an input of its own, so the walk has none.
-	_ = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-		path := filepath.Join(root, name)
-		switch {
-		case err != nil:
-			inputs = append(inputs, Input{Path: path, err: fmt.Errorf("can't read the folder: %w", reason(err))})
-		case name != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-		case dialect.OfPath(entry.Name()) != "" && isFile(path):
-			inputs = append(inputs, Input{Path: path})
-		}
-		return nil
-	})
-	if len(inputs) == 0 {
-		return []Input{{Path: root, err: errors.New("the folder holds no .ail, .ig or .calr file")}}
-	}
-	return inputs
-}
-
-// isFile is false for a folder or a pipe, and true for a broken link so that it is reported.
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err != nil || info.Mode().IsRegular()
 }
 
 // InOrder does work on the items, at most workers at a time, and yields the

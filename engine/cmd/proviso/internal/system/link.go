@@ -1,11 +1,13 @@
 package system
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
+	"os"
 	"path"
 	"strings"
 	"time"
@@ -15,9 +17,12 @@ import (
 	"github.com/proviso-verify/proviso/site/permalink"
 )
 
-// isLink is true of a web address and of a permalink's fragment, with or without
-// the rest of its address. It is false of a file's name such as v1.ig.
-func isLink(argument string) bool {
+// IsLink is true of a web address and of a permalink's fragment, with or without the
+// rest of its address. It is false of a file's name such as v1.ig, and of any file that exists.
+func IsLink(argument string) bool {
+	if _, err := os.Stat(argument); err == nil {
+		return false
+	}
 	fragment := fragmentOf(argument)
 	return isWeb(argument) || permalink.IsFragment(fragment) && strings.Count(fragment, ".") == 1 &&
 		!strings.ContainsAny(fragment, `/\`) && dialect.OfPath(fragment) == ""
@@ -34,15 +39,11 @@ func fragmentOf(address string) string {
 // linked is the input for the nth link among the arguments.
 func linked(address string, nth int) Input {
 	link, err := resolve(address)
-	in := Input{Path: "<link>", Dialect: dialect.Named(link.Dialect), Cases: int(link.Cases), text: &link.Source, err: err}
+	name := "<link>"
 	if nth > 1 {
-		in.Path = fmt.Sprintf("<link %d>", nth)
+		name = fmt.Sprintf("<link %d>", nth)
 	}
-	// In a link that runs or replays, the seed is that of the program's random numbers.
-	if link.Seed != nil && (link.Action == "" || link.Action == "verify") {
-		in.Seed = uint64(*link.Seed)
-	}
-	return in
+	return Input{Path: cmp.Or(link.Path, name), Link: &link, Err: err}
 }
 
 // resolve reads a permalink where it stands. Only a short link is asked of its server.

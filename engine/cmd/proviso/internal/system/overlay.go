@@ -12,12 +12,12 @@ import (
 
 // An overlay is the disk as a program sees it when its writes go to memory.
 type overlay struct {
-	files map[string]*strings.Builder // by realPath
+	files map[string]*strings.Builder // by RealPath
 	names []string                    // of those files, as the program spelled them
 }
 
-// realPath gives all spellings of a path one form, though the file need not exist.
-func realPath(path string) string {
+// RealPath gives all spellings of a path one form, though the file need not exist.
+func RealPath(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	} else if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
@@ -35,7 +35,7 @@ func (o *overlay) file(path string) *strings.Builder {
 	if len(o.files) == 0 {
 		return nil
 	}
-	return o.files[realPath(path)]
+	return o.files[RealPath(path)]
 }
 
 // read stops just past the memory limit.
@@ -55,7 +55,7 @@ func (o *overlay) exists(path string) bool {
 }
 
 func (o *overlay) write(path, text string, appending bool) {
-	key := realPath(path)
+	key := RealPath(path)
 	file := o.files[key]
 	if file == nil {
 		if o.files == nil {
@@ -81,7 +81,7 @@ func (o *overlay) list(folder string) string {
 		return ""
 	}
 	isDir := map[string]bool{}
-	folder = realPath(folder)
+	folder = RealPath(folder)
 	for path := range o.files {
 		if filepath.Dir(path) == folder {
 			isDir[filepath.Base(path)] = false
