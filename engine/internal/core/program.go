@@ -85,6 +85,9 @@ type Func struct {
 	// measure's site, or else one at its name. Link sets it, but not in library code.
 	Endless *Site
 
+	// Spellings has the types in Params that the function's file must write with a qualifier.
+	Spellings []Spelling
+
 	// Broken is why the function can't be run or verified: an error in it or,
 	// after Link, in something it refers to. Body and clauses are then unusable.
 	Broken string
@@ -173,6 +176,12 @@ type Site struct {
 	Keyword source.Span
 	Code    string // the dialect's own name for the failure, such as "modulo_by_zero"
 	Message string // the reader's own message, or the library's; may be empty
+}
+
+// A Spelling is how one file writes the literals of a type from another.
+type Spelling struct {
+	Type *Type
+	Name string // in place of Type.Name; for a sum, what stands before a variant and its dot
 }
 
 // A Notation says how a dialect spells values as literals.

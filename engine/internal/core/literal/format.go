@@ -32,7 +32,7 @@ func Call(n *core.Notation, f *core.Func, args []value.Value) string {
 // Arguments writes each argument of a call of f. An array that they reach twice
 // is written once, and then named by the path to it, such as `a` or `rows[0]`.
 func Arguments(n *core.Notation, f *core.Func, args []value.Value) []string {
-	return write(writer{notation: n}, f.Params, args)
+	return write(writer{notation: n, spellings: f.Spellings}, f.Params, args)
 }
 
 func write(fresh writer, vars []*core.Var, values []value.Value) []string {
@@ -69,8 +69,9 @@ func SharedWith(f *core.Func, args []value.Value, i int) int {
 
 type writer struct {
 	strings.Builder
-	notation *core.Notation
-	guard    stack.Guard
+	notation  *core.Notation
+	spellings []core.Spelling
+	guard     stack.Guard
 
 	at           *path // nil where there are no arrays to name
 	written      map[*value.Object]*path
@@ -84,16 +85,27 @@ func (w *writer) separate(position int) {
 	}
 }
 
+// spelled is t's name as the spellings have it, and whether they do.
+func spelled(spellings []core.Spelling, t *core.Type) (name string, qualified bool) {
+	for _, spelling := range spellings {
+		if spelling.Type == t {
+			return spelling.Name, true
+		}
+	}
+	return t.Name, false
+}
+
 func (w *writer) value(t *core.Type, v value.Value) {
 	w.guard.Enter()
+	name, _ := spelled(w.spellings, t)
 	if t.Abstract != nil {
 		w.abstract(t.Abstract, v)
 	} else if t.Newtype {
-		w.WriteString(t.Name + "(")
+		w.WriteString(name + "(")
 		w.bare(t, "", v)
 		w.WriteByte(')')
 	} else {
-		w.bare(t, t.Name, v)
+		w.bare(t, name, v)
 	}
 	w.guard.Leave()
 }
@@ -249,7 +261,7 @@ func (w *writer) variant(t *core.Type, name string, v value.Value) {
 		w.value(variant.Fields[0].Type, v.Items()[0])
 		return
 	}
-	if w.notation.QualifiedVariants && name != "" {
+	if _, qualified := spelled(w.spellings, t); (qualified || w.notation.QualifiedVariants) && name != "" {
 		w.WriteString(name + ".")
 	}
 	w.WriteString(variant.Name)

@@ -54,8 +54,9 @@ func ParseCall(program *core.Program, text string) (*core.Func, []value.Value, e
 
 type parser struct {
 	scanner
-	program *core.Program
-	guard   stack.Guard
+	program   *core.Program
+	spellings []core.Spelling // of the function being called
+	guard     stack.Guard
 
 	roots place
 	place *place // nil where there are no arrays to name
@@ -117,6 +118,7 @@ func (p *parser) declared(offset int, name string) *core.Func {
 
 func (p *parser) arguments(f *core.Func) []value.Value {
 	args := make([]value.Value, len(f.Params))
+	p.spellings = f.Spellings
 	p.exactly(len(args), quoted(f.Name), func(i int) {
 		param := f.Params[i]
 		p.accept(param.Name + ":")
@@ -163,7 +165,7 @@ func (p *parser) value(t *core.Type) value.Value {
 	if t.Abstract != nil {
 		return p.abstract(t)
 	}
-	wrapped := t.Newtype && p.accept(t.Name+"(")
+	wrapped := t.Newtype && p.acceptName(t, "(")
 	v := p.bare(t)
 	if wrapped {
 		p.expect(")")
@@ -268,10 +270,16 @@ func (p *parser) positional(fields []core.Field, owner string) []value.Value {
 	return items
 }
 
+// acceptName reads t's name, with or without its qualifier, and what follows it.
+func (p *parser) acceptName(t *core.Type, after string) bool {
+	name, _ := spelled(p.spellings, t)
+	return p.accept(name+after) || p.accept(t.Name+after)
+}
+
 // record = [NAME] "{" {NAME ":" value [","]} "}" .
 func (p *parser) record(t *core.Type) value.Value {
 	start := p.skipBlanks()
-	p.accept(t.Name)
+	p.acceptName(t, "")
 	if !p.accept("{") {
 		p.expected(quoted(strings.TrimSpace(t.Name + " {")))
 	}
@@ -317,7 +325,7 @@ func (p *parser) oneOf(what string, names []string) int {
 // variant = [NAME "."] NAME ["(" values ")"] .
 func (p *parser) variant(t *core.Type) value.Value {
 	if t.Name != "" {
-		p.accept(t.Name + ".")
+		p.acceptName(t, ".")
 	}
 	names := make([]string, len(t.Variants))
 	for i, variant := range t.Variants {
@@ -337,7 +345,7 @@ func (p *parser) implementation(t *core.Type) value.Value {
 	var names []string
 	for i, variant := range t.Variants {
 		if held := variant.Fields[0].Type; held.Name != "" {
-			if p.sees(held.Name) {
+			if name, _ := spelled(p.spellings, held); p.sees(name) || p.sees(held.Name) {
 				return value.Variant(i, p.value(held))
 			}
 			names = append(names, held.Name)

@@ -78,7 +78,78 @@ func (c *compiler) layOut(t *typ, part func(*typ) *core.Type) core.Type {
 }
 
 // literalName is how a literal of the struct t starts. A type parameter runs as an int.
-func literalName(t *typ) string { return t.spell(func(*typ) string { return tInt.name }) }
+func literalName(t *typ) string { return t.spell(runsAs) }
+
+func runsAs(t *typ) string {
+	if t.kind == kindParam {
+		return tInt.name
+	}
+	return t.ownName()
+}
+
+// noteSpellings tells each of m's functions how the imported types among its parameters are written there.
+func (m *module) noteSpellings() {
+	aliases := map[*module]string{}
+	for _, d := range slices.Backward(m.syntax.imports) {
+		aliases[m.imports[d.alias.text]] = d.alias.text
+	}
+	delete(aliases, m)
+	qualified := func(t *typ) string {
+		if t.decl != nil && aliases[t.decl.module] != "" {
+			return aliases[t.decl.module] + "." + t.decl.name
+		}
+		return runsAs(t)
+	}
+	known := map[*typ][]core.Spelling{}
+	spellingsIn := func(whole *typ) (spellings []core.Spelling) {
+		for _, t := range m.typesIn(whole) {
+			laid, name := m.coreOf(t), t.spell(qualified)
+			if t.kind == kindEnum {
+				name = aliases[t.decl.module]
+			}
+			if laid.Abstract != nil {
+				laid = laid.Abstract.Parts
+			}
+			if laid.Name != "" && name != "" && name != laid.Name && t.decl != nil {
+				spellings = append(spellings, core.Spelling{Type: laid, Name: name})
+			}
+		}
+		return spellings
+	}
+	for _, fn := range m.declared {
+		for i := 0; i < len(fn.params) && len(aliases) > 0 && fn.core.Broken == ""; i++ {
+			t := fn.params[i].typ
+			if _, found := known[t]; !found {
+				known[t] = spellingsIn(t)
+			}
+			fn.core.Spellings = append(fn.core.Spellings, known[t]...)
+		}
+	}
+}
+
+// typesIn lists t and the types of all that a value of it can hold.
+func (c *compiler) typesIn(t *typ) []*typ {
+	all, seen := []*typ{t}, map[*typ]bool{t: true}
+	for i := 0; i < len(all); i++ {
+		parts := slices.Clone(all[i].args)
+		if decl := all[i].decl; decl != nil {
+			fields := slices.Clone(decl.fields)
+			for _, v := range decl.variants {
+				fields = append(fields, v.fields...)
+			}
+			for _, f := range fields {
+				parts = append(parts, c.substitute(f.typ, bindingsOf(all[i])))
+			}
+			parts = append(parts, decl.implementers...)
+		}
+		for _, part := range parts {
+			if !seen[part] {
+				seen[part], all = true, append(all, part)
+			}
+		}
+	}
+	return all
+}
 
 func implementerVariant(t *typ, laid *core.Type) core.Variant {
 	return core.Variant{Name: literalName(t), Fields: []core.Field{{Name: "value", Type: laid}}}

@@ -107,6 +107,12 @@ func (c *compiler) lower(program *core.Program) {
 	if main := c.byFile[program.File].entryPoint(); main != nil {
 		program.Main, program.Finish = main.core, c.finisher(main)
 	}
+	for _, m := range c.modules {
+		if !m.builtin {
+			m.workAt(m.file.Start())
+			m.noteSpellings()
+		}
+	}
 	c.checkSharedFields()
 	program.Link()
 	if !c.checkPurity(program) {

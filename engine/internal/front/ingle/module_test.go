@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/front/load"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
@@ -89,6 +90,24 @@ func TestImports(t *testing.T) {
 	}
 	if got, want := output(t, program), "10 10 1 2 5\n3!4! 7 7 true 8\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// A counterexample is written as its function's file would, and reads back.
+func TestImportedLiterals(t *testing.T) {
+	program, _ := compileFiles(t, files{
+		"a.ig":   "import \"lib\" as m\nstruct Box<T> { value: T }\nfn f(box: Box<m.P>, e: Option<m.E>) { }",
+		"lib.ig": "type Cents = int\nstruct P { c: Cents }\nenum E { A  B(n: int) }",
+	}, "a.ig")
+	const want = "f(Box<m.P> { value: m.P { c: m.Cents(1) } }, Some(m.B(2)))"
+	for _, text := range []string{want, "f(Box<P> { value: P { c: 1 } }, Some(B(2)))"} {
+		f, args, err := literal.ParseCall(program, text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := literal.Call(notation, f, args); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }
 

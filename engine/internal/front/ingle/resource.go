@@ -44,23 +44,10 @@ func (f *body) tracks(t *typ) bool {
 	return !f.spec && f.clause == "" && !f.dry && !f.builtin && f.holdsResource(t)
 }
 
-// holdsResource looks through structs and enums. Ingle allows no resource in an array.
+// holdsResource reports whether t is a resource, or a struct or enum with one inside. Ingle allows none in an array.
 func (c *compiler) holdsResource(t *typ) bool {
-	if holds, known := c.resources[t]; known || !c.hasResource {
-		return holds
-	}
-	seen := map[*typ]bool{}
-	for queue := []*typ{t}; len(queue) > 0 && !c.resources[t]; queue = queue[1:] {
-		if next := queue[0]; !seen[next] && next.is(kindStruct, kindEnum) {
-			seen[next], c.resources[t] = true, next.decl.syntax.resource
-			fields := next.decl.fields
-			for _, v := range next.decl.variants {
-				fields = append(fields, v.fields...)
-			}
-			for _, f := range fields {
-				queue = append(queue, c.substitute(f.typ, bindingsOf(next)))
-			}
-		}
+	if _, known := c.resources[t]; !known && c.hasResource && t.is(kindStruct, kindEnum) && !t.decl.table {
+		c.resources[t] = slices.ContainsFunc(c.typesIn(t), func(part *typ) bool { return part.decl != nil && part.decl.syntax.resource })
 	}
 	return c.resources[t]
 }

@@ -90,20 +90,26 @@ func (t *typ) funcParams() []*typ { return t.args[:len(t.args)-1] }
 
 func (t *typ) funcResult() *typ { return t.args[len(t.args)-1] }
 
-func (t *typ) String() string { return t.spell(func(param *typ) string { return param.name }) }
+func (t *typ) String() string { return t.spell((*typ).ownName) }
 
-// spell writes t as in source, with the given spelling for type parameters.
-func (t *typ) spell(param func(*typ) string) string {
+// ownName is that of a type parameter, or of a declared type without its arguments.
+func (t *typ) ownName() string {
+	if t.decl != nil {
+		return t.decl.name
+	}
+	return t.name
+}
+
+// spell writes t as in source, with the given spelling for type parameters and declared types.
+func (t *typ) spell(name func(*typ) string) string {
 	list := func(types []*typ) string {
 		names := make([]string, len(types))
 		for i, arg := range types {
-			names[i] = arg.spell(param)
+			names[i] = arg.spell(name)
 		}
 		return strings.Join(names, ", ")
 	}
 	switch {
-	case t.kind == kindParam:
-		return param(t)
 	case t.kind == kindArray:
 		return "[" + list(t.args) + "]"
 	case t.kind == kindSlice:
@@ -113,13 +119,11 @@ func (t *typ) spell(param func(*typ) string) string {
 	case t.kind == kindFunc && t.funcResult() == tUnit:
 		return "fn(" + list(t.funcParams()) + ")"
 	case t.kind == kindFunc:
-		return "fn(" + list(t.funcParams()) + ") -> " + t.funcResult().spell(param)
-	case t.decl == nil:
-		return t.name
+		return "fn(" + list(t.funcParams()) + ") -> " + t.funcResult().spell(name)
 	case len(t.args) > 0:
-		return t.decl.name + "<" + list(t.args) + ">"
+		return name(t) + "<" + list(t.args) + ">"
 	}
-	return t.decl.name
+	return name(t)
 }
 
 // Limits on what generics can grow to.

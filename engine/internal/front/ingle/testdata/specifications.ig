@@ -83,8 +83,13 @@ fn main() {
         //@ if x < 0 { steps += abs(x) }
     }
     //@ assert(steps == 6 && seen == [3] + [-4] && [] != seen)
-    assert(sum(seen) == total)
-    println(abs(-1.0)) // output: 1
+    println(abs(to_float(total))) // output: 1
+}
+
+=== an assertion that names a ghost is a hint, marked or not
+fn main() {
+    //@ var steps = 6
+    assert(steps + 9223372036854775807 < 0)
     //@ assert steps == 7 // stops: assert
 }
 
