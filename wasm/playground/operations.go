@@ -24,6 +24,10 @@ func call(operation string, r request) []byte {
 			return strconv.AppendQuote(nil, string(dialect))
 		}
 		return []byte("null")
+	case "navigate":
+		return host.JSON(names(r).Describe(r.position(), latest.verdictsOn(r)))
+	case "complete":
+		return host.JSON(names(r).Complete(r.position()))
 	case "trace":
 		return trace(r)
 	case "grade":
@@ -43,6 +47,12 @@ var (
 	studied                       *host.Strength
 	tracedSession, studiedSession int
 )
+
+func names(r request) *host.Names { return host.NewNames(r.source()) }
+
+func (r request) position() host.Position {
+	return host.Position{Line: r.number("line"), Column: r.number("column")}
+}
 
 // trace gives a window of a run's steps.
 func trace(r request) []byte {

@@ -64,5 +64,22 @@ func (v *verifier) verify(session *engine.Session, r request) string {
 	if !finished {
 		return "null"
 	}
+	latest = verified{src.Text, file}
 	return string(host.ReportJSON(file))
+}
+
+// A verified is a text and the report on it.
+type verified struct {
+	text string
+	file engine.File
+}
+
+// latest is the last verification to finish. A hover shows its verdicts, if it is of the same text.
+var latest verified
+
+func (v verified) verdictsOn(r request) host.Verdicts {
+	if v.text != r.text("source") || v.file.Path != r.text("path") {
+		return nil
+	}
+	return host.VerdictsIn(v.file)
 }

@@ -98,7 +98,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.addDialectFlag(command)
 		root.AddCommand(command)
 	}
-	root.AddCommand(a.strengthCommand(), a.mcpCommand(), a.benchCommand(), a.serveCommand(), a.buildCommand(), a.newCommand(), a.gradeCommand())
+	root.AddCommand(a.strengthCommand(), a.lspCommand(), a.mcpCommand(), a.benchCommand(), a.serveCommand(), a.buildCommand(), a.newCommand(), a.gradeCommand())
 	addCompletions(root)
 	return root
 }

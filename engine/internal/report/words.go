@@ -87,3 +87,52 @@ func Failure(o Obligation) string {
 	}
 	return Claim(o)
 }
+
+// Readings spells events as in "random = 0.5 (line 3)".
+func Readings(events []Event) string {
+	return SomeOf(Each(events, func(e Event) string { return fmt.Sprintf("%s = %s (%s)", e.Kind, e.Value, Where(e.File, e.Line)) }))
+}
+
+// SomeOf lists the first few of some texts, and counts the rest.
+func SomeOf(texts []string) string {
+	const most = 12
+	if len(texts) <= most {
+		return strings.Join(texts, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(texts[:most], ", "), len(texts)-most)
+}
+
+// Mismatch says how an example row failed.
+func Mismatch(row Test) string {
+	if row.Expected == "" {
+		return row.Row + ": got " + row.Got
+	}
+	return row.Row + ": got " + row.Got + ", expected " + row.Expected
+}
+
+// A Particular is one labelled fact about a failing run.
+type Particular struct {
+	Label, Text string
+	At          *Range // nil unless it has a place of its own
+	Early       bool   // whether it comes before the failure
+}
+
+// Particulars tells the run of an obligation's counterexample, apart from its call and the Failure.
+func Particulars(o Obligation) []Particular {
+	c, v := o.Counterexample, o.Counterexample.Violation
+	facts := []Particular{{Label: "reading", Text: Readings(c.Events), Early: true}, {Label: "returns", Text: c.Result, Early: true}}
+	switch {
+	case o.Kind == "call":
+		facts = append(facts, Particular{Label: "because", Text: v.Message + ": " + v.Condition, At: &v.Range})
+	case o.Kind == "fault" || o.Kind == "termination" || strings.Contains(v.Message, ": "):
+		facts = append(facts, Particular{Label: "message", Text: v.Message})
+	}
+	if len(v.Route) > 1 {
+		call := fmt.Sprintf("%s(%s)", v.Function, Pairs(v.Args))
+		if v.Result != "" {
+			call += ", which returns " + v.Result
+		}
+		facts = append(facts, Particular{Label: "in", Text: call}, Particular{Label: "route", Text: Chain(v.Route)})
+	}
+	return slices.DeleteFunc(facts, func(p Particular) bool { return p.Text == "" })
+}

@@ -76,6 +76,9 @@ func (p *Project) Program(notation *core.Notation) *core.Program {
 // that, and "." is the top of the tree.
 func (p *Project) Name(file *source.File) string { return p.bases[file].Name }
 
+// IsManifest reports whether a file is a manifest, and not a source file.
+func (p *Project) IsManifest(file *source.File) bool { return path.Base(p.Name(file)) == ManifestName }
+
 // Path is how reports show a name.
 func (p *Project) Path(name string) string { return p.Reader.tree.Path(name) }
 

@@ -2,8 +2,10 @@ package load
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"sync"
 
 	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
@@ -14,6 +16,7 @@ import (
 // So it shows the tree at one moment. Any number of goroutines may use it.
 type Reader struct {
 	tree    Tree
+	unsaved map[string]string // by name
 	mu      sync.Mutex
 	texts   map[string]content  // by each spelling of a name
 	folders map[string][]string // the source files in each
@@ -28,7 +31,11 @@ type content struct {
 
 // NewReader starts on a tree.
 func NewReader(tree Tree) *Reader {
-	return &Reader{tree: tree.resolved(), texts: map[string]content{}, folders: map[string][]string{}}
+	r := &Reader{tree: tree.resolved(), unsaved: map[string]string{}, texts: map[string]content{}, folders: map[string][]string{}}
+	for file, text := range tree.Unsaved {
+		r.unsaved[r.Name(file)] = text
+	}
+	return r
 }
 
 // Name is the name of the file at a path.
@@ -63,9 +70,14 @@ func (r *Reader) find(spelled string) content {
 	if !isReadable(spelled) || !isReadable(name) {
 		return content{err: errors.New("only source files and " + ManifestName + " can be imported")}
 	}
-	raw, err := r.tree.read(name)
-	if err != nil {
-		return content{err: err}
+	raw, isUnsaved := r.unsaved[name]
+	if !isUnsaved {
+		if raw, err = r.tree.read(name); err != nil {
+			return content{err: err}
+		}
+	}
+	if len(raw) > source.MaxBytes {
+		return content{err: fmt.Errorf("it is larger than the limit of 1 MiB (%d bytes)", source.MaxBytes)}
 	}
 	text, isText := source.Decode(raw)
 	if !isText {
@@ -94,6 +106,13 @@ func (r *Reader) list(folder string) []string {
 				names = append(names, path.Join(folder, entry.Name()))
 			}
 		}
+		for name := range r.unsaved {
+			if path.Dir(name) == folder && dialect.OfPath(name) != "" {
+				names = append(names, name)
+			}
+		}
+		slices.Sort(names)
+		names = slices.Compact(names)
 		r.folders[folder] = names
 	}
 	return names

@@ -19,6 +19,8 @@ type Tree struct {
 	// Dir is the name of the folder that relative paths start from; empty for the top.
 	// An absolute path starts from the top.
 	Dir string
+	// Unsaved holds texts, by path, that stand in for the files there, or are not yet in FS.
+	Unsaved map[string]string
 }
 
 // Open makes a *Tree an fs.FS, in which names start from the working folder.
@@ -126,9 +128,6 @@ func (t Tree) read(name string) (string, error) {
 	raw, err := io.ReadAll(io.LimitReader(file, source.MaxBytes+1))
 	if err != nil {
 		return "", plain(err)
-	}
-	if len(raw) > source.MaxBytes {
-		return "", fmt.Errorf("it is larger than the limit of 1 MiB (%d bytes)", source.MaxBytes)
 	}
 	return string(raw), nil
 }

@@ -17,6 +17,25 @@ func (sp *Spelling) Body(file *source.File, f *core.Func) []Token {
 	return nil
 }
 
+// Header is the text of a function of file before its body: its signature and its contract.
+func (sp *Spelling) Header(file *source.File, f *core.Func) string {
+	tokens := sp.Tokens(file, f.Span)
+	end, found := sp.headerEnd(f, tokens)
+	if !found || end == 0 {
+		return ""
+	}
+	return strings.ReplaceAll(file.Slice(tokens[0].To(tokens[end-1].Span)), "\n"+indentAt(file, f.Span.Start), "\n")
+}
+
+// headerEnd is the index of the token that opens the body: a brace, an equals sign or the first statement's tag.
+func (sp *Spelling) headerEnd(f *core.Func, tokens []Token) (index int, found bool) {
+	index, _, found = sp.bodyBounds(f, tokens)
+	if sp.headers == nil {
+		index--
+	}
+	return index, found
+}
+
 // bodyBounds finds the body among the tokens of a whole declaration: after an equals
 // sign, after the header tags, or in the last braces.
 func (sp *Spelling) bodyBounds(f *core.Func, tokens []Token) (from, to int, found bool) {

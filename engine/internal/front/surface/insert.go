@@ -78,12 +78,9 @@ func written(f *core.Func, clauses []*core.Clause) []*core.Clause {
 // intoHeader puts a clause before the body or, if it is a requires, before the ensures that follow its kind.
 func (sp *Spelling) intoHeader(file *source.File, tokens []Token, a Addition, alike []*core.Clause, code string) (Insertion, bool) {
 	f := a.Func
-	from, _, found := sp.bodyBounds(f, tokens)
+	from, found := sp.headerEnd(f, tokens)
 	if !found {
 		return Insertion{}, false
-	}
-	if sp.headers == nil {
-		from-- // to the brace or the equals sign
 	}
 	anchor, all := tokens[from].Start, written(f, slices.Concat(f.Requires, f.Ensures))
 	for _, c := range written(f, f.Ensures) {

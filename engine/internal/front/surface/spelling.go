@@ -5,6 +5,7 @@ package surface
 import (
 	"strings"
 
+	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
 )
 
@@ -17,6 +18,10 @@ type Spelling struct {
 	Words map[string]string
 	// Enders are the tokens that end an expression, closing brackets apart.
 	Enders []string
+	// Keywords are the words worth offering as one types.
+	Keywords []string
+	// Public tells whether another file may use a name, given its function if it is one.
+	Public func(name string, f *core.Func) bool
 
 	comments []string // what starts one; each runs to the end of its line
 	// A dialect that doesn't bracket a body has headers, the tags that come before it, and a closer.
@@ -31,6 +36,8 @@ type Spelling struct {
 // Of is a dialect's spelling.
 func Of(name dialect.Name) *Spelling { return spellings[name] }
 
+func exported(_ string, f *core.Func) bool { return f == nil || f.Exported }
+
 var spellings = map[dialect.Name]*Spelling{
 	dialect.AILANG: {
 		Constant: "let",
@@ -38,6 +45,8 @@ var spellings = map[dialect.Name]*Spelling{
 		Words:    map[string]string{"not": "!"},
 		Enders:   strings.Fields(", ; : = => if then else in match"),
 		comments: []string{"--", "//"},
+		Keywords: strings.Fields("module import export pure func type let letrec in if then else match requires ensures decreases assert use forall exists result old not true false"),
+		Public:   exported,
 		braced:   true,
 	},
 	dialect.Ingle: {
@@ -46,6 +55,8 @@ var spellings = map[dialect.Name]*Spelling{
 		Guard:    "if",
 		Enders:   strings.Fields(", ; : = if else return match"),
 		comments: []string{"//"},
+		Keywords: strings.Fields("import fn struct enum interface type let var mut if else match case for in loop break continue return requires ensures invariant decreases assert use forall exists result old self true false"),
+		Public:   func(name string, _ *core.Func) bool { return !strings.HasPrefix(name, "_") },
 		indent:   "    ",
 	},
 	dialect.Calor: {
@@ -58,6 +69,8 @@ var spellings = map[dialect.Name]*Spelling{
 		Enders:   strings.Fields("→ -> §EI §EL §K §/I §/K §/W §/L §/WH §/F"),
 		comments: []string{"//"},
 		headers:  strings.Fields("§F §MT §CTOR §I §O §E §Q §S §AS §TD §FX §HK"),
+		Keywords: strings.Fields("invariant decreases use forall exists result old len true false"),
+		Public:   exported,
 		closer:   "§/F",
 		keywords: map[string]string{"requires": "§Q", "ensures": "§S"},
 	},

@@ -2,10 +2,12 @@
 
 import type { Picture, View } from "../elimination/picture";
 import type {
+  Completion,
   Diagnostic,
   Dialect,
   FunctionReport,
   Heading,
+  Navigation,
   ReplayResult,
   Report,
   RunResult,
@@ -19,10 +21,18 @@ export interface Operations {
   run: { result: RunResult };
   replay: { result: ReplayResult };
   detect: { result: Dialect | null };
+  navigate: { own: Position; result: Navigation };
+  complete: { own: Position; result: Completion[] };
   trace: { own: { session: number; from: number; count: number }; result: TraceWindow };
   grade: { own: { exercise: string }; result: Grading };
   strength: { own: { session: number; count: number }; result: { files: [StrengthReport] } };
   elimination: { own: View; result: Picture };
+}
+
+/** A place in the source, counted as in a Range. */
+export interface Position {
+  line: number;
+  column: number;
 }
 
 export type Operation = keyof Operations;

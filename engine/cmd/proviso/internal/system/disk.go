@@ -15,6 +15,11 @@ func Disk() load.Tree {
 	if err != nil {
 		return load.Tree{}
 	}
+	return DiskFrom(dir)
+}
+
+// DiskFrom is Disk for another working folder, given by its absolute path.
+func DiskFrom(dir string) load.Tree {
 	top := filepath.VolumeName(dir) + string(filepath.Separator)
 	return load.Tree{FS: os.DirFS(top), Dir: filepath.ToSlash(strings.TrimPrefix(dir, top))}
 }

@@ -38,17 +38,9 @@ func (p *Printer) Verdicts(file engine.File, explain bool) {
 		r.function(f)
 	}
 	if len(silent) > 0 {
-		p.say(dim, "  - no contract: %s", someOf(silent)).end()
+		p.say(dim, "  - no contract: %s", report.SomeOf(silent)).end()
 	}
 	p.end()
-}
-
-func someOf(names []string) string {
-	const most = 12
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }
 
 type fileReport struct {
@@ -174,37 +166,21 @@ func reasonLeft(f engine.Function) string {
 }
 
 func (r fileReport) counterexample(o engine.Obligation) {
-	c, v := o.Counterexample, o.Counterexample.Violation
-	r.label(detailIndent, red, "call").say(bold, "%s", c.Call).end()
-	r.note("reading", events(c.Events))
-	r.note("returns", c.Result)
+	particulars := func(early bool) {
+		for _, fact := range report.Particulars(o) {
+			switch {
+			case fact.Early != early:
+			case fact.At != nil:
+				r.located(plain, fact.Label, fact.Text, *fact.At)
+			default:
+				r.note(fact.Label, fact.Text)
+			}
+		}
+	}
+	r.label(detailIndent, red, "call").say(bold, "%s", o.Counterexample.Call).end()
+	particulars(true)
 	r.located(red, "fails", report.Failure(o), o.Range)
-	if o.Kind == "call" {
-		r.located(plain, "because", v.Message+": "+v.Condition, v.Range)
-	} else if o.Kind == "fault" || strings.Contains(v.Message, ": ") {
-		r.note("message", v.Message)
-	}
-	if len(v.Route) > 1 {
-		r.innerCall(v)
-	}
-}
-
-// innerCall shows the callee in which a run stopped, and the way there.
-func (r fileReport) innerCall(v engine.Violation) {
-	call := fmt.Sprintf("%s(%s)", v.Function, report.Pairs(v.Args))
-	if v.Result != "" {
-		call += ", which returns " + v.Result
-	}
-	r.note("in", call)
-	r.note("route", report.Chain(v.Route))
-}
-
-func events(read []engine.Event) string {
-	texts := make([]string, len(read))
-	for i, event := range read {
-		texts[i] = fmt.Sprintf("%s = %s (%s)", event.Kind, event.Value, report.Where(event.File, event.Line))
-	}
-	return someOf(texts)
+	particulars(false)
 }
 
 func (r fileReport) edits(edits []engine.Edit) {
@@ -286,11 +262,7 @@ func (r fileReport) tests(rows []engine.Test) {
 			passed++
 			continue
 		}
-		text := row.Row + ": got " + row.Got
-		if row.Expected != "" {
-			text += ", expected " + row.Expected
-		}
-		r.label(detailIndent, red, "test fails").say(plain, "%s", text).say(dim, "  (%s:%d)", r.file.Path, row.Line).end()
+		r.label(detailIndent, red, "test fails").say(plain, "%s", report.Mismatch(row)).say(dim, "  (%s:%d)", r.file.Path, row.Line).end()
 	}
 	if len(rows) > 0 {
 		r.note("tests", fmt.Sprintf("%d of %s passed", passed, count(len(rows), "row")))

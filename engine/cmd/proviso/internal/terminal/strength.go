@@ -74,7 +74,7 @@ func (r fileReport) survivor(s report.Survivor) {
 	r.say(green, "%s  + %s", indent, s.After).end()
 	r.say(plain, "%s  ", indent).say(bold, "%s", s.Call).say(plain, " gave %s, and now gives %s", s.Original, s.Changed)
 	if len(s.Events) > 0 {
-		r.say(plain, ", reading %s", events(s.Events))
+		r.say(plain, ", reading %s", report.Readings(s.Events))
 	}
 	r.end()
 }
