@@ -85,7 +85,7 @@ lint-workflows: $(ACTIONLINT)
 
 # Needs z3 on PATH, and a quiet machine. PROGRAMS is a folder to use in place of generated programs.
 bench: site $(BENCH_PEER)
-	go run ./scripts/bench $(if $(PROGRAMS),-programs "$(PROGRAMS)")
+	go run ./scripts/perf $(if $(PROGRAMS),-programs "$(PROGRAMS)")
 	browser=$$(scripts/browser.sh) && PROVISO_BROWSER="$$browser" node $(WEB)/benchmark/main.js
 
 clean:

@@ -17,6 +17,8 @@ func milliseconds(d time.Duration) string {
 
 func seconds(d time.Duration) string { return fmt.Sprintf("%.3g s", d.Seconds()) }
 
+func megabytes(s sample) string { return fmt.Sprintf("%d MB", s.memory/1e6) }
+
 func ratio[T time.Duration | int64](a, b T) float64 { return float64(a) / float64(b) }
 
 func (s *suite) write(name, text string) (path string, err error) {
@@ -155,7 +157,6 @@ func (s *suite) scaling() ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	megabytes := func(s sample) string { return fmt.Sprintf("%d MB", s.memory/1e6) }
 	rows := []row{{"1,000 functions, time", seconds(m[0].time), "100: " + seconds(m[1].time), ratio(m[0].time, m[1].time), 12, false}}
 	if m[1].memory > 0 {
 		rows = append(rows, row{"1,000 functions, peak memory", megabytes(m[0]), "100: " + megabytes(m[1]), ratio(m[0].memory, m[1].memory), 12, false})

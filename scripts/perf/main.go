@@ -1,4 +1,4 @@
-// Bench measures the command line beside its peers, Z3 and compiled Go, and checks every answer.
+// Perf measures the command line beside its peers, Z3 and compiled Go, and checks every answer.
 // It leaves its programs in a folder, for the browser's benchmarks to use too.
 package main
 
@@ -19,6 +19,8 @@ type suite struct {
 	out      string
 	programs []string // paths, each with a twin that ends in .smt2
 	rounds   int
+
+	onlyProjects bool
 }
 
 // A row is one comparison. Its ratio is to be at least target if faster is set, and else at most.
@@ -32,12 +34,13 @@ func main() {
 	s := suite{out: filepath.Join("dist", "bench")}
 	flag.StringVar(&s.proviso, "proviso", "bin/proviso", "the command to measure")
 	flag.IntVar(&s.rounds, "rounds", 5, "how many times to take each measure; the median counts")
+	flag.BoolVar(&s.onlyProjects, "projects", false, "measure only projects and the language server")
 	count := flag.Int("count", 90, "how many programs to generate")
 	seed := flag.Uint64("seed", 1, "of the generated programs")
 	given := flag.String("programs", "", "a folder of programs with SMT-LIB twins, to use in place of generated ones")
 	flag.Parse()
 	if err := s.run(*given, *count, *seed); err != nil {
-		fmt.Fprintln(os.Stderr, "bench:", err)
+		fmt.Fprintln(os.Stderr, "perf:", err)
 		os.Exit(1)
 	}
 }
@@ -56,7 +59,11 @@ func (s *suite) run(given string, count int, seed uint64) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintln(table, "measure\tproviso\tpeer\tratio\ttarget")
 	// A child's peak memory starts from its parent's, so that is measured while this process is small.
-	for _, measure := range []func() ([]row, error){s.scaling, prepare, s.generated, s.smallFile, s.machine} {
+	measures := []func() ([]row, error){s.scaling, s.projects, prepare, s.generated, s.smallFile, s.machine}
+	if s.onlyProjects {
+		measures = measures[1:2]
+	}
+	for _, measure := range measures {
 		rows, err := measure()
 		if err != nil {
 			return err

@@ -81,25 +81,29 @@ func reports(count int) func(string) error {
 		if err := json.Unmarshal([]byte(output), &report); err != nil {
 			return err
 		}
-		seen := 0
-		for _, file := range report.Files {
-			for _, f := range file.Functions {
-				want := engine.Proved
-				if strings.HasPrefix(f.Name, "needle") {
-					want = engine.Refuted
-				}
-				if f.Status == want {
-					seen++
-				} else if f.Status != engine.Uncontracted {
-					return fmt.Errorf("%s in %s is %s, not %s", f.Name, file.Path, f.Status, want)
-				}
+		return checkVerdicts(report.Files, count)
+	}
+}
+
+func checkVerdicts(files []engine.File, count int) error {
+	seen := 0
+	for _, file := range files {
+		for _, f := range file.Functions {
+			want := engine.Proved
+			if strings.HasPrefix(f.Name, "needle") {
+				want = engine.Refuted
+			}
+			if f.Status == want {
+				seen++
+			} else if f.Status != engine.Uncontracted {
+				return fmt.Errorf("%s in %s is %s, not %s", f.Name, file.Path, f.Status, want)
 			}
 		}
-		if seen != count {
-			return fmt.Errorf("%d verdicts, not %d", seen, count)
-		}
-		return nil
 	}
+	if seen != count {
+		return fmt.Errorf("%d verdicts, not %d", seen, count)
+	}
+	return nil
 }
 
 func askZ3(script string) (string, error) {
