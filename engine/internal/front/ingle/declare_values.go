@@ -236,7 +236,7 @@ func (c *compiler) checkConformance(t *namedType) {
 	if t.broken != "" {
 		return
 	}
-	if drop := t.methods["drop"]; t.syntax.resource && (drop == nil || drop.unusable == "" && (len(drop.params) != 1 || len(drop.decl.typeParams) > 0)) {
+	if drop := t.methods["drop"]; t.syntax.resource && (drop == nil || drop.decl.ghost || drop.unusable == "" && (len(drop.params) != 1 || len(drop.decl.typeParams) > 0)) {
 		x := t.module.newContext(t.syntax.name.at)
 		x.errorf(source.CodeType, t.syntax.name.at, "the resource `%s` needs a method `fn drop(self)`", t.name)
 		t.methods["drop"] = &function{signature: signature{name: t.name + ".drop"}, module: t.module, unusable: x.broken}

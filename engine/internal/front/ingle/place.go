@@ -140,7 +140,7 @@ func (f *body) target(e expr) *place {
 func (f *body) notAPlace(e expr, isName bool) {
 	if name, ok := e.(*ident); ok && name.text == "_" {
 		f.errorf(source.CodeImmutable, e.span(), "can't assign to `_`").Hint = "write `let _ = ...` to drop a value"
-	} else if f.expr(e, tBad).typ == tBad {
+	} else if f.expr(e, tBad).typ == tBad && f.broken != "" {
 		return
 	} else if isName {
 		f.errorf(source.CodeImmutable, e.span(), "can't assign to `%s`, which is not a variable", f.file.Excerpt(e.span())).Hint = "declare a variable with `var`"

@@ -87,9 +87,9 @@ func (f *body) onEntry(l *local, name ident) *local {
 	switch {
 	case l.passed != nil && l.mutable():
 		return &local{name: l.name, typ: l.typ, v: f.b.Old(func() core.Operand { return l.passed }), origin: fromParam}
-	case l.passed == nil && l.origin != fromQuantifier && l.name != "self":
+	case l.passed == nil && l.origin != fromQuantifier:
 		f.errorf(source.CodeContract, name.at, "`%s` has no value on entry, so `old` can't read it", name.text).
-			Hint = "keep it outside, as in `old(xs)[" + name.text + "]`"
+			Hint = "`old` reads parameters; keep the rest outside it, as in `old(xs)[i]`"
 	}
 	return l
 }

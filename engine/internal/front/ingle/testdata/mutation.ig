@@ -130,5 +130,6 @@ fn f(xs: [int]) { var s = xs[0..1]  s[0] = 1 } // error: immutable "`Slice<int>`
 fn g() { MAX = 4 } // error: immutable "not a variable"
 fn h() { var n = 0  let f: fn() = | | { n = 1 } } // error: immutable "captured"
 fn i() { [1][0] = 2 } // error: immutable "only a variable"
+fn l() { |x| x = 2 } // error: immutable "only a variable"
 fn j() { _ = 2 } // error: immutable "let _"
 fn k(mut p: P) { nursery { spawn p.bump() } } // error: unsupported "spawned task"

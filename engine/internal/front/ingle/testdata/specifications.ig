@@ -173,6 +173,10 @@ struct T {
     n: int
     //@ invariant random() > 0.0 // error: contract "no effects"
 }
+struct U {
+    n: int
+    //@ invariant self.n >= old(self.n) // error: contract "no value on entry"
+}
 fn t(x: T) { }
 fn fine() -> int { return S { n: 1 }.n }
 
