@@ -85,12 +85,13 @@ func (f *body) armPatterns(s *matchStmt, t *typ) (patterns []check.Pattern, ok b
 	}
 	errors, covered := f.diags.Len(), map[int]bool{}
 	var unguarded []check.Pattern
+	namesMatch := s.repeatsVariant()
 	for _, arm := range s.arms {
 		var choices check.Or
 		for _, syntax := range arm.patterns {
-			names := map[string]bool{}
+			names := &patternNames{map[string]bool{}, namesMatch || len(arm.patterns) > 1}
 			p := f.pattern(syntax, t, true, names)
-			if len(arm.patterns) > 1 && len(names) > 0 {
+			if len(arm.patterns) > 1 && len(names.bound) > 0 {
 				f.errorf(source.CodeType, syntax.at, "a pattern joined by `|` can't bind a name").Hint = "give it an arm of its own"
 			}
 			f.noteCovered(p, syntax, arm.guard == nil, covered)
@@ -124,9 +125,30 @@ func (f *body) noteCovered(p check.Pattern, syntax *pattern, unguarded bool, cov
 	}
 }
 
+type patternNames struct {
+	bound map[string]bool
+	// matchVariants is whether the `None` of `Some(None)` is the variant. To Ingle's own compiler
+	// it is a new variable, so it is the variant only in a match which that compiler rejects.
+	matchVariants bool
+}
+
+// repeatsVariant reports whether an arm comes after one that Ingle's own compiler takes to cover its variant.
+func (s *matchStmt) repeatsVariant() bool {
+	covered := map[string]bool{}
+	for _, arm := range s.arms {
+		p := arm.patterns[0]
+		if covered[p.name.text] {
+			return true
+		}
+		covered[p.name.text] = arm.guard == nil && p.hasParts && !slices.ContainsFunc(p.parts, func(part *pattern) bool { return part.hasParts })
+	}
+	return false
+}
+
 // pattern checks p against t, and adds the names that it binds to names.
-func (f *body) pattern(p *pattern, t *typ, outermost bool, names map[string]bool) check.Pattern {
+func (f *body) pattern(p *pattern, t *typ, outermost bool, names *patternNames) check.Pattern {
 	bare := !p.hasParts && p.qualifier == nil
+	namesVariant := t.kind == kindEnum && t.decl.variantIndex[p.name.text] != nil && startsUpper(p.name.text)
 	switch {
 	case p.literal != nil:
 		v := f.literal(p.literal, t.underlying(), p.at)
@@ -135,13 +157,17 @@ func (f *body) pattern(p *pattern, t *typ, outermost bool, names map[string]bool
 		}
 		f.coerce(v, t)
 	case bare && p.name.text == "_":
-	case t.kind == kindEnum && (outermost || !bare || t.decl.variantIndex[p.name.text] != nil && startsUpper(p.name.text)):
+	case t.kind == kindEnum && (outermost || !bare || namesVariant && names.matchVariants):
 		return f.variantPattern(p, t, names)
 	case bare:
-		if names[p.name.text] {
+		if namesVariant {
+			f.diags.Warnf(source.CodeType, p.at, "inside a pattern, `%s` is a new variable that matches anything", p.name.text).
+				Hint = "to test for the variant, bind a name and `match` on that"
+		}
+		if names.bound[p.name.text] {
 			f.errorf(source.CodeDuplicate, p.at, "this pattern binds `%s` twice", p.name.text)
 		}
-		names[p.name.text] = true
+		names.bound[p.name.text] = true
 		return check.Bind{Name: p.name.text, Span: p.at, Key: t}
 	case t.kind == kindStruct && p.name.text == t.decl.name && !t.decl.table && f.qualifies(p.qualifier, t.decl):
 		f.referToType(p.name, t.decl)
@@ -166,7 +192,7 @@ func (f *body) qualifies(qualifier *ident, decl *namedType) bool {
 
 func startsUpper(name string) bool { return 'A' <= name[0] && name[0] <= 'Z' }
 
-func (f *body) variantPattern(p *pattern, t *typ, names map[string]bool) check.Pattern {
+func (f *body) variantPattern(p *pattern, t *typ, names *patternNames) check.Pattern {
 	v := t.decl.variantIndex[p.name.text]
 	if !f.qualifies(p.qualifier, t.decl) {
 		f.errorf(source.CodeType, p.at, "this pattern can't match `%s`", t)
@@ -184,7 +210,7 @@ func (f *body) variantPattern(p *pattern, t *typ, names map[string]bool) check.P
 	return check.Variant{Family: t.decl.family, Index: v.index, Payload: f.partPatterns(p, t, v.fields, names)}
 }
 
-func (f *body) partPatterns(p *pattern, t *typ, fields []field, names map[string]bool) (parts []check.Pattern) {
+func (f *body) partPatterns(p *pattern, t *typ, fields []field, names *patternNames) (parts []check.Pattern) {
 	if len(p.parts) != len(fields) {
 		f.errorf(source.CodeArity, p.at, "`%s` has %s, but this pattern has %d", p.name.text, counted(len(fields), "field"), len(p.parts)).
 			Hint = "give each field a name, or `_`"

@@ -91,7 +91,7 @@ func (x *context) importFile(path ident) *module {
 		x.names.Use(path.at, file.Start())
 		return x.moduleOf(file)
 	}
-	diagnostic := x.errorf(source.CodeMissingImport, path.at, "%s", err)
+	diagnostic := x.errorf(source.CodeImport, path.at, "%s", err)
 	switch {
 	case !errors.Is(err, fs.ErrNotExist):
 	case strings.HasSuffix(path.text, ".ig"):
@@ -116,7 +116,7 @@ func (c *compiler) warnOfBrokenImports() {
 		for _, d := range m.syntax.imports {
 			file := m.imports[d.alias.text].file
 			if fault, found := first[file]; found && file != m.file {
-				c.diags.Warnf(source.CodeMissingImport, d.path.at, "%s has an error: %s", file.Path, reasonOf(file, &fault)).
+				c.diags.Warnf(source.CodeImport, d.path.at, "%s has an error: %s", file.Path, reasonOf(file, &fault)).
 					Hint = "only what depends on it goes unverified"
 			}
 		}

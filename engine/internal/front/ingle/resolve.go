@@ -36,7 +36,7 @@ func (m *module) workAt(at source.Span) {
 const maxErrors = 10_000
 
 func (x *context) errorf(code source.Code, at source.Span, format string, args ...any) *source.Diagnostic {
-	if x.spending.errors++; x.spending.errors > maxErrors {
+	if x.errors++; x.errors > maxErrors {
 		panic(limitPassed{fmt.Sprintf("the file has more than the limit of %d errors", maxErrors), "fix the first of them"})
 	}
 	diagnostic := x.diags.Errorf(code, at, format, args...)
@@ -74,7 +74,7 @@ func (m *module) dependsOn(home *module, name, reason string) string {
 // suggest is source.DidYouMean for the first errors only, so that a file full of them takes linear time.
 func (x *context) suggest(name string, candidates ...iter.Seq[string]) string {
 	const mostSuggestions = 100
-	if x.spending.errors > mostSuggestions {
+	if x.errors > mostSuggestions {
 		return ""
 	}
 	var all []string

@@ -71,7 +71,7 @@ func (x *context) importStandard(name string, at source.Span) *module {
 	if std == nil {
 		known := slices.AppendSeq(slices.Collect(maps.Keys(standardModules)), maps.Keys(lackingModules))
 		if hint := check.KeywordHint(name, known...); hint != "" {
-			x.errorf(source.CodeMissingImport, at, "there is no standard module `%s`", name).Hint = hint
+			x.errorf(source.CodeImport, at, "there is no standard module `%s`", name).Hint = hint
 			return nil
 		}
 		x.diags.Warnf(source.CodeMissingImport, at, "proviso lacks `std/%s`, so a call into it may give any value", name).

@@ -1,7 +1,6 @@
 package ingle
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
@@ -114,8 +113,8 @@ func (f *body) keyMethod(name string, result *typ, at source.Span, keys ...val) 
 	return f.coerce(f.callFunction(f.ownMethod(keys[0].typ, name), c), result).op
 }
 
-// inTableOrder puts keys where Ingle's hash table would, collisions aside. The prover
-// learns only that they are the same keys, so no proof rests on their order.
+// inTableOrder lists keys as Ingle's hash table would, had they only been added. The
+// prover learns just that they are the same keys, so no proof rests on their order.
 func (f *body) inTableOrder(u use, keys core.Operand) core.Operand {
 	table, key := u.args[0], u.vals[0].typ.args[0]
 	order := numberOrderPrim
@@ -142,14 +141,34 @@ func (f *body) inTableOrder(u use, keys core.Operand) core.Operand {
 
 var numberOrderPrim, textOrderPrim = tableOrder(hashNumber), tableOrder(hashText)
 
+// tableOrder fills a table by linear probing. It starts at 8 places, and doubles before a write that finds it 70% full.
 func tableOrder(hash func(value.Value) int64) *core.Prim {
 	return prim("the order of keys", func(keys value.Value) value.Value {
-		places := int64(8) // doubled before a write that finds it 70% full
-		for int64(len(keys.Items())-1)*10 >= places*7 {
-			places *= 2
+		table := make([]*value.Value, 8)
+		place := func(key *value.Value) {
+			i := int(hash(*key) % int64(len(table)))
+			for table[i] != nil {
+				i = (i + 1) % len(table)
+			}
+			table[i] = key
 		}
-		ordered := slices.Clone(keys.Items())
-		slices.SortStableFunc(ordered, func(a, b value.Value) int { return cmp.Compare(hash(a)%places, hash(b)%places) })
+		held := func() []*value.Value {
+			return slices.DeleteFunc(table, func(key *value.Value) bool { return key == nil })
+		}
+		for count := range keys.Items() {
+			if places := len(table); count*10 >= places*7 {
+				earlier := held()
+				table = make([]*value.Value, 2*places)
+				for _, key := range earlier {
+					place(key)
+				}
+			}
+			place(&keys.Items()[count])
+		}
+		var ordered []value.Value
+		for _, key := range held() {
+			ordered = append(ordered, *key)
+		}
 		return value.Of(ordered...)
 	})
 }

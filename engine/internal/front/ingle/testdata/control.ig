@@ -180,3 +180,17 @@ fn panic_of_number() -> int { panic(1) } // error: type "expected `string`"
 fn panic_of_nothing() -> int { panic() } // error: arity
 fn panic_as_value() -> int { let n = panic("x")  return 1 } // error: type "gives no value"
 fn unwrapped(o: Option<int>) -> int { return o.unwrap() } // error: undefined "`unwrap_or`"
+
+=== a bare name inside a pattern binds, wherever Ingle's own compiler accepts the match
+enum Light { Red  Green }
+fn main() {
+    match Some(Green) {
+        case Some(Red) { print("bound ") } // warning: type "matches anything"
+        case _ { }
+    }
+    match Some(Green) {
+        case Some(Red) { }
+        case Some(Green) { println("matched") } // output: bound matched
+        case None { }
+    }
+}

@@ -136,9 +136,9 @@ fn f(n: int) -> int {
 }
 
 === what can't be had costs only what needs it
-import "geometry" as geo // error: missing-import "no such file"
-import "std/strng" as str // error: missing-import "did you mean `string`?"
-import "list" as list // error: missing-import "did you mean `std/list`?"
+import "geometry" as geo // error: import "no such file"
+import "std/strng" as str // error: import "did you mean `string`?"
+import "list" as list // error: import "did you mean `std/list`?"
 extern "c" {
     fn cos(x: f32) -> f32 // error: type "fn cos(x: f64) -> f64"
 }
