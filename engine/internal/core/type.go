@@ -34,7 +34,7 @@ type Encoding uint8
 
 // The encodings.
 const (
-	UTF8     Encoding = iota // UTF-8, but text from outside the program keeps any stray bytes
+	UTF8     Encoding = iota // UTF-8. A stray byte from outside the program is stored by value.EscapeBytes
 	RawBytes                 // any bytes
 	UTF16                    // units, stored by value.ToUnits
 )
@@ -154,7 +154,10 @@ func (t *Type) Max() uint64 {
 
 // Encode makes a value of a string type from text that came from outside.
 func (t *Type) Encode(text string) value.Value {
-	if t.Encoding == UTF16 {
+	switch t.Encoding {
+	case UTF8:
+		text = value.EscapeBytes(text)
+	case UTF16:
 		text = value.ToUnits(utf16.Encode([]rune(text)))
 	}
 	return value.String(text)
@@ -162,7 +165,10 @@ func (t *Type) Encode(text string) value.Value {
 
 // Decode is the text that a value of a string type prints as.
 func (t *Type) Decode(v value.Value) string {
-	if t.Encoding == UTF16 {
+	switch t.Encoding {
+	case UTF8:
+		return value.UnescapeBytes(v.Text())
+	case UTF16:
 		return string(utf16.Decode(value.Units(v.Text())))
 	}
 	return v.Text()

@@ -226,7 +226,7 @@ func (s *scanner) escape(t *core.Type) string {
 	r := s.hexEscape(start, letter)
 	switch {
 	case letter == 'x' && r <= math.MaxUint8 && (t.Encoding == core.RawBytes || t.Encoding == core.UTF8 && (s.byteEscapes || braced)):
-		return string([]byte{byte(r)})
+		return t.Encode(string([]byte{byte(r)})).Text()
 	case utf16.IsSurrogate(r) && t.Encoding == core.UTF16:
 		return value.ToUnits([]uint16{uint16(r)})
 	case !utf8.ValidRune(r):

@@ -37,7 +37,7 @@ func quote(n *core.Notation, t *core.Type, v value.Value) string {
 			}
 		}
 	} else {
-		for text := v.Text(); text != ""; {
+		for text := t.Decode(v); text != ""; {
 			r, size := utf8.DecodeRuneInString(text)
 			switch {
 			case r != utf8.RuneError || size > 1:

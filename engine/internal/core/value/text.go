@@ -1,6 +1,7 @@
 package value
 
 import (
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -45,4 +46,40 @@ func Units(text string) []uint16 {
 		i += size
 	}
 	return units
+}
+
+// EscapeBytes stores each byte b that isn't UTF-8 as the lone surrogate U+DC00+b, as Python's
+// surrogateescape does. No byte is lost, and every character still has one to four bytes.
+func EscapeBytes(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	escaped := make([]byte, 0, len(text))
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		if b := text[0]; r == utf8.RuneError && size == 1 {
+			escaped = append(escaped, 0xED, 0xB0|b>>6, 0x80|b&0x3F)
+		} else {
+			escaped = append(escaped, text[:size]...)
+		}
+		text = text[size:]
+	}
+	return string(escaped)
+}
+
+// UnescapeBytes undoes EscapeBytes.
+func UnescapeBytes(text string) string {
+	if !strings.Contains(text, "\xED") {
+		return text
+	}
+	raw := make([]byte, 0, len(text))
+	for i := 0; i < len(text); i++ {
+		if b := text[i]; b == 0xED && i+2 < len(text) && text[i+1]&^1 == 0xB2 {
+			raw = append(raw, text[i+1]<<6|text[i+2]&0x3F)
+			i += 2
+		} else {
+			raw = append(raw, b)
+		}
+	}
+	return string(raw)
 }

@@ -89,7 +89,7 @@ func (h *History) Note(r Request, v value.Value) {
 		if h.env == nil {
 			h.env = map[string]variable{}
 		}
-		text, set := r.textType().Decode(value.String(textOf(v))), v.N == core.Some
+		text, set := textType(r.Type()).Decode(value.String(textOf(v))), v.N == core.Some
 		h.env[r.Text(0)] = variable{text, set || text != ""}
 	}
 }

@@ -54,15 +54,7 @@ func (r Request) AnswerOption(text string, found bool) value.Value {
 	case !found:
 		return value.Variant(core.None)
 	}
-	return value.Variant(core.Some, r.textType().Encode(text))
-}
-
-// textType is the type of the string that the answer is, or is an Option of.
-func (r Request) textType() *core.Type {
-	if t := r.Type(); t.Kind == core.KindSum {
-		return t.Variants[core.Some].Fields[0].Type
-	}
-	return r.Type()
+	return value.Variant(core.Some, textType(r.Type()).Encode(text))
 }
 
 // AnswerList answers a request for a sequence of strings.

@@ -310,7 +310,7 @@ func TestVersionOneLeavesTheEnvironmentToTheHost(t *testing.T) {
 
 func TestAnyTextSurvivesInAList(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		bytes := value.String(string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes")) + rapid.String().Draw(t, "text"))
+		bytes := core.Text.Encode(string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes")) + rapid.String().Draw(t, "text"))
 		recorded := fetch().Event(value.Variant(core.Ok, value.Of(value.Int(-1), value.Of(bytes))))
 		decoded, err := Decode(Encode(file, Tape{recorded}))
 		if err != nil {
@@ -320,4 +320,12 @@ func TestAnyTextSurvivesInAList(t *testing.T) {
 			t.Fatal(got, err)
 		}
 	})
+}
+
+func TestAStrayByteOnATapeIsOneCharacter(t *testing.T) {
+	decoded, _ := Decode("proviso tape 1\n1 read_line line 1 = \"\\x80\"\nend")
+	got, err := (&Player{Tape: decoded}).Perform(request(core.EffectReadLine, maybeText))
+	if err != nil || value.CharLen(textOf(got)) != 1 || formatValue(maybeText, got) != `"\x80"` {
+		t.Errorf("got %q, %v", textOf(got), err)
+	}
 }

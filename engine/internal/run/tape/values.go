@@ -33,23 +33,48 @@ func (e Event) valueFor(t *core.Type) (value.Value, bool) {
 		v, err := literal.ParseData(t, e.answer())
 		return v, err == nil
 	case e.Kind == core.EffectEnv && t.Kind == core.KindString:
-		v := value.String(textOf(e.Value))
-		return v, fits(t, v)
+		return readText(t, spellText(e.Type, e.Value))
+	case e.Type.Kind != t.Kind:
+		return e.Value, false
 	}
-	return e.Value, e.Type.Kind == t.Kind && fits(t, e.Value)
+	switch v := e.Value; t.Kind {
+	case core.KindInt:
+		return v, t.Bits == 64 || t.Min() <= v.N && v.N <= int64(t.Max())
+	case core.KindFloat:
+		return v, t.Bits == 64 || math.IsNaN(v.Float()) || float64(float32(v.Float())) == v.Float()
+	case core.KindString:
+		return readText(t, spellText(e.Type, v))
+	case core.KindSum:
+		if text, ok := readText(textType(t), spellText(e.Type, v)); v.N == core.Some {
+			return value.Variant(core.Some, text), ok
+		}
+	}
+	return e.Value, true
 }
 
-// fits reports whether v, a value of the widest type of t's kind, is a value of t.
-func fits(t *core.Type, v value.Value) bool {
-	switch t.Kind {
-	case core.KindInt:
-		return t.Bits == 64 || t.Min() <= v.N && v.N <= int64(t.Max())
-	case core.KindFloat:
-		return t.Bits == 64 || math.IsNaN(v.Float()) || float64(float32(v.Float())) == v.Float()
-	case core.KindSum:
-		t = t.Variants[core.Some].Fields[0].Type
+// textType is t if it is a string type, and otherwise the string type that t is an Option of.
+func textType(t *core.Type) *core.Type {
+	if t.Kind == core.KindSum {
+		return t.Variants[core.Some].Fields[0].Type
 	}
-	return t.Encoding != core.UTF16 || value.ToUnits(value.Units(textOf(v))) == textOf(v)
+	return t
+}
+
+// spellText is the bytes that a tape has for a string, or for an Option of one. They are
+// those from outside the program, except that UTF-16 units stay as they are stored.
+func spellText(t *core.Type, v value.Value) string {
+	if textType(t).Encoding == core.UTF8 {
+		return value.UnescapeBytes(textOf(v))
+	}
+	return textOf(v)
+}
+
+// readText undoes spellText.
+func readText(t *core.Type, text string) (value.Value, bool) {
+	if t.Encoding == core.UTF16 {
+		return value.String(text), value.ToUnits(value.Units(text)) == text
+	}
+	return t.Encode(text), true
 }
 
 // textOf is the string in v, or in the Option that v is.
@@ -71,9 +96,9 @@ func formatValue(t *core.Type, v value.Value) string {
 		if v.N == core.None {
 			return "none"
 		}
-		return strconv.Quote(textOf(v))
+		return strconv.Quote(spellText(t, v))
 	case core.KindString:
-		return strconv.Quote(v.Text())
+		return strconv.Quote(spellText(t, v))
 	}
 	return strconv.FormatInt(v.N, 10)
 }
