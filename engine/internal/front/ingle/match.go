@@ -83,7 +83,7 @@ func (f *body) armPatterns(s *matchStmt, t *typ) (patterns []check.Pattern, ok b
 	if t == tBad {
 		return nil, false
 	}
-	errors, covered := f.diags.Len(), map[int]bool{}
+	mark, errors, covered := f.diags.Len(), f.diags.ErrorCount(), map[int]bool{}
 	var unguarded []check.Pattern
 	namesMatch := s.repeatsVariant()
 	for _, arm := range s.arms {
@@ -105,10 +105,11 @@ func (f *body) armPatterns(s *matchStmt, t *typ) (patterns []check.Pattern, ok b
 			unguarded = append(unguarded, whole)
 		}
 	}
-	if f.diags.Len() == errors && check.RequireExhaustive(f.diags, s.at, unguarded) {
+	if f.diags.ErrorCount() == errors && check.RequireExhaustive(f.diags, s.at, unguarded) {
 		return patterns, true
 	}
-	f.breakWith(reasonOf(f.file, f.diags.Since(errors)[0]))
+	found := f.diags.Since(mark)
+	f.breakWith(reasonOf(f.file, found[slices.IndexFunc(found, func(d *source.Diagnostic) bool { return !d.Warning })]))
 	return nil, false
 }
 
