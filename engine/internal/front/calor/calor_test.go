@@ -90,7 +90,7 @@ func TestNestingLimit(t *testing.T) {
 func TestQuoteReadsBack(t *testing.T) {
 	for _, text := range []string{"", `"""`, "a\\n\n\r\t\x00", "${x} $ {} $", "é🚀'/"} {
 		literal := quote(text)
-		tokens := scan(literal, source.Span{End: len(literal)})
+		tokens := scan(source.NewFile("", literal), source.Span{End: len(literal)}, nil)
 		if len(tokens) != 2 || len(tokens[0].pieces) != 1 || tokens[0].pieces[0].text != text {
 			t.Errorf("%q is written %s, which reads back as %v", text, literal, tokens[0].pieces)
 		}

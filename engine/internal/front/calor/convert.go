@@ -19,7 +19,7 @@ func widens(from, to *core.Type) bool {
 	case isInteger(from) && isInteger(to):
 		return to != char && holds(to, from)
 	}
-	return isNumber(from) && to == core.F64 || isInteger(from) && to == core.F32
+	return isFloat(from) && to == core.F64 || isInteger(from) && (isFloat(to) || to == dec)
 }
 
 // fits reports whether x is a constant in the range of t, and so needs no cast.
@@ -44,7 +44,7 @@ func poisoned(operands ...core.Operand) bool {
 	return slices.ContainsFunc(operands, func(x core.Operand) bool { return x.TypeOf() == invalid })
 }
 
-// conversion is the one operation that gives x, a number or a value of type t, the type t.
+// conversion is the one operation that gives x the type t, where inOneStep says that there is one.
 func conversion(x core.Operand, t *core.Type) (core.Op, core.Operand) {
 	c, constant := x.(core.Const)
 	switch from := x.TypeOf(); {
@@ -52,14 +52,14 @@ func conversion(x core.Operand, t *core.Type) (core.Op, core.Operand) {
 		return core.OpMove, x
 	case constant && isInteger(from) && isInteger(t):
 		return core.OpMove, lowBits(t, c.Value.N)
+	case constant && isInteger(from) && t == dec:
+		return core.OpMove, core.StringConst(dec, integerText(from, c.Value))
 	case constant && isFloat(from) && isFloat(t):
 		return core.OpMove, core.FloatConst(t, c.Value.Float())
-	case constant && isFloat(t) && from.Bits <= 32:
+	case constant && isFloat(t) && isInteger(from) && from.Bits <= 32:
 		return core.OpMove, core.FloatConst(t, float64(c.Value.N))
 	case isFloat(t):
 		return core.OpToFloat, x
-	case isFloat(from):
-		return core.OpToInt, x
 	case holds(t, from):
 		return core.OpConvert, x
 	}
@@ -74,8 +74,44 @@ func lowBits(t *core.Type, n int64) core.Const {
 	return core.IntConst(t, int64(uint64(n)<<spare>>spare))
 }
 
-// convert is x as a value of type t, which conversion must allow.
+func inOneStep(x core.Operand, t *core.Type) bool {
+	_, constant := x.(core.Const)
+	from := x.TypeOf()
+	return from == t || isInteger(from) && (isInteger(t) || constant && t == dec) || isFloat(t) && (isInteger(from) || isFloat(from))
+}
+
+// saturate converts a float to an integer as .NET does: NaN is 0, and what doesn't fit is the
+// nearest that does. A narrow type takes the low bits of an i32.
+func (f *function) saturate(x core.Operand, t *core.Type, at source.Span) core.Operand {
+	wide, x := promoted(t), f.convert(x, core.F64, at)
+	least, most := core.IntConst(wide, wide.Min()), core.IntConst(wide, int64(wide.Max()))
+	result := f.b.Copy(core.Const{Type: wide})
+	// Each limit is reached by wrapping from the other, which earns the cast its overflow warning.
+	clamp := func(op core.Op, from core.Const) func() {
+		return func() { f.b.Move(result, f.b.Op(op, wide, at, from, core.IntConst(wide, 1)), nowhere) }
+	}
+	below := min(float64(wide.Min())-1, math.Nextafter(float64(wide.Min()), math.Inf(-1)))
+	f.b.If(f.compare(">=", x, core.FloatConst(core.F64, float64(wide.Max())+1), nowhere), nowhere, clamp(core.OpWrapSub, least), func() {
+		f.b.If(f.compare("<=", x, core.FloatConst(core.F64, below), nowhere), nowhere, clamp(core.OpWrapAdd, most), func() {
+			f.b.If(f.compare("==", x, x, nowhere), nowhere, func() { f.b.Move(result, f.b.Op(core.OpToInt, wide, at, x), nowhere) }, nil)
+		})
+	})
+	return f.convert(result, t, at)
+}
+
+// convert is the number x as one of type t.
 func (f *function) convert(x core.Operand, t *core.Type, at source.Span) core.Operand {
+	switch {
+	case poisoned(x):
+		return poison
+	case inOneStep(x, t):
+	case t == dec:
+		return f.toDecimal(x, at)
+	case x.TypeOf() == dec:
+		return f.fromDecimal(x, t, at)
+	default:
+		return f.saturate(x, t, at)
+	}
 	op, x := conversion(x, t)
 	if op == core.OpMove {
 		return x
@@ -90,14 +126,20 @@ func (f *function) coerce(x core.Operand, t *core.Type, at source.Span) core.Ope
 		return poison
 	case assignable(x, t):
 		return f.convert(x, t, at)
+	case f.convertible(x, t):
+		return f.adapt(x, t, at)
 	case t == core.F32 && f.widened[x]:
 		// C# refuses this, but Calor's own examples are written so.
 		f.diags.Warnf(source.CodeType, at, "a literal makes this an `f64`, which is rounded to `f32`").
 			Hint = "C# needs `(cast f32 ...)` here, or literals such as `SINGLE:2.5`"
 		return f.convert(x, t, at)
 	default:
-		return f.fail(withHint(problemf(source.CodeType, at, "expected %s, found %s", typeName(t), typeName(from)), coercionHint(x, t)))
+		return f.mistyped(x, t, at)
 	}
+}
+
+func (f *function) mistyped(x core.Operand, t *core.Type, at source.Span) core.Operand {
+	return f.fail(withHint(problemf(source.CodeType, at, "expected %s, found %s", typeName(t), typeName(x.TypeOf())), coercionHint(x, t)))
 }
 
 func coercionHint(x core.Operand, to *core.Type) string {
@@ -105,14 +147,14 @@ func coercionHint(x core.Operand, to *core.Type) string {
 	switch from := x.TypeOf(); {
 	case constant && isInteger(from) && isInteger(to) && to != char:
 		return "this value is out of the range of " + typeName(to)
+	case constant && isFloat(from) && to == dec:
+		return "a decimal is written with an `m`, as in `1.50m`"
 	case isNumber(from) && isNumber(to):
 		return "narrowing needs a cast: `(cast " + spell(to) + " ...)`"
 	case isNumber(from) && to == core.Bool:
 		return "compare it, as in `(!= x 0)`"
 	case to == str && from != core.Unit:
 		return "`(str x)` turns a value into text"
-	case isOption(to) && assignable(x, payloadOf(to, core.Some)):
-		return "put `§SM` before it"
 	case isResult(to) && assignable(x, payloadOf(to, core.Ok)):
 		return "put `§OK` before it"
 	}
@@ -132,6 +174,10 @@ func promotion(x, y core.Operand) *core.Type {
 	either := func(t *core.Type) bool { return x.TypeOf() == t || y.TypeOf() == t }
 	both := func(t *core.Type) bool { return assignable(x, t) && assignable(y, t) }
 	switch {
+	case either(dec) && both(dec):
+		return dec
+	case either(dec):
+		return nil
 	case either(core.F64):
 		return core.F64
 	case either(core.F32):
@@ -184,6 +230,18 @@ func (f *function) cast(c *cast) core.Operand {
 		return poison
 	case from == t, isNumber(from) && isNumber(t):
 		return f.convert(x, t, c.span)
+	case f.convertible(x, t):
+		return f.coerce(x, t, c.span)
+	case isOption(from) && payloadOf(from, core.Some) == t:
+		return f.unwrap(x, core.Some, c.span)
+	case f.isExternal(from):
+		return f.unknown("cast to "+spell(t), t, c.span, x)
+	case f.classOf[t] != nil:
+		if x = f.narrowed(x, t, c.span); poisoned(x) {
+			return poison
+		}
+		f.check(f.b.Is(x, core.Some), &core.Site{Kind: core.SiteFault, Span: c.span, Code: faultCast, Message: "this is no " + spell(t)})
+		return f.b.Payload(x, core.Some, 0)
 	case isEnum(from) && isNumber(t):
 		return f.convert(f.enumNumber(x, c.span), t, c.span)
 	case isNumber(from) && isEnum(t):
@@ -193,64 +251,59 @@ func (f *function) cast(c *cast) core.Operand {
 	}
 }
 
-// A merge joins the values of branches, whose common type is known only after the last.
-type merge struct {
-	f     *function
-	want  *core.Type
-	moves []*core.Assign
+// asNumber is x, or a float if it is the result of an unknown call.
+func (f *function) asNumber(x core.Operand, at source.Span) core.Operand {
+	if f.isUnknown(x.TypeOf()) {
+		return f.coerce(x, core.F64, at)
+	}
+	return x
 }
 
-// branch lowers one branch's value.
-func (m *merge) branch(e expr) {
-	want := m.want
-	if want == nil && len(m.moves) > 0 {
-		want = asHint(m.moves[0].Args[0].TypeOf())
+// convertible reports whether x may be used as a t with no cast.
+func (f *function) convertible(x core.Operand, t *core.Type) bool {
+	from := x.TypeOf()
+	switch k := f.classOf[from]; {
+	case assignable(x, t), f.extends(from, t), f.isUnknown(from):
+		return true
+	case f.isExternal(t):
+		return t.Name == objectName || f.isUnknown(t) || f.isExternal(from) || k != nil && k.open
+	case isOption(from) && isOption(t):
+		return f.convertible(&core.Var{Type: payloadOf(from, core.Some)}, payloadOf(t, core.Some))
+	case isOption(from):
+		return f.canBeNull(t) && f.convertible(&core.Var{Type: payloadOf(from, core.Some)}, t)
+	case isOption(t):
+		return f.convertible(x, payloadOf(t, core.Some))
+	case t == exception:
+		return k != nil && k.throws != ""
+	case isTuple(from) && isTuple(t):
+		return slices.Equal(from.Parts(), t.Parts())
 	}
-	move := &core.Assign{Args: []core.Operand{m.f.value(e, want)}, Span: e.at()}
-	m.moves = append(m.moves, move)
-	m.f.b.Emit(move)
+	// The contents of a collection serve as a new one.
+	return from.Kind == core.KindSeq && (t.Cell && t.Elem == from || isArray(t) && t.Elem == from.Elem)
 }
 
-// result completes the branches' moves, and returns the variable that they set.
-func (m *merge) result() core.Operand {
-	values := make([]core.Operand, len(m.moves))
-	for i, move := range m.moves {
-		values[i] = move.Args[0]
+// adapt makes a conversion that convertible allows, other than between numbers.
+func (f *function) adapt(x core.Operand, t *core.Type, at source.Span) core.Operand {
+	switch from := x.TypeOf(); {
+	case f.extends(from, t):
+		return f.upcast(x, t)
+	case f.isExternal(t) && !holdsReference(from):
+		return f.anyValue(t)
+	case f.isExternal(t), f.isUnknown(from):
+		return f.unknown("conversion to "+spell(t), t, at, x)
+	case isOption(from) && isOption(t):
+		return f.b.Choose(t, f.b.Is(x, core.Some), nowhere,
+			func() core.Operand { return f.coerce(f.b.Payload(x, core.Some, 0), t, at) }, func() core.Operand { return core.Const{Type: t} })
+	case isOption(from):
+		return f.coerce(f.dereference(x, at), t, at)
+	case isOption(t):
+		return f.b.OpN(core.OpMakeVariant, core.Some, t, at, f.coerce(x, payloadOf(t, core.Some), at))
+	case t == exception:
+		return f.exceptionOf(x)
+	case isTuple(t):
+		return f.b.Op(core.OpMove, t, at, x)
+	case t.Cell:
+		return f.b.NewCell(t, x, at)
 	}
-	if poisoned(values...) {
-		return poison
-	}
-	t := commonType(values, m.want)
-	dst := m.f.b.Temp(t)
-	for i, move := range m.moves {
-		if !assignable(values[i], t) {
-			return m.f.coerce(values[i], t, move.Span)
-		}
-		move.Dst = dst
-		move.Op, move.Args[0] = conversion(values[i], t)
-	}
-	return dst
-}
-
-// commonType is the type of one of the values that suits them all, unless that
-// won't do where want is needed. If there is none, some value doesn't suit the result.
-func commonType(values []core.Operand, want *core.Type) *core.Type {
-	var types []*core.Type
-	for _, x := range values {
-		if isNumber(x.TypeOf()) && !slices.Contains(types, x.TypeOf()) {
-			types = append(types, x.TypeOf())
-		}
-	}
-	widensTo := func(x core.Operand, t *core.Type) bool { return widens(x.TypeOf(), t) }
-	for _, suits := range []func(core.Operand, *core.Type) bool{widensTo, assignable} {
-		for _, t := range types {
-			if !slices.ContainsFunc(values, func(x core.Operand) bool { return !suits(x, t) }) && (want == nil || widens(t, want)) {
-				return t
-			}
-		}
-	}
-	if want != nil && want != invalid && slices.ContainsFunc(values, func(x core.Operand) bool { return assignable(x, want) }) {
-		return want
-	}
-	return values[0].TypeOf()
+	return f.arrayOf(f.b, x, t, at)
 }

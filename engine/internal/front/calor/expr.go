@@ -7,19 +7,9 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
-// The names of faults, which are those of the exceptions that .NET throws.
-const (
-	faultDivision = "DivideByZeroException"
-	faultIndex    = "IndexOutOfRangeException"
-	faultRange    = "ArgumentOutOfRangeException"
-	faultArgument = "ArgumentException"
-	faultMatch    = "SwitchExpressionException"
-	faultSize     = "OverflowException"
-)
-
 // expr lowers e. The type that its context wants, which may be nil, only settles
-// what e leaves open, such as the type of a §NN. No expression writes to a
-// variable, so an operand keeps its value while later ones are computed.
+// what e leaves open, such as the type of a §NN or of an unknown call; it is Unit
+// if the value is unused. An operand keeps its value while later ones are computed.
 func (f *function) expr(e expr, want *core.Type) core.Operand {
 	f.guard.Enter()
 	defer f.guard.Leave()
@@ -27,8 +17,17 @@ func (f *function) expr(e expr, want *core.Type) core.Operand {
 	case *constant:
 		return e.value
 	case *name:
-		return f.variable(e)
+		return f.variable(e, want)
+	case *lowered:
+		return e.value
+	case *selection:
+		return f.selection(e, want)
+	case *argument:
+		return f.failf(source.CodeSyntax, e.span, "this call takes no `ref`, `out` or named argument")
 	case *operation:
+		if e.op.text == opTuple {
+			return f.tuple(e, want)
+		}
 		return f.operation(e)
 	case *cast:
 		return f.cast(e)
@@ -41,11 +40,19 @@ func (f *function) expr(e expr, want *core.Type) core.Operand {
 	case *quantifier:
 		return f.quantifier(e)
 	case *call:
-		return f.call(e)
+		return f.call(e, want)
 	case *construction:
 		return f.construction(e, want)
 	case *newArray:
 		return f.newArray(e)
+	case *newCollection:
+		return f.newCollection(e)
+	case *creation:
+		return f.creation(e)
+	case *typeTest:
+		return f.typeTest(e)
+	case *lambda:
+		return f.lambda(e, want)
 	}
 	panic(fmt.Sprintf("calor: %T is no expression", e))
 }
@@ -69,6 +76,9 @@ func (f *function) condition(e expr) core.Operand { return f.typed(e, core.Bool)
 // integer lowers an expression of any integer type.
 func (f *function) integer(e expr) core.Operand {
 	x := f.value(e, nil)
+	if f.isUnknown(x.TypeOf()) {
+		return f.coerce(x, core.I32, e.at())
+	}
 	if !poisoned(x) && !isInteger(x.TypeOf()) {
 		return f.failf(source.CodeType, e.at(), "expected an integer, found %s", typeName(x.TypeOf()))
 	}
@@ -98,7 +108,7 @@ func (f *function) branches(conditions []expr, branch func(i int)) {
 
 func (f *function) construction(c *construction, want *core.Type) core.Operand {
 	if c.typ != nil {
-		want = f.compose(composite{name: "Option", first: f.resolveValue(c.typ)}, c.span)
+		want = f.compose("Option", c.span, f.resolveValue(c.typ))
 	}
 	variant, settled := variantOf(want, c.tag)
 	switch {
@@ -117,19 +127,22 @@ func (f *function) construction(c *construction, want *core.Type) core.Operand {
 		return f.fail(withHint(problemf(source.CodeType, c.span, "the type of this `§NN` can't be inferred"), "name it, as in `§NN{i32}`"))
 	}
 	x := f.value(c.payload, nil)
-	key := composite{name: "Option", first: x.TypeOf()}
+	key := composite{"Option", []*core.Type{x.TypeOf()}}
 	switch c.tag {
 	case "OK":
-		key = composite{"Result", x.TypeOf(), str}
+		key = composite{"Result", []*core.Type{x.TypeOf(), str}}
 	case "ERR":
-		key = composite{"Result", core.Unit, x.TypeOf()}
+		key = composite{"Result", []*core.Type{core.Unit, x.TypeOf()}}
 	}
-	return f.b.OpN(core.OpMakeVariant, variant, f.compose(key, c.span), c.span, x)
+	return f.b.OpN(core.OpMakeVariant, variant, f.compose(key.name, c.span, key.args...), c.span, x)
 }
 
 func (f *function) newArray(a *newArray) core.Operand {
 	elem := f.resolveValue(a.elem)
-	t := f.compose(composite{name: "[]", first: elem}, a.span)
+	if a.size != nil && (f.classOf[elem] != nil || elem.Cell) {
+		elem = f.orNull(elem, a.span)
+	}
+	t := f.compose(arrayName, a.span, elem)
 	if a.size == nil {
 		items := make([]core.Operand, len(a.items))
 		for i, item := range a.items {
@@ -138,7 +151,7 @@ func (f *function) newArray(a *newArray) core.Operand {
 		return f.b.Op(core.OpMakeSeq, t, a.span, items...)
 	}
 	size := f.typed(a.size, core.I64)
-	f.require(f.atMost(core.IntConst(core.I64, 0), size), &core.Site{Kind: core.SiteFault, Span: a.size.at(), Code: faultSize, Message: "the size of an array is negative"})
+	f.check(f.atMost(zero64, size), &core.Site{Kind: core.SiteFault, Span: a.size.at(), Code: faultOverflow, Message: "the size of an array is negative"})
 	return f.b.Op(core.OpFill, t, a.span, size, f.zero(elem, a.span))
 }
 
@@ -151,37 +164,43 @@ func (f *function) atMost(x, y core.Operand) core.Operand {
 	return f.b.Op(core.OpLe, core.Bool, nowhere, x, y)
 }
 
-// require fails the run at site unless cond holds.
-func (f *function) require(cond core.Operand, site *core.Site) {
-	if cond != core.Operand(core.True) {
-		f.b.Check(cond, site)
+// inRange is lo <= x && x < hi, for integers of one signed type.
+func (f *function) inRange(x, lo, hi core.Operand) core.Operand {
+	return f.both(f.atMost(lo, x), f.b.Op(core.OpLt, core.Bool, nowhere, x, hi))
+}
+
+// both is x && y, which are already computed.
+func (f *function) both(x, y core.Operand) core.Operand {
+	if x == core.Operand(core.True) {
+		return y
 	}
+	return f.b.Op(core.OpAnd, core.Bool, nowhere, x, y)
+}
+
+func (f *function) negation(x core.Operand) core.Operand {
+	return f.b.Op(core.OpNot, core.Bool, nowhere, x)
+}
+
+func boolConst(holds bool) core.Const {
+	if holds {
+		return core.True
+	}
+	return core.False
 }
 
 func (f *function) length(x core.Operand, at source.Span) core.Operand {
+	x = f.dereference(x, at)
 	switch t := x.TypeOf(); {
 	case t == invalid:
 		return poison
-	case t == str:
-		return f.b.Op(core.OpCharLen, core.I32, at, x)
-	case t.Kind == core.KindArray:
-		return f.b.Op(core.OpLen, core.I32, at, x)
+	case t == str, t == stringBuilder:
+		return f.b.Op(core.OpCharLen, core.I32, at, f.items(x, at))
+	case f.isCollection(t):
+		return f.b.Op(core.OpLen, core.I32, at, f.items(x, at))
+	case f.isExternal(t):
+		return f.unknown(spell(t)+".Length", core.I32, at, x)
 	default:
 		return f.failf(source.CodeType, at, "%s has no length", typeName(t))
-	}
-}
-
-func (f *function) index(o *operation) core.Operand {
-	xs, i := f.value(o.operands[0], nil), f.integer(o.operands[1])
-	switch t := xs.TypeOf(); {
-	case poisoned(xs, i):
-		return poison
-	case t == str:
-		return f.charAt(xs, f.coerce(i, core.I32, o.operands[1].at()), o.span)
-	case t.Kind == core.KindArray:
-		return f.b.Index(xs, i, faultIndex, o.span)
-	default:
-		return f.failf(source.CodeType, o.operands[0].at(), "expected an array, found %s", typeName(t))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/proviso-verify/proviso/engine/internal/front/check"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
@@ -12,24 +13,27 @@ const symbols = "()[]{},:+-*/%=!<>&|^~?#@.\\"
 
 type lexer struct {
 	text string // the file, cut off where the lexer must stop
+	base int    // the file's offset in its set
 	pos  int
+	spec *check.SpecComments // nil where a comment can't be a specification
 }
 
-// scan cuts a span of text into tokens. The last is a tokenEnd.
-func scan(text string, span source.Span) []token {
-	l := lexer{text: text[:span.End], pos: span.Start}
+// scan cuts a span of a file into tokens. The last is a tokenEnd.
+func scan(file *source.File, span source.Span, spec *check.SpecComments) []token {
+	l := lexer{text: file.Text[:span.End-file.Base], base: file.Base, pos: span.Start - file.Base, spec: spec}
 	tokens := make([]token, 0, 2+(span.End-span.Start)/5) // about right for ordinary code
 	for indent := 0; ; {
 		lineStart := l.skipBlanks()
-		if span.Start == 0 && len(tokens) == 0 {
+		if span.Start == file.Base && len(tokens) == 0 {
 			lineStart = max(lineStart, 0)
 		}
 		if lineStart >= 0 {
-			indent = len(indentation(l.text[lineStart:l.pos]))
+			indent = depthOf(l.text[lineStart:l.pos])
 		}
 		start := l.pos
 		t := l.token()
-		t.span, t.first, t.indent = source.Span{Start: start, End: l.pos}, lineStart >= 0, indent
+		t.span, t.first, t.indent = l.from(start), lineStart >= 0, indent
+		t.marked = spec != nil && t.kind != tokenEnd && spec.Holds(start)
 		tokens = append(tokens, t)
 		if t.kind == tokenEnd {
 			return tokens
@@ -37,20 +41,30 @@ func scan(text string, span source.Span) []token {
 	}
 }
 
-// indentation is the blanks that open line, with a space for any that has width and isn't a tab.
-func indentation(line string) string {
-	var blanks strings.Builder
-	for _, r := range line {
-		switch {
-		case !source.IsBlank(r):
-			return blanks.String()
-		case r == '\t':
-			blanks.WriteByte('\t')
-		case unicode.IsSpace(r) && r != '\r':
-			blanks.WriteByte(' ')
+// skipAttribute moves past a .NET attribute such as `[@Range(1, 9)]`, if it ends on its line.
+func (l *lexer) skipAttribute() bool {
+	start := l.pos
+	for depth := 0; l.pos < len(l.text) && l.peek() != '\n'; {
+		if l.peek() == '"' {
+			l.quoted()
+			continue
+		}
+		switch l.advance() {
+		case '[':
+			depth++
+		case '@':
+			if l.pos > start+len("[@") {
+				l.pos = start // giving up at the next one keeps a line of them linear
+				return false
+			}
+		case ']':
+			if depth--; depth == 0 {
+				return true
+			}
 		}
 	}
-	return blanks.String()
+	l.pos = start
+	return false
 }
 
 func (l *lexer) rest() string { return l.text[l.pos:] }
@@ -82,7 +96,9 @@ func (l *lexer) run(test func(rune) bool) string {
 	return l.text[start:l.pos]
 }
 
-func (l *lexer) from(start int) source.Span { return source.Span{Start: start, End: l.pos} }
+func (l *lexer) from(start int) source.Span {
+	return source.Span{Start: l.base + start, End: l.base + l.pos}
+}
 
 // skipBlanks moves to the next token, and returns where its line starts, or -1 if on the same line.
 func (l *lexer) skipBlanks() int {
@@ -92,6 +108,9 @@ func (l *lexer) skipBlanks() int {
 		switch {
 		case l.accept("\n"):
 			lineStart = l.pos
+		case l.spec != nil && strings.HasPrefix(l.rest(), "//") && l.spec.IsCode(l.pos):
+			l.pos += check.MarkerWidth
+		case strings.HasPrefix(l.rest(), "[@") && l.skipAttribute():
 		case l.accept("//"):
 			l.run(func(r rune) bool { return r != '\n' })
 		default:
@@ -141,11 +160,21 @@ func (l *lexer) token() token {
 	return bad(new(source.Diagnostics).BadCharacter(r, l.from(start)))
 }
 
+func (l *lexer) tagName() {
+	if !l.accept("^") {
+		l.accept("/")
+		l.run(func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	}
+}
+
 func (l *lexer) tag(start int) token {
-	_ = l.accept("/") || l.accept("^")
-	l.run(func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	l.tagName()
 	t := token{kind: tokenTag, text: l.text[start+len("§") : l.pos]}
-	if strings.HasPrefix(l.rest(), "[") && !strings.HasPrefix(l.rest(), "[@") {
+	if spelling, isAlias := tagAliases[t.text]; isAlias {
+		t.text = spelling
+	}
+	t.word = l.from(start)
+	if strings.HasPrefix(l.rest(), "[") && !strings.HasPrefix(l.rest(), "[@") && t.text != "A" {
 		t.problem = withHint(refusal(l.from(start), "tags with square brackets, Calor's earliest syntax,"), "write the fields in braces, as in `§M{m001:Name}`")
 	}
 	end := l.pos
@@ -182,12 +211,12 @@ func (l *lexer) fields() (fields []source.Span, closed bool) {
 				l.advance()
 			}
 		case r == '}' && braces == 0:
-			if last := trim(l.text, start, at); last.Start < last.End || fields != nil {
+			if last := l.trim(start, at); last.Start < last.End || fields != nil {
 				fields = append(fields, last)
 			}
 			return fields, true
 		case r == ':' && braces == 0 && brackets <= 0:
-			fields, start = append(fields, trim(l.text, start, at)), l.pos
+			fields, start = append(fields, l.trim(start, at)), l.pos
 		case r == '{':
 			braces++
 		case r == '}':
@@ -201,49 +230,29 @@ func (l *lexer) fields() (fields []source.Span, closed bool) {
 	return fields, false
 }
 
-// trim is the span from start to end without the blanks around it.
-func trim(text string, start, end int) source.Span {
+func (l *lexer) trim(start, end int) source.Span { return trim(l.text[start:end], l.base+start) }
+
+// trim is the span of a text that is at the given offset, without the blanks around it.
+func trim(text string, offset int) source.Span {
 	blank := func(r rune) bool { return r == '\n' || source.IsBlank(r) }
-	end = start + len(strings.TrimRightFunc(text[start:end], blank))
-	return source.Span{Start: end - len(strings.TrimLeftFunc(text[start:end], blank)), End: end}
+	text = strings.TrimRightFunc(text, blank)
+	end := offset + len(text)
+	return source.Span{Start: end - len(strings.TrimLeftFunc(text, blank)), End: end}
 }
 
-// checkLayout marks the first token of each line that the indented form forbids.
-func checkLayout(text string, tokens []token) {
-	open, brackets := []string{""}, 0
-	for i := range tokens {
-		t := &tokens[i]
-		if t.kind == tokenTag && landmarkTags[t.text] {
-			brackets = 0
+// Tokens lists a file's tokens, those of specification comments too. A tag gives
+// its name, and then its braces and what is between them as tokens of their own.
+func Tokens(file *source.File) (spans []source.Span) {
+	spec := &check.SpecComments{File: file, Diags: &source.Diagnostics{}, Openers: specOpeners}
+	l := lexer{text: file.Text, base: file.Base, spec: spec}
+	for l.skipBlanks(); l.pos < len(l.text); l.skipBlanks() {
+		start := l.pos
+		if l.accept("§") {
+			l.tagName()
+		} else if t := l.token(); t.kind == tokenSymbol && pairedSymbols[t.text+string(l.peek())] {
+			l.advance()
 		}
-		if t.first && brackets <= 0 && t.kind != tokenEnd {
-			line := indentation(text[strings.LastIndexByte(text[:t.span.Start], '\n')+1:])
-			var problem *source.Diagnostic
-			if open, problem = indentTo(open, line, t.span); t.problem == nil {
-				t.problem = problem
-			}
-		}
-		if t.kind == tokenSymbol {
-			brackets += strings.Count("([{", t.text) - strings.Count(")]}", t.text)
-		}
+		spans = append(spans, l.from(start))
 	}
-}
-
-// indentTo updates the stack of open indentations for a new line.
-func indentTo(open []string, line string, at source.Span) ([]string, *source.Diagnostic) {
-	dedented := false
-	for len(open[len(open)-1]) > len(line) {
-		open, dedented = open[:len(open)-1], true
-	}
-	outer := open[len(open)-1]
-	if both := outer + line; strings.Contains(both, "\t") && strings.Contains(both, " ") {
-		return open, withHint(problemf(source.CodeLayout, at, "this indentation mixes tabs and spaces"), "indent the whole file with one or the other")
-	}
-	if outer == line {
-		return open, nil
-	}
-	if dedented {
-		return append(open, line), withHint(problemf(source.CodeLayout, at, "this line's indentation matches no enclosing block"), "line it up with the statements it belongs to")
-	}
-	return append(open, line), nil
+	return spans
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/front/calor/decimal"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
@@ -64,8 +65,8 @@ func (l *lexer) number(start int, implied string) token {
 	}
 	at := l.from(start)
 	switch {
-	case suffix == "M":
-		return bad(refusal(at, "`decimal` numbers"))
+	case base == 10 && suffix == "M":
+		return decimalLiteral(at, digits, negative)
 	case base == 10 && (suffix == "F" || suffix == "D" || suffix == "" && fractional):
 		return floatLiteral(at, digits, negative, suffix)
 	case fractional || digits == "" || integerSuffixes[suffix] == nil:
@@ -126,6 +127,17 @@ func floatLiteral(at source.Span, digits string, negative bool, suffix string) t
 		f = math.Copysign(f, -1)
 	}
 	return token{kind: tokenLiteral, constant: core.FloatConst(t, f)}
+}
+
+func decimalLiteral(at source.Span, digits string, negative bool) token {
+	if negative {
+		digits = "-" + digits
+	}
+	d, fits := decimal.Parse(digits)
+	if !fits {
+		return bad(problemf(source.CodeLiteral, at, "this number is too large for `decimal`"))
+	}
+	return token{kind: tokenLiteral, constant: decimalConst(d)}
 }
 
 // A backslash and a letter of escapeLetters stand for the same place in escapeValues.
@@ -195,11 +207,11 @@ func (l *lexer) hole() (inside source.Span, closed bool) {
 			depth++
 		case r == '}' && !inString:
 			if depth--; depth == 0 {
-				return source.Span{Start: start + len("${"), End: l.pos - 1}, true
+				return source.Span{Start: l.base + start + len("${"), End: l.base + l.pos - 1}, true
 			}
 		}
 	}
-	return source.Span{Start: start, End: start + len("${")}, false
+	return source.Span{Start: l.base + start, End: l.base + start + len("${")}, false
 }
 
 func (l *lexer) character() token {

@@ -8,12 +8,15 @@ import (
 )
 
 // A loop holds the blocks that §BK and §CN leave.
-type loop struct{ done, round *core.Block }
+type loop struct {
+	done, round *core.Block
+	finalizers  int // how many are open around it
+}
 
 func (f *function) loopBody(body []stmt, done *core.Block) {
 	outer := f.loop
 	f.b.Block(func(round *core.Block) {
-		f.loop = &loop{done, round}
+		f.loop = &loop{done, round, len(f.finalizers)}
 		f.block(body)
 	})
 	f.loop = outer
@@ -24,14 +27,15 @@ func (f *function) jump(s *jump) {
 	case f.loop == nil:
 		f.failf(source.CodeMisplaced, s.span, "`%s` is outside any loop", f.file.Excerpt(s.span))
 	case s.breaks:
-		f.b.Exit(f.loop.done)
+		f.leave(f.loop.done, f.loop.finalizers)
 	default:
-		f.b.Exit(f.loop.round)
+		f.leave(f.loop.round, f.loop.finalizers)
 	}
 }
 
 func (f *function) while(s *while) {
-	f.b.Loop(s.span, func(_ *core.Loop, done *core.Block) {
+	f.b.Loop(s.span, func(loop *core.Loop, done *core.Block) {
+		f.loopHints(&s.loopHead, loop)
 		if s.testsLast {
 			f.loopBody(s.body, done)
 		}
@@ -52,29 +56,6 @@ func (f *function) fixedValue(x core.Operand) core.Operand {
 	return x
 }
 
-func (f *function) each(s *each) {
-	items := f.fixedValue(f.value(s.items, nil))
-	elem, read := invalid, func(core.Operand) core.Operand { return poison }
-	switch t := items.TypeOf(); {
-	case t == str:
-		elem, read = char, func(i core.Operand) core.Operand { return f.b.Apply(unitAt, char, s.span, items, i) }
-	case t.Kind == core.KindArray:
-		elem, read = t.Elem, func(i core.Operand) core.Operand { return f.b.Index(items, i, "", nowhere) }
-	case t != invalid:
-		items = f.failf(source.CodeType, s.items.at(), "expected an array, found %s", typeName(t))
-	}
-	if s.variable.typ != nil {
-		elem = f.resolveValue(s.variable.typ)
-	}
-	f.scopes.Push()
-	item, i := f.declare(s.variable.name.text, elem), f.b.Copy(core.IntConst(core.I32, 0))
-	f.b.Count(i, f.length(items, s.span), s.span, func(_ *core.Loop, done *core.Block) {
-		f.b.Move(item.Var, f.coerce(read(i), elem, s.variable.name.span), s.span)
-		f.loopBody(s.body, done)
-	})
-	f.scopes.Pop()
-}
-
 // counted lowers §L. The reader's variable is the counter, and has the type of
 // the first bound. It is stepped only if the step fits, so it never wraps.
 func (f *function) counted(s *counted) {
@@ -85,7 +66,7 @@ func (f *function) counted(s *counted) {
 	}
 	f.scopes.Push()
 	defer f.scopes.Pop()
-	c := counter{f: f, local: f.declare(s.variable.text, from.TypeOf()), to: to, span: s.span}
+	c := counter{f: f, local: f.declare(s.variable, from.TypeOf()), to: to, span: s.span, head: &s.loopHead}
 	f.b.Move(c.Var, from, s.span)
 	switch stride, constant := step.(core.Const); {
 	case poisoned(from, to, step):
@@ -108,6 +89,7 @@ type counter struct {
 	*local
 	to   core.Operand
 	span source.Span
+	head *loopHead
 }
 
 // inRange is whether the counter has yet to pass its bound, going by op.
@@ -119,7 +101,8 @@ func (c counter) constantLoop(step int64, body []stmt) {
 	if step < 0 {
 		order, advance, last = ">=", core.OpSub, core.IntConst(t, t.Min()-step)
 	}
-	b.Loop(c.span, func(_ *core.Loop, done *core.Block) {
+	b.Loop(c.span, func(loop *core.Loop, done *core.Block) {
+		c.f.loopHints(c.head, loop)
 		b.ExitUnless(c.inRange(order), done, c.span)
 		c.f.loopBody(body, done)
 		if c.assigned || !stopsBy(c.to, last, step) {
@@ -149,7 +132,8 @@ func (c counter) variableLoop(step core.Operand, body []stmt) {
 		return b.Choose(core.Bool, rising, nowhere,
 			func() core.Operand { return test("<=", int64(c.Type.Max())) }, func() core.Operand { return test(">=", c.Type.Min()) })
 	}
-	b.Loop(c.span, func(_ *core.Loop, done *core.Block) {
+	b.Loop(c.span, func(loop *core.Loop, done *core.Block) {
+		f.loopHints(c.head, loop)
 		b.ExitUnless(byDirection(func(order string, _ int64) core.Operand { return c.inRange(order) }), done, c.span)
 		f.loopBody(body, done)
 		now := f.convert(c.Var, wide, nowhere)

@@ -30,7 +30,7 @@ func (f *function) matchValue(m *match, want *core.Type) core.Operand {
 func (a arm) hasBody() bool { return a.value == nil }
 
 func (f *function) noArmFits(m *match) {
-	f.b.Check(core.False, &core.Site{Kind: core.SiteFault, Span: m.span, Code: faultMatch, Message: "no arm matches"})
+	f.check(core.False, &core.Site{Kind: core.SiteFault, Span: m.span, Code: faultMatch, Message: "no arm matches"})
 }
 
 // returnMatch lowers `§R §W` arm by arm, so that an arm can hold statements.
@@ -49,16 +49,6 @@ func (f *function) returnMatch(m *match) {
 		f.noArmFits(m)
 		f.b.Return(f.anyValue(f.Result.Type), nowhere)
 	})
-}
-
-func (f *function) anyValue(t *core.Type) core.Operand {
-	switch {
-	case isResult(t):
-		return f.b.OpN(core.OpMakeVariant, core.Ok, t, nowhere, f.anyValue(payloadOf(t, core.Ok)))
-	case isEnum(t):
-		return core.Const{Type: t}
-	}
-	return f.zero(t, nowhere)
 }
 
 // match runs body for the first arm that fits, and otherwise if none does.
@@ -95,7 +85,12 @@ func (p *patternChecker) inScope(bound []check.Binding, lower func()) {
 		scopes.Declare(name, &local{Var: &core.Var{Type: invalid}})
 	}
 	for _, binding := range bound {
-		scopes.Declare(binding.Name, &local{Var: binding.Var})
+		if as, narrows := binding.Key.(*core.Type); narrows {
+			l := p.f.declare(name{node{binding.Span}, binding.Name}, as)
+			p.f.b.Move(l.Var, p.f.b.Payload(p.f.narrowed(binding.Var, as, binding.Span), core.Some, 0), binding.Span)
+		} else {
+			p.f.introduce(&local{Var: binding.Var, at: binding.Span, inOld: p.f.old == insideOld}, source.SymbolVariable)
+		}
 	}
 	lower()
 	scopes.Pop()
@@ -103,7 +98,12 @@ func (p *patternChecker) inScope(bound []check.Binding, lower func()) {
 
 func (p *patternChecker) check(e expr, t *core.Type) check.Pattern {
 	switch e := e.(type) {
+	case *typeTest:
+		return p.typePattern(e, t)
 	case *name:
+		if p.f.isNull(e) && isOption(t) {
+			return check.Variant{Family: check.FamilyOf(t, ""), Index: core.None}
+		}
 		if !strings.Contains(e.text, ".") {
 			return p.bind(e, t)
 		}
@@ -121,17 +121,24 @@ func (p *patternChecker) check(e expr, t *core.Type) check.Pattern {
 		}
 		return check.Wildcard{}
 	}
+	if isOption(t) {
+		return check.Variant{Family: check.FamilyOf(t, ""), Index: core.Some, Payload: []check.Pattern{p.check(e, payloadOf(t, core.Some))}}
+	}
 	switch c, ok := p.constant(e, t); {
 	case !ok:
 		return check.Wildcard{}
 	case isEnum(t):
-		return check.Variant{Family: p.f.enums[t.Name].family, Index: int(c.Value.N)}
+		return check.Variant{Family: p.f.enumOf[t].family, Index: int(c.Value.N)}
 	default:
 		return check.Literal(c)
 	}
 }
 
 func (p *patternChecker) constant(e expr, t *core.Type) (c core.Const, ok bool) {
+	if t == dec {
+		p.f.fail(withHint(refusal(e.at(), "patterns for a `decimal`"), "test it with `§IF`"))
+		return c, false
+	}
 	x := p.f.typed(e, t)
 	if c, ok = x.(core.Const); !ok {
 		p.f.failf(source.CodeType, e.at(), "a pattern can hold only constants")
@@ -144,17 +151,50 @@ func (p *patternChecker) bind(n *name, t *core.Type) check.Pattern {
 	case n.text == "_":
 		return check.Wildcard{}
 	case n.text == "null":
-		p.f.undefined(n.text, n.span)
+		return check.Not{Pattern: check.Wildcard{}} // only an Option can be null
 	case p.optional > 0:
 		p.f.failf(source.CodeMisplaced, n.span, "a pattern can't bind `%s` under `or` or `not`", n.text)
 	case isEnum(t):
-		if _, isMember := p.f.enums[t.Name].variants[n.text]; isMember {
+		if _, isMember := p.f.enumOf[t].variants[n.text]; isMember {
 			p.f.diags.Warnf(source.CodeDuplicate, n.span, "`%s` here names a new variable, and matches anything", n.text).
 				Hint = "the member is `" + t.Name + "." + n.text + "`"
 		}
 	}
 	p.names = append(p.names, n.text)
 	return check.Bind{Name: n.text, Span: n.span}
+}
+
+// typePattern matches the classes, of those that the subject can be, which are of the given type.
+func (p *patternChecker) typePattern(test *typeTest, t *core.Type) check.Pattern {
+	as := p.f.resolveObject(test.typ)
+	var pattern check.Pattern = check.Wildcard{}
+	switch {
+	case isOption(t):
+		return check.Variant{Family: check.FamilyOf(t, ""), Index: core.Some, Payload: []check.Pattern{p.typePattern(test, payloadOf(t, core.Some))}}
+	case t.Transparent && p.f.classOf[as] != nil:
+		var cases check.Or
+		for i, k := range p.f.familyOf(t) {
+			if p.f.extends(k.own, as) {
+				cases = append(cases, check.Variant{Family: check.FamilyOf(t, ""), Index: i, Payload: []check.Pattern{check.Wildcard{}}})
+			}
+		}
+		if pattern = cases; cases == nil {
+			pattern = check.Not{Pattern: check.Wildcard{}}
+		}
+	case t == invalid || as == invalid:
+	case t != as && !p.f.extends(t, as) || p.f.isExternal(t) || t == exception:
+		p.f.fail(refusal(test.span, "tests of whether "+typeName(t)+" is "+typeName(as)))
+		as = invalid
+	}
+	if test.bound.text == "" {
+		return pattern
+	}
+	bind, binds := p.bind(&test.bound, t).(check.Bind)
+	if !binds || t == invalid || as == invalid {
+		return pattern
+	}
+	bind.Key = as
+	return check.And{pattern, bind}
 }
 
 func (p *patternChecker) construction(c *construction, t *core.Type) check.Pattern {

@@ -32,11 +32,18 @@ func init() {
 		"&": arithmetic, "|": arithmetic, "^": arithmetic, "<<": arithmetic, ">>": arithmetic,
 		"==": comparison, "!=": comparison, "<": comparison, "<=": comparison, ">": comparison, ">=": comparison,
 		"&&": logical, "||": logical, "len": length, opLength: length,
-		"-":     {least: 1, most: many, lower: (*function).minus},
-		"~":     {least: 1, most: 1, lower: (*function).complement},
-		"!":     {least: 1, most: 1, lower: (*function).not},
-		"->":    {least: 2, most: 2, lower: (*function).implication},
-		opIndex: {least: 2, most: 2, lower: (*function).index},
+		"-":           {least: 1, most: many, lower: (*function).minus},
+		"~":           {least: 1, most: 1, lower: (*function).complement},
+		"!":           {least: 1, most: 1, lower: (*function).not},
+		"->":          {least: 2, most: 2, lower: (*function).implication},
+		opIndex:       {least: 2, most: 2, lower: (*function).index},
+		"??":          {least: 2, most: 2, lower: (*function).coalesce},
+		"old":         {least: 1, most: 1, lower: (*function).oldValue},
+		"permutation": {least: 2, most: 2, lower: (*function).permutation},
+		opAwait:       {least: 1, most: 1, lower: (*function).await},
+		opFromEnd: {least: 1, most: 1, lower: func(f *function, o *operation) core.Operand {
+			return f.failf(source.CodeMisplaced, o.span, "`§^` can only be an index")
+		}},
 	}
 	maps.Copy(operations, textOperations())
 }
@@ -62,12 +69,10 @@ func (f *function) unknownOperator(op name) *source.Diagnostic {
 		return withHint(problem, "to call the function, write `§C{"+written+"} §A argument §/C`")
 	case written == "=":
 		return withHint(problem, "compare with `==`, and assign with `§ASSIGN`")
-	case written == "old":
-		return withHint(problem, "`§S` sees the parameters as they are on return; copy one to a local and leave it unchanged")
 	case slices.Contains([]string{"abs", "min", "max", "clamp"}, op.text):
 		return withHint(problem, "call `Math.Abs`, `Math.Min`, `Math.Max` or `Math.Clamp` with `§C`")
 	}
-	return withHint(problem, suggest(f.compiler, op.text, operations, slices.Collect(maps.Keys(operatorWords))...))
+	return withHint(problem, suggest(f.unit, op.text, operations, slices.Collect(maps.Keys(operatorWords))...))
 }
 
 func wrongCount(o *operation, op operator) *source.Diagnostic {
@@ -82,6 +87,15 @@ func wrongCount(o *operation, op operator) *source.Diagnostic {
 		problem.Hint = "comparisons don't chain; join two with `&&`"
 	}
 	return problem
+}
+
+// await is for a task that isn't the result of a call right there.
+func (f *function) await(o *operation) core.Operand {
+	x := f.value(o.operands[0], nil)
+	if !poisoned(x) && !f.isExternal(x.TypeOf()) {
+		return f.failf(source.CodeType, o.operands[0].at(), "expected a task, found %s", typeName(x.TypeOf()))
+	}
+	return f.unknown("await", nil, o.span, x)
 }
 
 func (f *function) not(o *operation) core.Operand {
@@ -124,12 +138,16 @@ func (f *function) binary(op string, x, y core.Operand, at source.Span) core.Ope
 	switch {
 	case poisoned(x, y):
 		return poison
-	case op == "+" && (x.TypeOf() == str || y.TypeOf() == str):
+	case op == "+" && (f.orEmptyType(x.TypeOf()) == str || f.orEmptyType(y.TypeOf()) == str):
 		return f.b.Op(core.OpConcat, str, at, f.show(x, at), f.show(y, at))
+	case (op == "/" || op == "%") && f.isUnknown(y.TypeOf()) && isInteger(x.TypeOf()):
+		return f.binary(op, x, f.coerce(y, x.TypeOf(), at), at) // so that a zero divisor isn't overlooked
+	case f.isExternal(x.TypeOf()) || f.isExternal(y.TypeOf()):
+		return f.unknown(op, nil, at, x, y)
 	case takesBools && x.TypeOf() == core.Bool && y.TypeOf() == core.Bool:
 		return f.b.Op(eager, core.Bool, at, x, y)
-	case op == "**" && isNumber(x.TypeOf()) && isNumber(y.TypeOf()):
-		return f.b.Apply(library.Pow, core.F64, at, f.convert(x, core.F64, at), f.convert(y, core.F64, at))
+	case op == "**":
+		return f.b.Apply(library.Pow, core.F64, at, f.coerce(x, core.F64, at), f.coerce(y, core.F64, at))
 	case (takesBools || op == "<<" || op == ">>") && (!isInteger(x.TypeOf()) || !isInteger(y.TypeOf())):
 		return f.fail(mismatch(op, x, y, at))
 	case op == "<<":
@@ -152,14 +170,16 @@ func (f *function) arithmetic(op string, x, y core.Operand, at source.Span) core
 	switch t := x.TypeOf(); {
 	case t == invalid:
 		return poison
+	case t == dec:
+		return f.decimalArithmetic(op, x, y, at)
 	case isFloat(t) && op == "%":
 		return f.b.Apply(library.Fmod, t, at, x, y)
 	case isFloat(t):
 		return f.b.Op(floatOps[op], t, at, x, y)
 	case op == "/":
-		return f.b.Divide(core.OpDiv, x, y, faultDivision, at)
+		return f.divide(core.OpDiv, x, y, at)
 	case op == "%":
-		return f.remainder(x, y, at)
+		return f.divide(core.OpRem, x, y, at)
 	default:
 		if folded, exact := foldConstants(op, x, y); exact {
 			return folded
@@ -190,17 +210,20 @@ func foldConstants(op string, x, y core.Operand) (folded core.Const, exact bool)
 	return core.IntConst(core.I32, n), n == int64(int32(n))
 }
 
-// remainder is x % y, which in .NET overflows wherever x / y does.
-func (f *function) remainder(x, y core.Operand, at source.Span) core.Operand {
+// divide is x / y, or x % y, which in .NET overflows wherever x / y does.
+func (f *function) divide(op core.Op, x, y core.Operand, at source.Span) core.Operand {
 	canBe := func(x core.Operand, n int64) bool {
 		c, constant := x.(core.Const)
 		return !constant || c.Value.N == n
 	}
-	if t := x.TypeOf(); t.Signed && canBe(x, t.Min()) && canBe(y, -1) {
+	if t := x.TypeOf(); t.Signed && canBe(x, t.Min()) && canBe(y, -1) && (op == core.OpRem || f.catches(faultOverflow)) {
 		least, minusOne := f.b.Op(core.OpEq, core.Bool, at, x, core.IntConst(t, t.Min())), f.b.Op(core.OpEq, core.Bool, at, y, core.IntConst(t, -1))
-		f.b.Emit(&core.Overflow{Cond: f.b.Op(core.OpAnd, core.Bool, at, least, minusOne), Span: at})
+		f.overflowIf(f.b.Op(core.OpAnd, core.Bool, at, least, minusOne), at)
 	}
-	return f.b.Divide(core.OpRem, x, y, faultDivision, at)
+	if canBe(y, 0) {
+		f.guardFault(faultDivision, func() core.Operand { return f.b.Op(core.OpNe, core.Bool, at, y, core.Const{Type: y.TypeOf()}) })
+	}
+	return f.b.Divide(op, x, y, faultDivision, at)
 }
 
 func (f *function) shift(op core.Op, x, count core.Operand, at source.Span) core.Operand {
@@ -224,13 +247,15 @@ func (f *function) minus(o *operation) core.Operand {
 	if len(o.operands) > 1 {
 		return f.fold(o)
 	}
-	x := f.value(o.operands[0], nil)
+	x := f.asNumber(f.value(o.operands[0], nil), o.span)
 	t := promoted(x.TypeOf())
 	switch {
 	case t == invalid:
 		return poison
 	case !isNumber(t) || t == core.U64:
 		return f.failf(source.CodeType, o.span, "%s can't be negated", typeName(t))
+	case t == dec:
+		return f.decimalArithmetic("-", decimalZero, x, o.span)
 	case t == core.U32:
 		t = core.I64
 	}
@@ -245,50 +270,3 @@ func (f *function) minus(o *operation) core.Operand {
 	}
 	return f.b.Op(core.OpWrapNeg, t, o.span, x)
 }
-
-func (f *function) comparison(o *operation) core.Operand {
-	left, right, op := o.operands[0], o.operands[1], o.op.text
-	if none, isNone := left.(*construction); !isOrdering(op) && (f.isNull(left) || isNone && none.payload == nil) {
-		left, right = right, left // the other side has the type, and this one runs no code
-	}
-	x := f.value(left, nil)
-	if !isOrdering(op) && f.isNull(right) {
-		return f.compareWithNull(op, x, o.span)
-	}
-	return f.compare(op, x, f.value(right, asHint(x.TypeOf())), o.span)
-}
-
-func (f *function) isNull(e expr) bool {
-	_, declared := f.scopes.Lookup("null")
-	n, isName := e.(*name)
-	return isName && n.text == "null" && !declared
-}
-
-func (f *function) compareWithNull(op string, x core.Operand, at source.Span) core.Operand {
-	switch t := x.TypeOf(); {
-	case isOption(t):
-		return f.fail(withHint(problemf(source.CodeType, at, "an Option is never `null`"), "test it with `.IsNone` or `.IsSome`"))
-	case op == "==":
-		return core.False
-	}
-	return core.True
-}
-
-func (f *function) compare(op string, x, y core.Operand, at source.Span) core.Operand {
-	switch t := x.TypeOf(); {
-	case t == y.TypeOf() && !isOrdering(op):
-	case t == y.TypeOf() && isEnum(t):
-		x, y = f.enumNumber(x, at), f.enumNumber(y, at)
-	default:
-		x, y = f.promote(op, x, y, at)
-	}
-	if poisoned(x, y) {
-		return poison
-	}
-	if op[0] == '>' {
-		x, y = y, x
-	}
-	return f.b.Op(comparisonOps[op], core.Bool, at, x, y)
-}
-
-var comparisonOps = map[string]core.Op{"==": core.OpEq, "!=": core.OpNe, "<": core.OpLt, "<=": core.OpLe, ">": core.OpLt, ">=": core.OpLe}

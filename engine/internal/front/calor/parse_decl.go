@@ -5,17 +5,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/front/check"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
 // file = [ §M{id:Name} ] { decl } END .
 func parse(file *source.File, diags *source.Diagnostics) *module {
-	p := &parser{file: file, diags: diags, tokens: scan(file.Text, source.Span{End: len(file.Text)})}
-	if p.closed = anyTag(p.tokens, "/F", "/M"); !p.closed {
-		checkLayout(file.Text, p.tokens)
+	m := &module{refused: map[string]*source.Diagnostic{}, namespaces: map[string]bool{}, aliases: map[string]string{}}
+	m.written, m.nulled = map[string]bool{}, map[string]bool{}
+	spec := &check.SpecComments{File: file, Diags: diags, Openers: specOpeners}
+	p := &parser{file: file, diags: diags, module: m, tokens: scan(file, file.Span(), spec)}
+	p.closed = slices.ContainsFunc(p.tokens, func(t token) bool { return !t.marked && (t.isTag("/F") || t.isTag("/M")) })
+	if !p.closed {
+		checkLayout(file, p.tokens)
+		keepBlocksOpen(p.tokens)
 	}
-	m := &module{refused: map[string]*source.Diagnostic{}}
 	if first := p.peek(); first.kind == tokenName && first.text == "module" && strings.Contains(file.Text, "→") && !strings.Contains(file.Text, "§") {
 		report(diags, withHint(refusal(first.span, "keywords in place of tags, as in later versions of Calor,"), "write it with tags, as in `§M{m001:Name}`"))
 		return m
@@ -46,11 +50,18 @@ func (p *parser) moduleHeader(m *module) (id string) {
 	tag := p.next()
 	requireFields(tag, 1, 2, "§M{m001:Name}")
 	id, fields := p.splitID(tag, 2)
-	m.name = p.text(fields[0])
+	m.name = name{node{fields[0]}, p.text(fields[0])}
+	m.addNamespace(m.name.text)
 	return id
 }
 
-// decl = function | enum | §IV expr | note .
+func (m *module) addNamespace(dotted string) {
+	for part := range strings.SplitSeq(dotted, ".") {
+		m.namespaces[part] = true
+	}
+}
+
+// decl = function | enum | class | record | delegate | §U | §NS | §IV expr | note .
 func (p *parser) declarations(m *module) {
 	var previous *funcDecl
 	for t := p.peek(); t.kind != tokenEnd && !t.isTag("/M") && !t.isTag("M"); t = p.peek() {
@@ -58,12 +69,11 @@ func (p *parser) declarations(m *module) {
 		previous = nil
 		switch {
 		case t.isTag("F"), t.isTag("AF"):
-			previous = p.function()
+			previous = p.function(kindFunction)
 			if previous.name.text != "" {
 				m.functions = append(m.functions, previous)
 			}
-		case t.isTag("EN"):
-			m.enums = append(m.enums, p.enum())
+		case p.typeDeclaration():
 		case t.kind == tokenTag && (landmarkTags[t.text] || moduleTags[t.text]):
 			p.otherDeclaration(m)
 			previous = last
@@ -86,12 +96,12 @@ func (f *funcDecl) claim(stray []token, problem *source.Diagnostic) {
 		return
 	}
 	f.problem = cmp.Or(f.problem, problem)
-	f.hasContract = f.hasContract || anyTag(stray, "Q", "S", "PROOF")
+	f.hasContract = f.hasContract || holdsContract(stray)
 }
 
 func (p *parser) stray() *source.Diagnostic {
 	t, problem := p.peek(), p.unexpected("a declaration such as `§F`")
-	if problem.Code == source.CodeSyntax && t.kind == tokenTag && t.problem == nil && !p.closed {
+	if problem.Code == source.CodeSyntax && (t.kind == tokenTag || t.isWord(hintWords...)) && t.problem == nil && !p.closed {
 		problem = problemf(source.CodeLayout, t.span, "%s is outside any function", t)
 		problem.Hint = "indent it deeper than the `§F` that it belongs to"
 	}
@@ -113,9 +123,24 @@ func (p *parser) otherDeclaration(m *module) {
 	start, tag := p.pos, p.peek()
 	problem := p.attempt(func() {
 		p.margin = tag.indent
-		if p.acceptTag("IV") {
+		switch {
+		case p.acceptTag("IV"):
 			p.expr()
-		} else if !p.note() {
+		case p.acceptTag("U"):
+			m.imports = true
+			if n := len(tag.fields); n > 1 && looksLikeType(p.text(tag.fields[n-2])) {
+				m.aliases[p.text(tag.fields[n-2])] = p.text(tag.fields[n-1])
+			} else if n > 1 && p.text(tag.fields[n-2]) == "static" {
+				m.opened = append(m.opened, p.text(tag.fields[n-1]))
+			}
+		case p.acceptTag("NS"):
+			if _, fields := p.splitID(tag, 2); len(fields) > 0 {
+				m.addNamespace(p.text(fields[0]))
+			}
+		case p.acceptTag("/NS"), p.acceptTag("EEXT"), p.acceptTag("/EEXT"), p.note():
+		case knownTags[tag.text]:
+			panic(problemf(source.CodeMisplaced, tag.keyword(), "%s is outside any class", tag))
+		default:
 			panic(refuseTag(tag))
 		}
 	})
@@ -163,197 +188,35 @@ func (p *parser) acceptCloserOf(tag *token) bool {
 	return found
 }
 
-// note = ( §AS | §TD | §FX | §HK ) [ string ] .
+// note = ( §AS | §TD | ... ) [ string ] | ( §EX | §PT ) rest-of-line .
 func (p *parser) note() bool {
-	if t := p.peek(); t.kind != tokenTag || !noteTags[t.text] {
+	tag := p.peek()
+	if tag.kind != tokenTag || !noteTags[tag.text] {
 		return false
 	}
-	if p.next(); p.peek().kind == tokenString {
+	p.pos++
+	for (tag.isTag("EX") || tag.isTag("PT")) && !p.peek().first && p.peek().kind != tokenEnd {
+		p.pos++
+	}
+	if p.peek().kind == tokenString {
 		p.next()
 	}
 	return true
 }
 
-// function = §F{id:Name[:vis]} [ signature ] { header } { stmt } END .
-func (p *parser) function() *funcDecl {
-	f, tag, start := &funcDecl{}, p.peek(), p.pos
-	id, fields := p.splitID(tag, 3)
-	if len(fields) > 0 {
-		written, _, _ := strings.Cut(p.text(fields[0]), "<")
-		f.id, f.name = id, name{node{fields[0]}, strings.Trim(written, "`")}
-	}
-	f.problem = p.attempt(func() {
-		if p.next(); tag.isTag("AF") {
-			panic(refuseTag(tag))
-		}
-		requireFields(tag, 1, 4, "§F{f001:Name:pub}")
-		if strings.Contains(p.text(tag.span), "<") || p.peek().isSymbol("<") {
-			panic(refusal(fields[0], "generic functions"))
-		}
-		within(p, fields[0], (*parser).name)
-		p.signature(f)
-		for p.inside(tag) && p.header(f) {
-		}
-		f.body = p.block(tag)
-		if !p.closed && p.inside(tag) {
-			panic(p.unexpected("a statement"))
-		}
-		p.end(tag, id, "/F")
-	})
-	if f.problem != nil {
-		p.pos = max(p.pos, start+1)
-		p.resume(tag)
-	}
-	f.node = p.since(tag.span)
-	f.hasContract = len(f.requires) > 0 || anyTag(p.tokens[start:p.pos], "Q", "S", "PROOF")
-	return f
-}
-
-// signature = "(" [ type ":" name { "," type ":" name } ] ")" [ "->" type ] .
-func (p *parser) signature(f *funcDecl) {
-	if open := p.peek().span; p.acceptSymbol("(") {
-		p.brackets++
-		for more := !p.peek().isSymbol(")"); more; more = p.acceptSymbol(",") {
-			t := p.typeExpr()
-			if isPassingMode(t.text) {
-				panic(refusal(t.span, "`"+t.text+"` parameters"))
-			}
-			if !p.acceptSymbol(":") || p.peek().kind == tokenName && scalarTypes[p.peek().text] != nil && !looksLikeType(p.text(t.span)) {
-				panic(withHint(p.unexpected("a type, a colon and a name"), "a parameter is written type first, as in `i32:count`"))
-			}
-			declared := param{p.name(), t}
-			if p.acceptSymbol(":") {
-				panic(refusal(p.peek().span, "`ref`, `out` and other kinds of parameters"))
-			}
-			p.parameter(f, declared, t.span)
-		}
-		p.closeBracket(open, ")")
-	}
-	if p.acceptSymbol("->") {
-		f.result = p.typeExpr()
-	}
-}
-
-func isPassingMode(word string) bool {
-	return slices.Contains([]string{"ref", "out", "in", "params", "this"}, word)
-}
-
-// parameter adds a parameter, with the refinement `| expr` that may follow it.
-func (p *parser) parameter(f *funcDecl, declared param, keyword source.Span) {
-	f.params = append(f.params, declared)
-	if p.acceptSymbol("|") {
-		f.requires = append(f.requires, clause{keyword: keyword, condition: p.expr(), subject: declared.name.text})
-	}
-	if p.peek().isSymbol("=") {
-		panic(refusal(p.peek().span, "default parameter values"))
-	}
-}
-
-// header = §I{type:name} | §O{type} | §E{codes} | §Q[{msg}] expr | §S[{msg}] expr | note .
-func (p *parser) header(f *funcDecl) bool {
-	if t := p.peek(); t.kind != tokenTag || !headerTags[t.text] {
-		return p.note()
-	}
-	tag := p.next()
-	p.margin = tag.indent
-	switch tag.text {
-	case "I":
-		requireFields(tag, 2, 3, "§I{i32:count}")
-		if last := tag.fields[len(tag.fields)-1]; len(tag.fields) == 3 && isPassingMode(p.text(last)) {
-			panic(refusal(last, "`"+p.text(last)+"` parameters"))
-		}
-		p.parameter(f, param{within(p, tag.fields[1], (*parser).name), within(p, tag.fields[0], (*parser).typeExpr)}, tag.keyword())
-	case "O":
-		requireFields(tag, 1, 1, "§O{i32}")
-		result := within(p, tag.fields[0], (*parser).typeExpr)
-		if f.result != nil && p.text(f.result.span) != p.text(result.span) {
-			panic(problemf(source.CodeDuplicate, tag.span, "this function already has another result type"))
-		}
-		f.result = result
-	case "E":
-		f.effects = append(f.effects, p.effects(tag)...)
-	case "Q":
-		f.requires = append(f.requires, p.clause(tag, tag.fields))
-	case "S":
-		f.ensures = append(f.ensures, p.clause(tag, tag.fields))
+// typeDeclaration reads one if it comes next. A nested one joins the module's own.
+func (p *parser) typeDeclaration() bool {
+	switch t, m := p.peek(), p.module; {
+	case t.isTag("EN"):
+		m.enums = append(m.enums, p.enum())
+	case t.isTag("CL"), t.isTag("IFACE"):
+		m.addClass(p.class())
+	case t.isTag("D"):
+		m.addClass(p.recordDecl())
+	case t.isTag("DEL"):
+		m.delegates = append(m.delegates, p.function(kindFunction))
+	default:
+		return false
 	}
 	return true
-}
-
-// effects splits §E's fields at commas, since a code may hold a colon.
-func (p *parser) effects(tag *token) []name {
-	if len(tag.fields) == 0 {
-		return nil
-	}
-	var codes []name
-	all := tag.fields[0].To(tag.fields[len(tag.fields)-1])
-	start := all.Start
-	for written := range strings.SplitSeq(p.text(all), ",") {
-		if span := trim(p.file.Text, start, start+len(written)); span.Start < span.End {
-			codes = append(codes, name{node{span}, p.text(span)})
-		}
-		start += len(written) + len(",")
-	}
-	return codes
-}
-
-// clause reads a condition. Its message is "text", message="text", or else the raw fields.
-func (p *parser) clause(tag *token, message []source.Span) clause {
-	c := clause{keyword: tag.keyword()}
-	if len(message) > 0 {
-		all := message[0].To(message[len(message)-1])
-		c.message = p.text(all)
-		tokens := scan(p.file.Text, all)
-		if len(tokens) > 2 && tokens[0].text == "message" && tokens[1].isSymbol("=") {
-			tokens = tokens[2:]
-		}
-		if len(tokens) == 2 && len(tokens[0].pieces) == 1 {
-			c.message = tokens[0].pieces[0].text
-		}
-	}
-	c.condition = p.expr()
-	c.node = p.since(tag.span)
-	return c
-}
-
-// enum = §EN{id:Name[:vis][:type]} { name [ "=" integer ] } END .
-func (p *parser) enum() *enumDecl {
-	e, tag := &enumDecl{}, p.peek()
-	id, fields := "", tag.fields
-	if len(fields) > 1 && !enumOptions[p.text(fields[1])] {
-		id, fields = p.text(fields[0]), fields[1:]
-	}
-	if len(fields) > 0 {
-		e.name = name{node{fields[0]}, p.text(fields[0])}
-	}
-	e.problem = p.attempt(func() {
-		requireFields(p.next(), 1, 4, "§EN{e001:Name}")
-		e.name = within(p, fields[0], (*parser).name)
-		for value := int64(0); p.inside(tag); value++ {
-			declared := p.name()
-			if p.acceptSymbol("=") {
-				value = p.memberValue()
-			}
-			e.members = append(e.members, member{declared, value})
-			p.acceptSymbol(",")
-		}
-		p.end(tag, id, "/EN")
-		if len(e.members) == 0 {
-			panic(problemf(source.CodeMissingBody, tag.span, "this enum has no members"))
-		}
-	})
-	if e.problem != nil {
-		p.resume(tag)
-	}
-	return e
-}
-
-var enumOptions = setOf("pub public priv pri private int internal i8 i16 i32 i64 u8 u16 u32 u64 sbyte byte short ushort uint long ulong")
-
-func (p *parser) memberValue() int64 {
-	t := p.next()
-	if t.kind != tokenLiteral || t.constant.Type.Kind != core.KindInt || p.peek().kind == tokenSymbol && !p.peek().isSymbol(",") {
-		panic(refusal(t.span, "enum values other than an integer literal"))
-	}
-	return t.constant.Value.N
 }

@@ -13,6 +13,10 @@ const (
 	opIndex       = "§IDX"
 	opLength      = "§LEN"
 	opInterpolate = "${}"
+	opFormat      = "${:}"
+	opFromEnd     = "§^"
+	opTuple       = "(,)"
+	opAwait       = "§AWAIT"
 )
 
 const (
@@ -40,7 +44,7 @@ func isOrdering(op string) bool { return op == "<" || op == "<=" || op == ">" ||
 // startsExpr reports whether an expression of the present statement comes next.
 func (p *parser) startsExpr() bool {
 	t := p.peek()
-	if t.first && !p.closed && p.brackets == 0 && t.indent <= p.margin {
+	if t.marked != p.marked && p.brackets == 0 || t.first && p.brackets == 0 && (!p.closed && t.indent <= p.margin || t.isWord(hintWords...)) {
 		return false
 	}
 	switch t.kind {
@@ -52,7 +56,7 @@ func (p *parser) startsExpr() bool {
 	return t.kind != tokenEnd
 }
 
-// expr = primary { "{" expr "}" } .
+// expr = primary { "{" expr "}" | "[" expr "]" | "." name } .
 func (p *parser) expr() expr {
 	if !p.startsExpr() {
 		problem := p.missing("an expression")
@@ -64,11 +68,16 @@ func (p *parser) expr() expr {
 		panic(problem)
 	}
 	e := p.primary()
-	for open := p.peek(); !open.first && p.acceptSymbol("{"); open = p.peek() {
-		defer p.enter(open.span)()
+	for t := p.peek(); !t.first && (t.isSymbol("{") || p.touching() && (t.isSymbol("[") || t.isSymbol("."))); t = p.peek() {
+		defer p.enter(t.span)()
+		if p.next(); t.isSymbol(".") {
+			path := p.name()
+			e = &selection{p.since(e.at()), e, path}
+			continue
+		}
 		p.brackets++
 		index := p.leadingExpr()
-		p.closeBracket(open.span, "}")
+		p.closeBracket(t.span, map[string]string{"{": "}", "[": "]"}[t.text])
 		e = p.indexing(e.at(), e, index)
 	}
 	return e
@@ -101,7 +110,7 @@ func (p *parser) primary() expr {
 	case t.kind == tokenLiteral:
 		return &constant{node{t.span}, t.constant}
 	case t.kind == tokenName, t.isSymbol("#"):
-		return &name{node{t.span}, t.text}
+		return p.mention(name{node{t.span}, t.text})
 	case t.kind == tokenString && len(t.pieces) == 1:
 		return &constant{node{t.span}, core.StringConst(str, t.pieces[0].text)}
 	}
@@ -128,10 +137,21 @@ func (p *parser) interpolation(t *token) expr {
 	return o
 }
 
+// hole = expr [ "," width ] [ ":" format ] .
 func (p *parser) hole() expr {
 	e := p.expr()
+	if n, isName := e.(*name); isName && p.acceptSymbol("(") {
+		c := &call{target: *n} // holes also take C#'s way to write a call
+		for more := !p.peek().isSymbol(")"); more; more = p.acceptSymbol(",") {
+			c.args = append(c.args, p.leadingExpr())
+		}
+		p.expectSymbol(")")
+		c.node, e = p.since(n.span), c
+	}
 	if t := p.peek(); t.isSymbol(":") || t.isSymbol(",") {
-		panic(refusal(t.span, "format clauses in `${}`"))
+		p.pos = len(p.tokens) - 1
+		clause := t.span.To(p.peek().span)
+		return &operation{node: node{e.at().To(clause)}, op: name{node{clause}, opFormat}, operands: []expr{e, &constant{node{clause}, core.StringConst(str, p.text(clause))}}}
 	} else if t.kind != tokenEnd {
 		panic(withHint(p.unexpected("`}`"), "`${}` holds one Calor expression, as in `${(+ a b)}` or `${§C{F} x}`"))
 	}
@@ -169,7 +189,7 @@ func (p *parser) tagged(tag *token) expr {
 		}
 		return none
 	}
-	panic(refuseTag(tag))
+	return p.objectExpr(tag)
 }
 
 // parenthesised = "(" ( op { expr } [ ":" mode ] | "cast" type expr | quantifier | expr ) ")" .
@@ -178,8 +198,16 @@ func (p *parser) parenthesised(open *token) expr {
 		p.closeBracket(open.span, ")")
 		return p.since(open.span)
 	}
-	if t := p.peek(); p.startsExpr() && (t.kind != tokenName || p.ahead(1).isSymbol(")")) {
+	if t := p.peek(); p.startsExpr() && (t.kind != tokenName || p.ahead(1).isSymbol(")") || p.ahead(1).isSymbol(",")) {
 		e := p.leadingExpr()
+		if p.peek().isSymbol(",") {
+			tuple := &operation{op: name{node{open.span}, opTuple}, operands: []expr{e}}
+			for p.acceptSymbol(",") {
+				tuple.operands = append(tuple.operands, p.leadingExpr())
+			}
+			tuple.node = finish()
+			return tuple
+		}
 		if !p.peek().isSymbol(")") && !p.peek().first {
 			panic(p.misplacedOperator(t))
 		}
@@ -191,6 +219,10 @@ func (p *parser) parenthesised(open *token) expr {
 	case "cast":
 		to, operand := p.typeExpr(), p.leadingExpr()
 		return &cast{finish(), to, operand}
+	case "is", "as":
+		test := &typeTest{converts: o.op.text == "as", operand: p.leadingExpr(), typ: p.typeExpr()}
+		test.node = finish()
+		return test
 	case "forall", "exists":
 		q := p.quantifier(o.op.text == "exists")
 		q.node = finish()
@@ -208,10 +240,7 @@ func (p *parser) parenthesised(open *token) expr {
 }
 
 func (p *parser) misplacedOperator(first *token) *source.Diagnostic {
-	switch t := p.peek(); {
-	case t.isSymbol(","):
-		return refusal(t.span, "tuples")
-	case t.problem != nil:
+	if t := p.peek(); t.problem != nil {
 		return t.problem
 	}
 	return withHint(problemf(source.CodeSyntax, first.span, "expected an operator, found %s", first), "the operator comes first, as in `(+ a b)`")
@@ -243,16 +272,10 @@ func (p *parser) operator() name {
 
 func refusedOperator(op string) (feature string) {
 	switch {
-	case slices.Contains([]string{"is", "as", "typeof", "nameof", "sizeof", "default"}, op):
+	case slices.Contains([]string{"typeof", "sizeof", "default"}, op):
 		return ".NET type operators"
-	case op == "??" || op == "?.":
-		return "null operators"
-	case strings.HasPrefix(op, "regex-"):
-		return "regular expressions"
-	case strings.HasPrefix(op, "sb-"):
-		return "string builders"
-	case slices.Contains([]string{"fmt", "lpad", "rpad", "split", "join"}, op):
-		return "formatting, splitting and joining strings"
+	case op == "?.":
+		return "null-conditional members"
 	case slices.Contains([]string{"inc", "dec", "pre-inc", "pre-dec", "post-inc", "post-dec", "++", "--"}, op):
 		return "increments and decrements"
 	}
@@ -274,18 +297,24 @@ func (p *parser) operands(o *operation) {
 	}
 }
 
-// quantifier = ( "forall" | "exists" ) "(" { "(" name type ")" } ")" expr .
+// quantifier = ( "forall" | "exists" ) "(" ( name "in" expr | { "(" name type ")" } ) ")" expr .
 func (p *parser) quantifier(exists bool) *quantifier {
 	q := &quantifier{exists: exists}
 	p.expectSymbol("(")
-	for more := true; more; more = !p.acceptSymbol(")") {
+	if p.peek().kind == tokenName && p.ahead(1).isWord("in") {
+		q.variables = []param{{name: p.name()}}
+		p.next()
+		q.over = p.leadingExpr()
+		p.expectSymbol(")")
+	}
+	for more := q.over == nil; more; more = !p.acceptSymbol(")") {
 		if !p.peek().isSymbol("(") {
-			panic(withHint(p.unexpected("`(`"), "each variable has its own parentheses, as in `((i i32) (j i32))`"))
+			panic(withHint(p.unexpected("`(`"), "each variable has its own parentheses, as in `((i i32) (j i32))`; for a collection's elements, write `(x in xs)`"))
 		}
 		if open := p.next(); len(q.variables) > 0 {
 			defer p.enter(open.span)()
 		}
-		q.variables = append(q.variables, param{p.name(), p.typeExpr()})
+		q.variables = append(q.variables, param{name: p.name(), typ: p.typeExpr()})
 		p.expectSymbol(")")
 	}
 	q.body = p.leadingExpr()
@@ -314,97 +343,4 @@ func (p *parser) choice(tag *token) expr {
 	}
 	c.node = p.since(tag.span)
 	return c
-}
-
-// call = §C{name} { §A expr } [ §/C ] | §C{name} expr [ §/C ] .
-func (p *parser) call(tag *token) expr {
-	requireFields(tag, 1, 1, "§C{Name} §A argument §/C")
-	if strings.Contains(p.text(tag.span), "<") {
-		panic(refusal(tag.fields[0], "generic calls"))
-	}
-	c := &call{target: within(p, tag.fields[0], (*parser).name)}
-	if p.peek().isTag("A") {
-		p.arguments(c)
-	} else {
-		p.soleArgument(c)
-	}
-	c.node = p.since(tag.span)
-	return c
-}
-
-func (p *parser) arguments(c *call) {
-	p.calls++
-	for p.peek().isTag("A") {
-		if tag := p.next(); len(tag.fields) > 0 || p.peek().isSymbol("[") {
-			panic(refusal(tag.span, "`ref`, `out` and named arguments"))
-		}
-		c.args = append(c.args, p.expr())
-	}
-	p.calls--
-	p.acceptTag("/C")
-}
-
-func (p *parser) soleArgument(c *call) {
-	if !p.peek().first && p.startsExpr() {
-		c.args = []expr{p.expr()}
-		if t := p.peek(); !t.first && p.startsExpr() && (t.kind != tokenTag || !p.closed) && t.problem == nil {
-			panic(withHint(problemf(source.CodeSyntax, t.span, "a call without `§A` takes one argument"), "write `§C{"+c.target.text+"} §A first §A second §/C`"))
-		}
-	}
-	if p.peek().isTag("/C") && p.closerToSpare() {
-		p.next()
-	}
-}
-
-// closerToSpare reports whether the open calls with §A can all be closed without the next §/C.
-func (p *parser) closerToSpare() bool {
-	closers, brackets := 0, 0
-	for i := 0; closers <= p.calls; i++ {
-		switch t := p.ahead(i); {
-		case t.isSymbol("("):
-			brackets++
-		case t.kind == tokenEnd, t.isSymbol(")") && brackets == 0:
-			return false
-		case t.isSymbol(")"):
-			brackets--
-		case brackets > 0 || t.kind != tokenTag:
-		case t.isTag("/C"):
-			closers++
-		case t.isTag("C") && p.ahead(i+1).isTag("A"):
-			closers--
-		case t.isTag("A"):
-			if closers == p.calls {
-				return true // or else this argument would have no call
-			}
-		case !valueTags[t.text], t.first && !p.ahead(i-1).isTag("A"):
-			return false
-		}
-	}
-	return true
-}
-
-// newArray = §ARR{type:name:size} | §ARR{name:type} { expr } §/ARR{name} . The name may be left out.
-func (p *parser) newArray(tag *token) expr {
-	requireFields(tag, 1, 3, "§ARR{i32:items:10}")
-	a, fields := &newArray{}, slices.Clone(tag.fields)
-	if len(fields) > 1 && !p.typeFirst(fields) {
-		fields[0], fields[1] = fields[1], fields[0]
-	}
-	a.elem = within(p, fields[0], (*parser).typeExpr)
-	if n := len(fields); n == 3 || n == 2 && !isNameStart(rune(p.file.Text[fields[1].Start])) {
-		a.size, fields = within(p, fields[n-1], (*parser).expr), fields[:n-1]
-	}
-	if len(fields) == 2 {
-		a.name = within(p, fields[1], (*parser).name)
-	}
-	if a.size == nil {
-		p.brackets++
-		for p.startsExpr() || p.acceptTag("A") {
-			a.items = append(a.items, p.leadingExpr())
-		}
-		p.brackets--
-		p.closer(tag, a.name.text, "/ARR")
-	}
-	a.node = p.since(tag.span)
-	return a
 }

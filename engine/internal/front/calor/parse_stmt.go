@@ -1,7 +1,9 @@
 package calor
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
@@ -23,14 +25,30 @@ func (p *parser) block(opener *token) []stmt {
 // endsBlock reports whether the next tag is for an enclosing construct to read.
 func (p *parser) endsBlock() bool {
 	t := p.peek()
-	return t.kind == tokenTag && slices.Contains([]string{"EI", "EL", "K", "/K", "/DO"}, t.text)
+	return t.kind == tokenTag && slices.Contains([]string{"EI", "EL", "K", "/K", "/DO", "CA", "FI", "GET", "SET", "INIT", "/GET", "/SET", "/INIT", "/LAM"}, t.text)
 }
 
 func (p *parser) statement() stmt {
+	defer p.begin()()
+	if t := p.peek(); t.marked && !p.isGhost && !t.isTag("PROOF") && !t.isWord("use") {
+		p.isGhost = true
+		defer func() { p.isGhost = false }()
+		return &ghost{p.plainStatement()}
+	}
+	return p.plainStatement()
+}
+
+func (p *parser) plainStatement() stmt {
 	tag := p.peek()
 	p.margin = tag.indent
+	if tag.isWord("use") {
+		return p.use()
+	}
 	if tag.kind == tokenTag {
 		if s := p.simpleStatement(tag); s != nil {
+			return s
+		}
+		if s := p.collectionStatement(tag); s != nil {
 			return s
 		}
 		if s := p.compoundStatement(tag); s != nil {
@@ -45,8 +63,13 @@ func (p *parser) notAStatement(t *token) *source.Diagnostic {
 	case t.kind == tokenTag && headerTags[t.text]:
 		return withHint(problemf(source.CodeMisplaced, t.span, "%s comes too late", t), "move it above the function's first statement")
 	case t.isTag("IV"):
-		return withHint(problemf(source.CodeMisplaced, t.span, "`§IV` is allowed only at module level"), "loop invariants are inferred; `§PROOF` asserts a condition")
-	case t.isTag("F"), t.isTag("EN"):
+		return withHint(problemf(source.CodeMisplaced, t.span, "`§IV` is allowed only at module level"), "write `invariant condition` at the start of a loop's body, or in a class")
+	case t.isWord("invariant", "decreases"):
+		return withHint(problemf(source.CodeMisplaced, t.span, "%s is not at the start of a loop's body", t),
+			"put it above the loop's first statement, indented like it; in the margin, `//@ ` counts as four blanks")
+	case t.kind == tokenName && wordHint(t.text) != "":
+		return withHint(p.unexpected("a statement"), wordHint(t.text))
+	case t.kind == tokenTag && landmarkTags[t.text]:
 		return withHint(problemf(source.CodeLayout, t.span, "%s can't stand inside a function", t), "line it up with the `§F` above")
 	case t.kind == tokenName && t.problem == nil && t.first:
 		return withHint(p.unexpected("a statement"), "a statement starts with a tag, such as `§R` to return or `§B` to declare")
@@ -67,9 +90,13 @@ func (p *parser) simpleStatement(tag *token) stmt {
 	case "ASSIGN":
 		p.next()
 		target, value := p.leadingExpr(), p.expr()
+		if n, isName := target.(*name); isName {
+			p.usage.assigned[n.text] = true
+			p.noteWrite(*n, value)
+		}
 		return &assignment{p.since(tag.span), target, value}
-	case "SETIDX":
-		requireFields(p.next(), 1, 1, "§SETIDX{array} index value")
+	case "SETIDX", "PUT":
+		requireFields(p.next(), 1, 1, "§"+tag.text+"{items} key value")
 		target := p.indexing(tag.span, within(p, tag.fields[0], (*parser).expr), p.leadingExpr())
 		value := p.expr()
 		return &assignment{p.since(tag.span), target, value}
@@ -77,7 +104,9 @@ func (p *parser) simpleStatement(tag *token) stmt {
 		var value expr
 		if p.next(); p.startsExpr() {
 			value = p.expr()
+			p.usage.returnsNull = p.usage.returnsNull || mayBeNullLiteral(value)
 		}
+		p.usage.firstReturn = cmp.Or(p.usage.firstReturn, tag.span.Start)
 		return &returning{p.since(tag.span), value}
 	case "P", "Pf":
 		p.next()
@@ -88,10 +117,55 @@ func (p *parser) simpleStatement(tag *token) stmt {
 	case "PROOF":
 		c := p.clause(p.next(), tag.fields[min(1, len(tag.fields)):])
 		return &c
-	case "C", "ARR":
+	case "TH":
+		p.next()
+		value := p.expr()
+		p.usage.throws = true
+		return &throwing{p.since(tag.span), value}
+	case "RT":
+		return &throwing{node: node{p.next().span}}
+	case "C", "ARR", "LIST", "DICT", "HSET", "AWAIT", "NEW":
 		return p.primary()
 	}
 	return nil
+}
+
+func (p *parser) noteWrite(target name, value expr) {
+	_, last, _ := cutLast(target.text)
+	p.module.written[last], p.module.nulled[last] = true, p.module.nulled[last] || mayBeNullLiteral(value)
+}
+
+func mayBeNullLiteral(e expr) bool {
+	if c, isChoice := e.(*choice); isChoice {
+		return slices.ContainsFunc(c.values, mayBeNullLiteral)
+	}
+	n, isName := e.(*name)
+	return isName && n.text == "null"
+}
+
+// collectionTags gives the method that each tag calls, and its number of arguments.
+var collectionTags = map[string]struct {
+	method string
+	args   int
+}{"PUSH": {"Add", 1}, "REM": {"Remove", 1}, "CLR": {"Clear", 0}, "INS": {"Insert", 2}}
+
+func (p *parser) collectionStatement(tag *token) stmt {
+	form, found := collectionTags[tag.text]
+	if !found {
+		return nil
+	}
+	c := p.methodOfTag(p.next(), form.method)
+	for range form.args {
+		c.args = append(c.args, p.leadingExpr())
+	}
+	c.node = p.since(tag.span)
+	return c
+}
+
+// methodOfTag is the call, with no arguments yet, that a tag such as §PUSH{items} stands for.
+func (p *parser) methodOfTag(tag *token, method string) *call {
+	requireFields(tag, 1, 1, "§"+tag.text+"{items}")
+	return &call{receiver: within(p, tag.fields[0], (*parser).expr), target: name{node{tag.word}, method}}
 }
 
 func (p *parser) compoundStatement(tag *token) stmt {
@@ -104,10 +178,11 @@ func (p *parser) compoundStatement(tag *token) stmt {
 	case "WH":
 		p.next()
 		loop := &while{condition: p.expr()}
-		loop.node, loop.body = p.since(tag.span), p.loopBody(tag, p.firstField(tag))
+		loop.loopHead = p.loopBody(tag)
+		p.end(tag, p.firstField(tag), "/WH")
 		return loop
 	case "DO":
-		loop := &while{node: node{tag.span}, testsLast: true, body: p.block(p.next())}
+		loop := &while{loopHead: p.loopBody(p.next()), testsLast: true}
 		p.closer(tag, p.firstField(tag), "/DO")
 		p.margin = tag.indent
 		loop.condition = p.expr()
@@ -116,14 +191,28 @@ func (p *parser) compoundStatement(tag *token) stmt {
 		return p.counted(p.next())
 	case "EACH":
 		return p.each(p.next())
+	case "EACHKV":
+		return p.eachEntry(p.next())
+	case "TR":
+		return p.trying(p.next())
 	}
 	return nil
 }
 
-func (p *parser) loopBody(tag *token, id string) []stmt {
-	body := p.block(tag)
-	p.end(tag, id, "/"+tag.text)
-	return body
+// loopBody = { "invariant" expr | measure } { stmt } . It follows the header that tag began.
+func (p *parser) loopBody(tag *token) loopHead {
+	loop := loopHead{node: p.since(tag.span)}
+	for t := p.peek(); t.isWord("invariant", "decreases") && p.inside(tag); t = p.peek() {
+		end := p.begin()
+		if p.margin = t.indent; t.text == "invariant" {
+			loop.invariants = append(loop.invariants, p.clause(p.next(), nil))
+		} else {
+			loop.measure = p.measure(loop.measure)
+		}
+		end()
+	}
+	loop.body = p.block(tag)
+	return loop
 }
 
 // binding = §B{["~"]name[":"type]} [ expr ] .
@@ -131,7 +220,7 @@ func (p *parser) binding(tag *token) stmt {
 	requireFields(tag, 1, 2, "§B{~total:i32} 0")
 	b, fields := &binding{}, slices.Clone(tag.fields)
 	for i := range fields {
-		if p.file.Text[fields[i].Start] == '~' {
+		if strings.HasPrefix(p.text(fields[i]), "~") {
 			b.mutable = true
 			fields[i].Start++
 		}
@@ -149,7 +238,10 @@ func (p *parser) binding(tag *token) stmt {
 	if !p.peek().first && p.startsExpr() {
 		b.value = p.expr()
 	}
-	b.node = p.since(tag.span)
+	if b.node = p.since(tag.span); b.mutable {
+		p.usage.assigned[b.name.text] = true
+		p.noteWrite(b.name, b.value)
+	}
 	return b
 }
 
@@ -217,124 +309,84 @@ func (p *parser) oneStatement(opener *token, parse func() stmt) []stmt {
 func (p *parser) counted(tag *token) stmt {
 	id, fields := p.splitID(tag, 5)
 	requireFields(&token{kind: tokenTag, text: tag.text, span: tag.span, fields: fields}, 3, 4, "§L{l1:i:1:10:1}")
-	loop := &counted{node: node{tag.span}, variable: within(p, fields[0], (*parser).name)}
+	loop := &counted{variable: within(p, fields[0], (*parser).name)}
 	loop.from, loop.to = within(p, fields[1], (*parser).expr), within(p, fields[2], (*parser).expr)
 	if len(fields) == 4 {
 		loop.step = within(p, fields[3], (*parser).expr)
 	}
-	loop.body = p.loopBody(tag, id)
+	loop.loopHead = p.loopBody(tag)
+	p.end(tag, id, "/L")
+	p.usage.assigned[loop.variable.text] = true
 	return loop
 }
 
-// each = §EACH{id:var[:type]} expr { stmt } END .
+// each = §EACH{id:var[:type[:index]]} expr loopBody END .
 func (p *parser) each(tag *token) stmt {
-	requireFields(tag, 1, 3, "§EACH{e1:item:i32} items")
+	requireFields(tag, 1, 4, "§EACH{e1:item:i32} items")
 	id, fields := "", tag.fields
-	if len(fields) == 3 || len(fields) == 2 && !looksLikeType(p.text(fields[1])) {
+	if second := min(1, len(fields)-1); len(fields) == 4 || second == 1 && !looksLikeType(p.text(fields[1])) && p.text(fields[1]) != "var" {
 		id, fields = p.text(fields[0]), fields[1:]
 	}
 	loop := &each{variable: param{name: within(p, fields[0], (*parser).name)}}
-	if len(fields) == 2 && p.text(fields[1]) != "var" {
+	if len(fields) > 1 && p.text(fields[1]) != "var" && p.text(fields[1]) != "" {
 		loop.variable.typ = within(p, fields[1], (*parser).typeExpr)
 	}
+	if len(fields) == 3 {
+		loop.index = within(p, fields[2], (*parser).name)
+	}
 	loop.items = p.expr()
-	loop.node, loop.body = p.since(tag.span), p.loopBody(tag, id)
+	loop.loopHead = p.loopBody(tag)
+	p.end(tag, id, "/EACH")
 	return loop
 }
 
-// match = §W{id} expr { §K pattern [ §WHEN expr ] rest } END .
-func (p *parser) match(tag *token, rest func(opener *token, a *arm)) *match {
-	m := &match{subject: p.leadingExpr()}
-	m.node = p.since(tag.span)
-	for p.peek().isTag("K") && p.ownsArm(tag) {
-		opener := p.next()
-		p.margin = opener.indent
-		a := arm{pattern: p.pattern()}
-		if p.acceptTag("WHEN") {
-			a.guard = p.expr()
-		}
-		rest(opener, &a)
-		p.acceptTag("/K")
-		m.arms = append(m.arms, a)
+// eachEntry = §EACHKV{id:key:value} expr loopBody END .
+func (p *parser) eachEntry(tag *token) stmt {
+	requireFields(tag, 2, 3, "§EACHKV{e1:key:value} entries")
+	id, n := "", len(tag.fields)
+	if n == 3 {
+		id = p.firstField(tag)
 	}
-	if len(m.arms) == 0 {
-		panic(p.missing("an arm (`§K`)"))
-	}
-	p.end(tag, p.firstField(tag), "/W")
-	return m
+	loop := &each{key: within(p, tag.fields[n-2], (*parser).name), variable: param{name: within(p, tag.fields[n-1], (*parser).name)}, items: p.expr()}
+	loop.loopHead = p.loopBody(tag)
+	p.end(tag, id, "/EACHKV")
+	return loop
 }
 
-func (p *parser) ownsArm(tag *token) bool { return p.closed || p.brackets > 0 || p.inside(tag) }
-
-// statementArm = "→" ( expr | stmt ) | { stmt } . The value after an arrow is returned.
-func (p *parser) statementArm(opener *token, a *arm) {
-	if !p.acceptSymbol("->") {
-		a.body = p.block(opener)
-		return
+// trying = §TR{id} { stmt } { §CA[{type[:name]}] [ §WHEN expr ] { stmt } } [ §FI { stmt } ] END .
+func (p *parser) trying(tag *token) stmt {
+	t := &trying{node: node{tag.span}, body: p.block(tag)}
+	continues := func(name string) bool {
+		next := p.peek()
+		return next.isTag(name) && (p.closed || !next.first || next.indent == tag.indent)
 	}
-	a.body = p.oneStatement(opener, func() stmt {
-		if !p.startsExpr() {
-			return p.statement()
-		}
-		value := p.expr()
-		return &returning{node{value.at()}, value}
-	})
+	for continues("CA") {
+		t.catches = append(t.catches, p.catch(p.next()))
+	}
+	if continues("FI") {
+		t.finally = new(p.block(p.next()))
+	}
+	if t.catches == nil && t.finally == nil {
+		panic(withHint(problemf(source.CodeSyntax, tag.span, "this `§TR` has no `§CA` or `§FI`"), "they go in the column of their `§TR`"))
+	}
+	p.end(tag, p.firstField(tag), "/TR")
+	return t
 }
 
-// valueArm = "→" [ §R ] expr | §R expr | stmt { stmt } .
-func (p *parser) valueArm(opener *token, a *arm) {
-	if p.acceptSymbol("->") || p.peek().isTag("R") {
-		if t := p.peek(); p.acceptTag("R") {
-			p.margin = t.indent
-		}
-		a.value = p.leadingExpr()
-		return
+func (p *parser) catch(tag *token) catch {
+	requireFields(tag, 0, 2, "§CA{Exception:e}")
+	c := catch{node: node{tag.span}}
+	if len(tag.fields) > 0 {
+		c.typ = within(p, tag.fields[0], (*parser).typeExpr)
 	}
-	if p.peek().kind == tokenTag {
-		a.body = p.block(opener)
+	if len(tag.fields) > 1 {
+		c.variable = within(p, tag.fields[1], (*parser).name)
 	}
-	if a.body == nil {
-		panic(p.missing("`→`"))
-	}
-}
-
-// pattern = literal | name | §VAR{name} | §PREL{op} expr | ( §SM | §OK | §ERR ) pattern | §NN | "(" op { pattern } ")" .
-func (p *parser) pattern() expr {
-	t := p.peek()
-	switch {
-	case t.kind == tokenLiteral, t.kind == tokenString, t.kind == tokenName, t.isTag("NN"):
-		return p.primary()
-	case t.isTag("VAR"):
-		requireFields(p.next(), 1, 1, "§VAR{n}")
-		bound := within(p, t.fields[0], (*parser).name)
-		return &bound
-	}
-	defer p.enter(t.span)()
-	switch {
-	case t.isTag("PREL"):
-		return p.relation(p.next())
-	case t.isTag("SM"), t.isTag("OK"), t.isTag("ERR"):
+	if t := p.peek(); t.isTag("WHEN") || t.isWord("when", "WHEN") {
 		p.next()
-		payload := p.pattern()
-		return &construction{node: p.since(t.span), tag: t.text, payload: payload}
-	case p.acceptSymbol("("):
-		p.brackets++
-		o := &operation{op: p.operator()}
-		for more := true; more; more = !p.peek().isSymbol(")") {
-			o.operands = append(o.operands, p.pattern())
-		}
-		p.closeBracket(t.span, ")")
-		o.node = p.since(t.span)
-		return o
+		p.margin = tag.indent
+		c.filter = p.expr()
 	}
-	panic(p.missing("a pattern"))
-}
-
-func (p *parser) relation(tag *token) expr {
-	op := canonical(p.firstField(tag))
-	if len(tag.fields) != 1 || !isOrdering(op) {
-		panic(problemf(source.CodeSyntax, tag.span, "`§PREL` takes one of `{gt}`, `{gte}`, `{lt}` and `{lte}`"))
-	}
-	bound := p.expr()
-	return &relation{p.since(tag.span), op[0] == '>', len(op) == 2, bound}
+	c.body = p.block(tag)
+	return c
 }

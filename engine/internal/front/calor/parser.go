@@ -17,6 +17,7 @@ type parser struct {
 	tokens []token
 	pos    int
 	closed bool // whether blocks end with closing tags
+	module *module
 	context
 }
 
@@ -28,6 +29,9 @@ type context struct {
 	calls    int  // open calls with §A that the next §/C could close
 	ifs      int  // open §IF statements
 	oneLine  bool // in the statement of a one-line branch
+	marked   bool // in a construct that began in a specification comment
+	isGhost  bool // in a specification function or a ghost statement
+	usage    *usage
 }
 
 func (p *parser) peek() *token { return &p.tokens[p.pos] }
@@ -42,7 +46,35 @@ func (p *parser) next() *token {
 	if t.problem != nil {
 		panic(t.problem)
 	}
+	if t.marked != p.marked && t.kind != tokenEnd {
+		panic(withHint(problemf(source.CodeContract, t.span, "%s continues something that is only partly in a specification comment", t),
+			"start every line of it with `//@`, or none"))
+	}
 	return t
+}
+
+// begin starts a construct that may be in a specification comment. The function that it returns ends it.
+func (p *parser) begin() (end func()) {
+	outer := p.marked
+	p.marked = outer || p.peek().marked
+	return func() { p.marked = outer }
+}
+
+// record notes in u what is read until the function that it returns is called.
+func (p *parser) record(u *usage) (stop func()) {
+	outer := p.usage
+	if p.usage = u; u.assigned == nil {
+		u.assigned, u.passedOut = map[string]bool{}, map[string]bool{}
+	}
+	return func() { p.usage = outer }
+}
+
+// mention is n, noted as used.
+func (p *parser) mention(n name) *name {
+	if p.usage != nil {
+		p.usage.mentions = append(p.usage.mentions, n)
+	}
+	return &n
 }
 
 // since is the span from start to the last token read.
@@ -80,8 +112,6 @@ func (p *parser) unexpected(wanted string) *source.Diagnostic {
 		return t.problem
 	case t.kind == tokenTag && !knownTags[t.text]:
 		return refuseTag(t)
-	case t.isSymbol("[") && p.ahead(1).isSymbol("@"):
-		return refusal(t.span, ".NET attributes")
 	case t.kind == tokenTag && !p.closed && closedFormTags[t.text]:
 		return withHint(problemf(source.CodeLayout, t.span, "%s closes nothing here: this file's blocks end by indentation", t),
 			"remove it, or close every block, functions too (`§/F`)")
@@ -110,11 +140,12 @@ func (p *parser) enter(at source.Span) (leave func()) {
 
 // attempt runs parse, and reports and returns the error that stops it, if any.
 func (p *parser) attempt(parse func()) (problem *source.Diagnostic) {
+	outer := p.context
 	defer func() {
 		switch caught := recover().(type) {
 		case nil:
 		case *source.Diagnostic:
-			problem, p.context = caught, context{}
+			problem, p.context = caught, outer
 			report(p.diags, problem)
 		default:
 			panic(caught)
@@ -126,8 +157,8 @@ func (p *parser) attempt(parse func()) (problem *source.Diagnostic) {
 
 // within reads the whole of a tag's field, or of a hole in a string, with parse.
 func within[T any](p *parser, span source.Span, parse func(*parser) T) T {
-	inner := parser{file: p.file, diags: p.diags, tokens: scan(p.file.Text, span), closed: p.closed}
-	inner.nesting, inner.brackets = p.nesting, 1
+	inner := parser{file: p.file, diags: p.diags, tokens: scan(p.file, span, nil), closed: p.closed, module: p.module}
+	inner.nesting, inner.brackets, inner.usage = p.nesting, 1, p.usage
 	result := parse(&inner)
 	if inner.peek().kind != tokenEnd {
 		panic(inner.unexpected("nothing more"))
@@ -135,7 +166,7 @@ func within[T any](p *parser, span source.Span, parse func(*parser) T) T {
 	return result
 }
 
-func (p *parser) text(span source.Span) string { return p.file.Text[span.Start:span.End] }
+func (p *parser) text(span source.Span) string { return p.file.Slice(span) }
 
 // name = letter { letter | digit | "." } | "`" text "`" .
 func (p *parser) name() name {
@@ -179,8 +210,10 @@ func (p *parser) firstField(tag *token) string {
 func (p *parser) inside(opener *token) bool {
 	t := p.peek()
 	switch {
-	case t.kind == tokenEnd:
+	case t.kind == tokenEnd, opener.marked && !t.marked:
 		return false
+	case t.marked && !opener.marked && t.isTag("F"):
+		return false // however deep the marker makes it
 	case p.closed:
 		return t.kind != tokenTag || !strings.HasPrefix(t.text, "/") && !landmarkTags[t.text]
 	}
@@ -189,7 +222,7 @@ func (p *parser) inside(opener *token) bool {
 
 // end reads the tag that ends a block in the closed form.
 func (p *parser) end(opener *token, id, closer string) {
-	if p.closed {
+	if p.closed && (!opener.marked || p.peek().marked && p.peek().isTag(closer)) {
 		p.closer(opener, id, closer)
 	}
 }
@@ -230,7 +263,8 @@ func (p *parser) typeExpr() *typeExpr {
 	}
 	switch {
 	case p.peek().isSymbol("?") && p.touching():
-		panic(withHint(refusal(start.To(p.peek().span), "nullable types"), "for an Option, put the `?` first"))
+		p.next()
+		return built("Option", t)
 	case p.acceptSymbol("!"):
 		defer p.enter(start)()
 		return built("Result", t, p.typeExpr())
@@ -238,12 +272,13 @@ func (p *parser) typeExpr() *typeExpr {
 	return t
 }
 
-// simple = "[" type "]" | name [ "<" type { "," type } ">" ] .
+// simple = "[" type "]" | "(" type "," type { "," type } ")" | name [ "<" type { "," type } ">" ] .
 func (p *parser) simpleType() *typeExpr {
 	start, t := p.peek().span, &typeExpr{}
 	switch {
-	case p.peek().isSymbol("("):
-		panic(refusal(start, "tuples"))
+	case p.acceptSymbol("("):
+		defer p.enter(start)()
+		t.text, t.args = "()", p.typeList(")")
 	case p.acceptSymbol("["):
 		defer p.enter(start)()
 		t.text, t.args = "[]", []*typeExpr{p.typeExpr()}
@@ -253,14 +288,19 @@ func (p *parser) simpleType() *typeExpr {
 	default:
 		if t.name = p.name(); p.acceptSymbol("<") {
 			defer p.enter(start)()
-			for more := true; more; more = p.acceptSymbol(",") {
-				t.args = append(t.args, p.typeExpr())
-			}
-			p.expectSymbol(">")
+			t.args = p.typeList(">")
 		}
 	}
 	t.node = p.since(start)
 	return t
+}
+
+func (p *parser) typeList(closer string) (types []*typeExpr) {
+	for more := true; more; more = p.acceptSymbol(",") {
+		types = append(types, p.typeExpr())
+	}
+	p.expectSymbol(closer)
+	return types
 }
 
 // touching reports whether the next token follows the last with no gap.
@@ -272,7 +312,7 @@ func (p *parser) typeFirst(fields []source.Span) bool {
 }
 
 func looksLikeType(text string) bool {
-	return scalarTypes[text] != nil || text == "decimal" || text == "object" || strings.ContainsAny(text, "[<?!") ||
+	return scalarTypes[text] != nil || text == "object" || text == "any" || strings.ContainsAny(text, "[<?!") ||
 		strings.IndexFunc(text, unicode.IsUpper) == 0
 }
 

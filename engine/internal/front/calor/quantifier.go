@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/front/library"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
@@ -27,7 +26,29 @@ type bounds struct {
 func (f *function) quantifier(q *quantifier) core.Operand {
 	f.pure++
 	defer func() { f.pure-- }()
+	if q.over != nil {
+		return f.overCollection(q)
+	}
 	return f.quantify(q, 0, findBounds(q))
+}
+
+// overCollection lowers `(forall (x in xs) p)`. A dictionary gives its keys.
+func (f *function) overCollection(q *quantifier) core.Operand {
+	xs := f.dereference(f.value(q.over, nil), q.over.at())
+	if xs.TypeOf() != str && !f.isCollection(xs.TypeOf()) {
+		xs = f.notACollection(xs, q.over.at())
+	}
+	f.scopes.Push()
+	defer f.scopes.Pop()
+	return f.overItems(xs, q.exists, q.span, func(item core.Operand) core.Operand {
+		if f.kindOf(xs.TypeOf()) == dictionaryName {
+			item = f.b.Field(item, 0, nowhere)
+		}
+		l := f.declare(q.variables[0].name, item.TypeOf())
+		l.isItem = true
+		f.b.Move(l.Var, item, nowhere)
+		return f.condition(q.body)
+	})
 }
 
 // quantify lowers the variables of q from the nth on.
@@ -43,7 +64,7 @@ func (f *function) quantify(q *quantifier, n int, ranges []bounds) core.Operand 
 	}
 	return f.b.Choose(core.Bool, f.logical(&operation{op: name{text: "&&"}, operands: guards}), nowhere,
 		func() core.Operand { return f.sweep(q, n, ranges) },
-		func() core.Operand { return core.Const{Type: core.Bool, Value: value.Bool(!q.exists)} })
+		func() core.Operand { return boolConst(!q.exists) })
 }
 
 // sweep tries each value of the nth variable.
@@ -51,6 +72,7 @@ func (f *function) sweep(q *quantifier, n int, ranges []bounds) core.Operand {
 	variable := q.variables[n]
 	t := f.resolveValue(variable.typ)
 	s := &core.Quantify{Dst: f.b.Temp(core.Bool), Exists: q.exists, Var: f.b.Temp(core.I64), Span: q.span}
+	var reachesEnd core.Operand // whether the range takes in the greatest I64, which a half-open one can't
 	switch r := ranges[n]; {
 	case t == invalid:
 	case !isInteger(t) || t == core.U64:
@@ -60,11 +82,40 @@ func (f *function) sweep(q *quantifier, n int, ranges []bounds) core.Operand {
 	case r.upper.limit == nil:
 		f.cannotRun(q, variable.name, "has no upper bound")
 	default:
-		s.Lo, s.Hi = f.limit(r.lower.limit, r.lower.strict, t), f.limit(r.upper.limit, !r.upper.strict, t)
+		s.Lo, _ = f.limit(r.lower.limit, r.lower.strict, t)
+		s.Hi, reachesEnd = f.limit(r.upper.limit, !r.upper.strict, t)
 	}
+	if reachesEnd == nil {
+		return f.quantifyAt(s, 0, q, n, ranges, t)
+	}
+	// The body is lowered twice, so nesting such ranges doubles the code each time.
+	const deepest = 6
+	if f.openEnds++; f.openEnds > deepest {
+		f.cannotRun(q, variable.name, "is one of too many `i64` variables that include their upper bound")
+		return poison
+	}
+	defer func() { f.openEnds-- }()
+	decided := f.quantifyAt(s, 0, q, n, ranges, t)
+	last := &core.Quantify{Dst: f.b.Temp(core.Bool), Exists: q.exists, Var: f.b.Temp(core.I64), Lo: core.IntConst(core.I64, math.MaxInt64-1), Hi: greatest, Span: q.span}
+	return f.b.Choose(core.Bool, f.both(reachesEnd, f.compare("!=", decided, boolConst(q.exists), nowhere)), nowhere,
+		func() core.Operand { return f.quantifyAt(last, 1, q, n, ranges, t) }, func() core.Operand { return decided })
+}
+
+var greatest = core.IntConst(core.I64, math.MaxInt64)
+
+// quantifyAt emits s, in whose body the nth variable is s.Var plus an offset.
+func (f *function) quantifyAt(s *core.Quantify, offset int64, q *quantifier, n int, ranges []bounds, t *core.Type) core.Operand {
 	f.scopes.Push()
 	s.Body = f.b.Expr(func() core.Operand {
-		f.b.Emit(&core.Assign{Dst: f.declare(variable.name.text, t).Var, Op: core.OpConvert, Args: []core.Operand{s.Var}})
+		l := f.declare(q.variables[n].name, t)
+		l.derive = func(dst *core.Var) {
+			if offset == 0 {
+				f.b.Emit(&core.Assign{Dst: dst, Op: core.OpConvert, Args: []core.Operand{s.Var}})
+			} else {
+				f.b.Emit(&core.Assign{Dst: dst, Op: core.OpAdd, Args: []core.Operand{s.Var, core.IntConst(core.I64, offset)}})
+			}
+		}
+		l.derive(l.Var)
 		return f.quantify(q, n+1, ranges)
 	})
 	f.scopes.Pop()
@@ -83,19 +134,28 @@ func (f *function) cannotRun(q *quantifier, variable name, why string) {
 }
 
 // limit is e, or the integer after it, as an I64 end of a half-open range of values of t.
-func (f *function) limit(e expr, after bool, t *core.Type) core.Operand {
+// Where there may be no such integer, it also gives whether that is so.
+func (f *function) limit(e expr, after bool, t *core.Type) (end, atGreatest core.Operand) {
 	x := f.integer(e)
-	wider := isInteger(x.TypeOf()) && !assignable(x, t)
+	wider, isLong := isInteger(x.TypeOf()) && !assignable(x, t), x.TypeOf() == core.I64
 	x = f.coerce(x, core.I64, e.at())
-	if c, constant := x.(core.Const); constant && after && c.Value.N < math.MaxInt64 {
+	switch c, constant := x.(core.Const); {
+	case !after || poisoned(x):
+	case constant && c.Value.N < math.MaxInt64:
 		x = core.IntConst(c.Type, c.Value.N+1)
-	} else if after {
-		x = f.b.Op(core.OpAdd, core.I64, e.at(), x, core.IntConst(core.I64, 1))
+	default:
+		if isLong && t == core.I64 {
+			atGreatest = f.compare("==", x, greatest, nowhere)
+		}
+		if isLong {
+			x = library.Min(f.b, x, core.IntConst(core.I64, math.MaxInt64-1))
+		}
+		x = f.b.Op(core.OpAdd, core.I64, nowhere, x, core.IntConst(core.I64, 1))
 	}
 	if wider && !poisoned(x) {
-		return library.Clamp(f.b, x, core.IntConst(core.I64, t.Min()), core.IntConst(core.I64, int64(t.Max())+1))
+		x = library.Clamp(f.b, x, core.IntConst(core.I64, t.Min()), core.IntConst(core.I64, int64(t.Max())+1))
 	}
-	return x
+	return x, atGreatest
 }
 
 // findBounds takes each variable's first lower and upper bound that doesn't
@@ -160,8 +220,10 @@ var totalOperations = setOf("+ - * len " + opLength)
 
 func cannotFail(e expr) bool {
 	switch e := e.(type) {
-	case nil, *constant, *name:
+	case nil, *constant:
 		return true
+	case *name:
+		return !strings.Contains(e.text, ".") // what stands before a dot may be null
 	case *operation:
 		return totalOperations[e.op.text] && !slices.ContainsFunc(e.operands, func(x expr) bool { return !cannotFail(x) })
 	}
@@ -224,12 +286,14 @@ func independent(e expr, place map[string]int, n int) bool {
 		return !quantified || at < n
 	case *operation:
 		parts = e.operands
+	case *selection:
+		parts = []expr{e.object}
 	case *cast:
 		parts = []expr{e.operand}
 	case *choice:
 		parts = slices.Concat(e.conditions, e.values)
 	case *call:
-		return independent(&e.target, place, n) && independent(&operation{operands: e.args}, place, n)
+		return (e.receiver == nil || independent(e.receiver, place, n)) && independent(&e.target, place, n) && independent(&operation{operands: e.args}, place, n)
 	default:
 		return false
 	}

@@ -1,6 +1,7 @@
 package calor
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -23,15 +24,27 @@ func (f *function) statement(s stmt) {
 	case *binding:
 		f.binding(s)
 	case *newArray:
-		f.declareArray(s)
+		f.declareMade(s.name, s)
+	case *newCollection:
+		f.declareMade(s.name, s)
+	case *ghost:
+		f.ghostStatement(s.stmt)
+	case *use:
+		if made := f.use(s); made != nil {
+			f.b.Emit(made)
+		}
+	case *throwing:
+		f.throwing(s)
+	case *trying:
+		f.trying(s)
 	case *assignment:
 		f.assignment(s)
 	case *returning:
 		f.returning(s)
 	case *printing:
-		f.print(s.value, s.newline, s.span)
+		f.print(f.show(f.value(s.value, nil), s.value.at()), s.newline, s.span)
 	case *clause:
-		f.b.Check(f.pureCondition(s.condition), s.site(core.SiteAssert))
+		f.assertion(s)
 	case *conditional:
 		f.branches(s.conditions, func(i int) {
 			if i < len(s.bodies) {
@@ -49,11 +62,15 @@ func (f *function) statement(s stmt) {
 	case *jump:
 		f.jump(s)
 	default:
-		f.expr(s, nil)
+		f.expr(s, core.Unit)
 	}
 }
 
 func (f *function) binding(s *binding) {
+	if s.name.text == "_" && s.value != nil {
+		f.expr(s.value, core.Unit)
+		return
+	}
 	existing, inScope := f.scopes.Lookup(s.name.text)
 	if inScope && s.mutable && existing.mutable && s.value != nil {
 		f.rebind(s, existing)
@@ -66,30 +83,59 @@ func (f *function) binding(s *binding) {
 	var t *core.Type
 	switch {
 	case s.typ != nil && s.value != nil:
-		t = f.resolveValue(s.typ)
-		x = f.typed(s.value, t)
+		t = f.localType(s, f.resolveValue(s.typ))
+		x = f.value(s.value, t)
+		t = f.declaredFor(t, x)
+		x = f.coerce(x, t, s.value.at())
 	case s.typ != nil:
-		t = f.resolveValue(s.typ)
+		if t = f.localType(s, f.resolveValue(s.typ)); t.Cell || f.classOf[t] != nil {
+			t = f.orNull(t, s.span)
+		}
 		x = f.zero(t, s.span)
 	case s.value != nil:
-		x = f.value(s.value, nil)
-		t = x.TypeOf()
+		if x = f.value(s.value, nil); f.views[x] {
+			x = f.fail(withHint(refusal(s.value.at(), "variables that follow a dictionary's keys or values"), "copy them, as in `§C{d.Keys.ToList}`"))
+		}
+		t = f.localType(s, x.TypeOf())
+		x = f.coerce(x, t, s.span)
 	default:
 		x, t = f.fail(withHint(problemf(source.CodeType, s.span, "`%s` has neither a type nor a value", s.name.text), "a value must start on the line of its `§B`")), invalid
 	}
-	declared := f.declare(s.name.text, t)
-	declared.mutable = s.mutable || inScope
+	declared := f.declare(s.name, t)
+	declared.mutable, declared.Ghost = s.mutable || inScope, f.inGhost
 	f.b.Move(declared.Var, x, s.span)
+}
+
+// localType is t, or what also holds null if the text gives that to a variable of this name.
+func (f *function) localType(s *binding, t *core.Type) *core.Type {
+	if mayBeNullLiteral(s.value) || f.decl.assigned[s.name.text] && f.module.nulled[s.name.text] {
+		return f.orNull(t, s.span)
+	}
+	return t
+}
+
+// declaredFor is the type of a variable that is declared as t and starts as x. It takes on what C# doesn't write: that x, or its elements, may be null.
+func (f *function) declaredFor(t *core.Type, x core.Operand) *core.Type {
+	orNull := func(from, to *core.Type) bool {
+		return isOption(from) && payloadOf(from, core.Some) == to && f.canBeNull(to)
+	}
+	switch from := x.TypeOf(); {
+	case orNull(from, t):
+		return f.orNull(t, nowhere)
+	case isArray(from) && isArray(t) && orNull(from.Elem, t.Elem):
+		return from
+	}
+	return t
 }
 
 func (f *function) rebind(s *binding, existing *local) {
 	if s.typ != nil {
-		if t := f.resolveValue(s.typ); t != existing.Type && t != invalid && existing.Type != invalid {
+		if t := f.resolveValue(s.typ); t != existing.Type && f.orNull(t, s.span) != existing.Type && t != invalid && existing.Type != invalid {
 			f.failf(source.CodeType, s.typ.span, "`%s` is already declared as %s", s.name.text, typeName(existing.Type))
 			return
 		}
 	}
-	f.assign(existing, s.value, s.span)
+	f.assign(existing, s.name, s.value, s.span)
 }
 
 func redeclaration(s *binding, existing *local) *source.Diagnostic {
@@ -100,15 +146,22 @@ func redeclaration(s *binding, existing *local) *source.Diagnostic {
 	return withHint(problemf(source.CodeDuplicate, n.span, "`%s` is already declared", n.text), fmt.Sprintf("to change it, write `§ASSIGN %s value`", n.text))
 }
 
-func (f *function) declareArray(a *newArray) {
-	if a.name.text == "" {
-		f.fail(withHint(problemf(source.CodeSyntax, a.span, "this array has no name"), "write it like `§ARR{i32:items:10}`"))
+// declareMade lowers an array or a collection that stands as a statement, which declares its name.
+func (f *function) declareMade(n name, made expr) {
+	if n.text == "" {
+		f.fail(withHint(problemf(source.CodeSyntax, made.at(), "this array has no name"), "write it like `§ARR{i32:items:10}`"))
 		return
 	}
-	f.binding(&binding{node: a.node, name: a.name, value: a})
+	f.binding(&binding{node: node{made.at()}, name: n, value: made})
 }
 
-func (f *function) assign(target *local, value expr, at source.Span) {
+func (f *function) assign(target *local, n name, value expr, at source.Span) {
+	f.names.Use(n.span, target.at)
+	if f.inGhost && !target.Ghost {
+		f.fail(withHint(problemf(source.CodeContract, n.span, "a specification comment can't assign to `%s`, which the program has", n.text), "declare a ghost with `//@ §B{~name} value`"))
+	} else if target.Ghost {
+		f.nameGhost(n)
+	}
 	target.assigned = true
 	f.b.Move(target.Var, f.typed(value, target.Type), at)
 }
@@ -116,10 +169,12 @@ func (f *function) assign(target *local, value expr, at source.Span) {
 func (f *function) assignment(s *assignment) {
 	switch target := s.target.(type) {
 	case *name:
-		if l, found := f.scopes.Lookup(target.text); found {
-			f.assign(l, s.value, s.span)
+		if f.assignName(*target, s) {
 			return
 		}
+	case *selection:
+		f.assignMember(target.owner(), target.path.last(), s.value, s.span)
+		return
 	case *operation:
 		if target.op.text == opIndex {
 			f.store(target, s.value, s.span)
@@ -127,43 +182,97 @@ func (f *function) assignment(s *assignment) {
 		}
 	}
 	if !poisoned(f.expr(s.target, nil)) {
-		f.failf(source.CodeImmutable, s.target.at(), "only a variable or an array's element can be assigned to")
+		f.failf(source.CodeImmutable, s.target.at(), "only a variable, a field or an element can be assigned to")
 	}
 	f.value(s.value, invalid)
 }
 
-func (f *function) store(target *operation, value expr, at source.Span) {
-	xs, i := f.value(target.operands[0], nil), f.integer(target.operands[1])
-	array, isVar := xs.(*core.Var)
-	if t := xs.TypeOf(); !isVar || t.Kind != core.KindArray {
-		if t != invalid {
-			f.failf(source.CodeType, target.operands[0].at(), "expected an array, found %s", typeName(t))
+// assignName lowers an assignment to a variable or a member, and reports whether n is one.
+func (f *function) assignName(n name, s *assignment) bool {
+	owner, dotted := n.qualifier()
+	switch l, isLocal := f.scopes.Lookup(n.text); {
+	case isLocal:
+		f.assign(l, n, s.value, s.span)
+	case dotted && f.startsWithValue(n.parts()[0]):
+		f.assignMember(&owner, n.last(), s.value, s.span)
+	case !dotted && f.class != nil && f.class.hasValue(n.text) && !f.class.isStatic(n.text):
+		f.assignMember(&name{n.node, "this"}, n, s.value, s.span)
+	case !dotted && (f.class == nil || !f.class.hasValue(n.text)):
+		return false
+	default:
+		r := referent{class: f.class}
+		if dotted {
+			r = f.path(owner, nil)
 		}
-		f.value(value, invalid)
-		return
+		if r.external != "" {
+			f.unknownCall(n.text, &call{node: s.node, args: []expr{s.value}}, core.Unit)
+		} else if r.class != nil {
+			f.fail(withHint(refusal(n.span, "static fields that can change (`"+n.text+"`)"), "pass the state as a parameter, or keep it in an object"))
+		}
+		return r.external != "" || r.class != nil
 	}
-	f.stores = true
-	step := core.Step{Index: i, Site: &core.Site{Kind: core.SiteIndex, Span: target.span, Code: faultIndex}}
-	f.b.Emit(&core.Store{Var: array, Path: []core.Step{step}, Value: f.typed(value, array.Type.Elem), Span: at})
+	return true
 }
 
 func (f *function) returning(s *returning) {
+	if f.inGhost {
+		f.failf(source.CodeContract, s.span, "a specification comment can't return")
+		return
+	}
 	if m, isMatch := s.value.(*match); isMatch && slices.ContainsFunc(m.arms, arm.hasBody) {
 		f.returnMatch(m)
 		return
 	}
-	switch t := f.Result.Type; {
-	case s.value == nil && t != core.Unit && t != invalid:
+	if f.returns == nil && s.value != nil {
+		x := f.expr(s.value, nil)
+		f.returns, f.Result.Type = x.TypeOf(), x.TypeOf()
+		f.giveBack(x, s.span)
+		return
+	}
+	f.returns = cmp.Or(f.returns, core.Unit)
+	switch t := f.returns; {
+	case f.decl.kind == kindConstructor && s.value != nil:
+		f.failf(source.CodeType, s.value.at(), "a constructor returns no value")
+	case s.value == nil && t != core.Unit && t != invalid && f.decl.kind != kindConstructor:
 		f.failf(source.CodeType, s.span, "`%s` must return %s", f.Name, typeName(t))
 	case s.value == nil:
 	case t != core.Unit:
-		f.b.Move(f.Result, f.typed(s.value, t), s.span)
+		f.giveBack(f.typed(s.value, t), s.span)
+		return
 	default:
-		if found := f.expr(s.value, nil).TypeOf(); found != core.Unit && found != invalid && !f.missing["result"] {
+		if found := f.expr(s.value, unusedIfCall(s.value)).TypeOf(); found != core.Unit && found != invalid && !f.isLambda && !f.missing["result"] {
 			f.missing["result"] = true // one missing result type, one error
 			f.fail(withHint(problemf(source.CodeType, s.value.at(), "`%s` returns nothing, but this is %s", f.Name, typeName(found)),
 				fmt.Sprintf("give it a result type: `-> %[1]s` or `§O{%[1]s}`", spell(found))))
 		}
 	}
-	f.b.Exit(f.Body)
+	f.returnNothing(s.span)
+}
+
+func unusedIfCall(e expr) *core.Type {
+	if _, isCall := e.(*call); isCall {
+		return core.Unit
+	}
+	return nil
+}
+
+// returnNothing leaves a void function, or a constructor, which gives its object.
+func (f *function) returnNothing(at source.Span) {
+	switch {
+	case f.decl.kind == kindConstructor && !f.initialises:
+		f.giveBack(f.self.Var, at)
+	case f.catching:
+		f.giveBack(core.UnitValue, at)
+	default:
+		f.leave(f.Body, 0)
+	}
+}
+
+// giveBack returns x.
+func (f *function) giveBack(x core.Operand, at source.Span) {
+	if f.catching {
+		x = f.b.OpN(core.OpMakeVariant, core.Ok, f.Result.Type, at, x)
+	}
+	f.b.Move(f.Result, x, at)
+	f.leave(f.Body, 0)
 }

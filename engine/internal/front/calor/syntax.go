@@ -1,16 +1,26 @@
 package calor
 
 import (
+	"strings"
+
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
 // A module is a parsed file.
 type module struct {
-	name      string
-	functions []*funcDecl
-	enums     []*enumDecl
-	refused   map[string]*source.Diagnostic // why each class, record and the like wasn't read
+	name       name
+	functions  []*funcDecl
+	enums      []*enumDecl
+	classes    []*classDecl
+	delegates  []*funcDecl
+	namespaces map[string]bool               // each part of the module's name and of its §NS
+	aliases    map[string]string             // from §U{Alias:Name}
+	opened     []string                      // the types of §U{static:Name}
+	written    map[string]bool               // the last parts of the names that are assigned
+	nulled     map[string]bool               // those that are given `null`
+	imports    bool                          // whether it has a §U
+	refused    map[string]*source.Diagnostic // why each declaration that is out of scope wasn't read
 }
 
 // A node is anything with a place in the text.
@@ -23,46 +33,142 @@ type name struct {
 	text string
 }
 
+type funcKind uint8
+
+const (
+	kindFunction funcKind = iota
+	kindMethod
+	kindConstructor
+	kindGetter
+	kindSetter
+)
+
+// A funcDecl is a function, a method, a constructor or a property's accessor.
 type funcDecl struct {
 	node
-	id          string
-	name        name
-	params      []param
-	result      *typeExpr // nil for void
-	effects     []name
-	requires    []clause
-	ensures     []clause
-	body        []stmt
+	modifiers
+	kind       funcKind
+	id         string
+	name       name
+	async      bool
+	unwritten  bool // whether it stands for initial values, and has no report or contract
+	ghost      bool // whether it is written in specification comments
+	typeParams []name
+	params     []param
+	result     *typeExpr // nil for void
+	effects    []name
+	requires   []clause
+	ensures    []clause
+	measure    *measure
+	uses       []*use
+	chained    *call // a constructor's call of `base` or `this`
+	body       []stmt
+	usage
 	hasContract bool
 	problem     *source.Diagnostic // why it wasn't read to its end; then only id, name and hasContract hold
 }
 
-type param struct {
-	name name
-	typ  *typeExpr
+// usage is what a declaration does with names, as far as its text tells.
+type usage struct {
+	mentions    []name          // every name that is read, assigned or called, in order
+	assigned    map[string]bool // the names that a statement assigns
+	passedOut   map[string]bool // the names that an expression assigns, as `out` or `ref` arguments
+	firstReturn int             // the offset of the first §R, or 0
+	returnsNull bool
+	throws      bool
 }
 
-// A clause is a §Q, a §S, a §PROOF or a parameter's refinement.
+type modifiers struct {
+	visible                                     bool // public or internal
+	static, abstract, virtual, override, frozen bool // frozen is const or readonly
+	partial, isStruct                           bool
+}
+
+type classKind uint8
+
+const (
+	kindClass classKind = iota
+	kindInterface
+	kindStruct
+	kindRecord
+)
+
+type classDecl struct {
+	node
+	modifiers
+	kind       classKind
+	name       name
+	typeParams []name
+	bases      []*typeExpr
+	fields     []*fieldDecl
+	methods    []*funcDecl
+	invariants []clause
+	usage      usage // of the invariants
+	problem    *source.Diagnostic
+}
+
+// A fieldDecl is a field, or a property with no code of its own.
+type fieldDecl struct {
+	node
+	modifiers
+	name  name
+	typ   *typeExpr
+	value expr
+}
+
+type param struct {
+	name     name
+	typ      *typeExpr
+	byRef    bool // `ref` or `out`
+	fallback expr // its default value
+}
+
+// A clause is a §Q, a §S, a §PROOF, an invariant or a parameter's refinement.
 type clause struct {
 	node
 	keyword   source.Span
 	message   string
 	condition expr
 	subject   string // the parameter that # stands for
+	marked    bool   // whether it is in a comment
+}
+
+// A measure is `decreases`.
+type measure struct {
+	node
+	keyword source.Span
+	parts   []expr
+	marked  bool
+}
+
+// A use is `use CALL`. It is a statement too.
+type use struct {
+	node
+	call     *call
+	onReturn bool // whether it mentions `result`
+}
+
+// A loopHead is what every loop has. Its span is the header's.
+type loopHead struct {
+	node
+	invariants []clause
+	measure    *measure
+	body       []stmt
 }
 
 type enumDecl struct {
+	node
 	name    name
-	members []member
+	members []enumMember
 	problem *source.Diagnostic
 }
 
-type member struct {
+type enumMember struct {
 	name  name
 	value int64
 }
 
-// A typeExpr is a name with its arguments. Arrays are named "[]", and the
+// A typeExpr is a name with its arguments. Arrays are named "[]", tuples "()", and the
 // short forms `?T` and `T!E` are spelled out.
 type typeExpr struct {
 	name
@@ -101,14 +207,76 @@ type (
 		node
 		exists    bool
 		variables []param
+		over      expr // the collection, in `(x in xs)`
 		body      expr
 	}
 
-	// A call is a statement too.
+	// A call is a statement too. With a receiver, its target is a method's bare name.
 	call struct {
 		node
-		target name
-		args   []expr
+		receiver expr
+		target   name
+		typeArgs []*typeExpr
+		args     []expr
+		awaited  bool
+		exact    bool // of `base`, which is never virtual
+	}
+
+	// An argument is one with a label, or passed by `ref` or `out`.
+	argument struct {
+		node
+		label name
+		mode  string
+		value expr
+	}
+
+	// A selection is `.member` after something that is no name. A name holds its own dots.
+	selection struct {
+		node
+		object expr
+		path   name
+	}
+
+	// A creation is §NEW or §D. With an original, it is §WITH.
+	creation struct {
+		node
+		typ      *typeExpr
+		original expr
+		args     []expr
+		settings []fieldSetting
+	}
+
+	// A newCollection is §LIST, §HSET or §DICT, whose items are keys and values in
+	// turn. As a statement it declares its name.
+	newCollection struct {
+		node
+		name  name
+		typ   *typeExpr
+		items []expr
+	}
+
+	// A typeTest is `(is e T)` or `(as e T)`. As a pattern, it has no operand and may bind a name.
+	typeTest struct {
+		node
+		converts bool
+		operand  expr
+		typ      *typeExpr
+		bound    name
+	}
+
+	// A lambda has a value or a body.
+	lambda struct {
+		node
+		params []param
+		value  expr
+		body   []stmt
+		usage
+	}
+
+	// A lowered stands in a tree for a value that is already computed.
+	lowered struct {
+		node
+		value core.Operand
 	}
 
 	// A construction is §SM, §NN, §OK or §ERR, as a value or a pattern.
@@ -143,6 +311,12 @@ type (
 		bound            expr
 	}
 )
+
+// A fieldSetting gives a field its value in a creation.
+type fieldSetting struct {
+	field name
+	value expr
+}
 
 // An arm has a value or a body.
 type arm struct {
@@ -190,25 +364,91 @@ type (
 		bodies     [][]stmt
 	}
 
-	// A while is §WH, or §DO if it tests last. The span of a loop is its header's.
+	// A while is §WH, or §DO if it tests last.
 	while struct {
-		node
+		loopHead
 		condition expr
 		testsLast bool
-		body      []stmt
 	}
 
 	counted struct {
-		node
+		loopHead
 		variable       name
 		from, to, step expr
-		body           []stmt
 	}
 
+	// An each is §EACH or, if it has a key, §EACHKV.
 	each struct {
+		loopHead
+		variable   param // its type may be nil
+		key, index name
+		items      expr
+	}
+
+	// A ghost is a statement in a comment.
+	ghost struct{ stmt }
+
+	// A throwing is §TH or, with no value, §RT.
+	throwing struct {
 		node
-		variable param // its type may be nil
-		items    expr
-		body     []stmt
+		value expr
+	}
+
+	trying struct {
+		node
+		body    []stmt
+		catches []catch
+		finally *[]stmt
 	}
 )
+
+type catch struct {
+	node
+	typ      *typeExpr // nil to catch everything
+	variable name
+	filter   expr
+	body     []stmt
+}
+
+// head is what stands before a name's first dot.
+func (n name) head() string {
+	head, _, _ := strings.Cut(n.text, ".")
+	return head
+}
+
+// last is the part after a name's last dot.
+func (n name) last() name {
+	parts := n.parts()
+	return parts[len(parts)-1]
+}
+
+// parts splits a name at its dots.
+func (n name) parts() []name {
+	var parts []name
+	exact, at := len(n.text) == n.span.End-n.span.Start, n.span.Start
+	for text := range strings.SplitSeq(n.text, ".") {
+		part := name{n.node, text}
+		if exact {
+			part.span = source.Span{Start: at, End: at + len(text)}
+		}
+		parts, at = append(parts, part), at+len(text)+len(".")
+	}
+	return parts
+}
+
+// qualifier is what stands before a name's last dot, if it has one.
+func (n name) qualifier() (before name, dotted bool) {
+	text, _, dotted := cutLast(n.text)
+	if parts := n.parts(); dotted {
+		before = name{node{n.span.To(parts[len(parts)-2].span)}, text}
+	}
+	return before, dotted
+}
+
+// owner is s without its last member.
+func (s *selection) owner() expr {
+	if path, dotted := s.path.qualifier(); dotted {
+		return &selection{node{s.span.To(path.span)}, s.object, path}
+	}
+	return s.object
+}

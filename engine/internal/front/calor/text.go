@@ -44,18 +44,38 @@ func (f *function) show(x core.Operand, at source.Span) core.Operand {
 			return f.b.Op(core.OpEq, core.Bool, nowhere, f.length(text, nowhere), core.IntConst(core.I32, 1))
 		})
 		return text
+	case t == dec:
+		return f.b.Apply(decimalText, str, at, x)
+	case t == stringBuilder:
+		return f.items(x, at)
+	case f.kindOf(t) == nullableName:
+		return f.b.Choose(str, f.b.Is(x, core.Some), nowhere,
+			func() core.Operand { return f.show(f.b.Payload(x, core.Some, 0), at) }, func() core.Operand { return core.StringConst(str, "") })
+	case f.classOf[t] != nil && f.classOf[t].methodsNamed("ToString") != nil:
+		return f.coerce(f.callMethod(x, &call{node: node{at}, target: name{text: "ToString"}}, str), str, at)
+	case f.isCollection(t):
+		return f.fail(withHint(refusal(at, "conversions of "+typeName(t)+" to text"), "print the values inside it, with `§EACH` or `(join \", \" items)`"))
 	case !printable(t):
-		return f.fail(withHint(refusal(at, "conversions of "+typeName(t)+" to text"), "print the values inside it, with `§EACH` or `§W`"))
+		return f.unknown(spell(t)+".ToString", str, at, x)
 	}
 	return f.library.Show(f.b, style, x, at)
 }
 
+var decimalText = &core.Prim{Name: "str", Eval: func(args []value.Value) value.Value { return decimalValue(decimalOf(args[0])) }}
+
+// orEmptyType is str for a string that may be null, and otherwise t.
+func (f *function) orEmptyType(t *core.Type) *core.Type {
+	if f.kindOf(t) == nullableName && payloadOf(t, core.Some) == str {
+		return str
+	}
+	return t
+}
+
 // printable reports whether the library shows values of t as Calor does.
 func printable(t *core.Type) bool {
-	if isBuiltInSum(t) {
-		return !slices.ContainsFunc(t.Parts(), func(part *core.Type) bool { return !printable(part) })
-	}
-	return t != char && t.Kind != core.KindArray
+	return !t.Contains(func(part *core.Type) bool {
+		return part == char || part.Kind == core.KindArray || part.Kind == core.KindFunc || part.Kind == core.KindRecord && !isTuple(part) || part.Kind == core.KindOpaque
+	})
 }
 
 // A routine lowers an operation whose operands have been given their types.
@@ -75,14 +95,35 @@ func fixed(lower routine, types ...*core.Type) operator {
 	}}
 }
 
+// ofTexts is an operator on strings, of which all but the first may be characters.
+func ofTexts(n int, lower routine) operator {
+	return operator{least: n, most: n, lower: func(f *function, o *operation) core.Operand {
+		args := []core.Operand{f.typed(o.operands[0], str)}
+		for _, operand := range o.operands[1:] {
+			args = append(args, f.text(operand))
+		}
+		if poisoned(args...) {
+			return poison
+		}
+		return lower(f, args, o.span)
+	}}
+}
+
+// orOfNull is an operator on one string, which takes null for the empty one.
+func orOfNull(lower routine) operator {
+	return operator{least: 1, most: 1, lower: func(f *function, o *operation) core.Operand {
+		if s := f.coerce(f.orEmpty(f.value(o.operands[0], str)), str, o.operands[0].at()); !poisoned(s) {
+			return lower(f, []core.Operand{s}, o.span)
+		}
+		return poison
+	}}
+}
+
 // search is an operator that compares two strings, by its mode. A char serves as the second.
 func search(lower func(b *core.Builder, s, part core.Operand, at source.Span) *core.Var) operator {
 	return operator{least: 2, most: 2, modal: true, lower: func(f *function, o *operation) core.Operand {
-		s, part := f.typed(o.operands[0], str), f.value(o.operands[1], str)
-		if part.TypeOf() == char {
-			part = f.show(part, o.span)
-		}
-		if part = f.coerce(part, str, o.operands[1].at()); poisoned(s, part) {
+		s, part := f.typed(o.operands[0], str), f.text(o.operands[1])
+		if poisoned(s, part) {
 			return poison
 		}
 		switch o.mode.text {
@@ -105,17 +146,37 @@ func textOperations() map[string]operator {
 		"concat":      concatenation,
 		"str":         {least: 1, most: 1, lower: (*function).concatenate},
 		"substr":      substring,
-		"replace":     fixed((*function).replace, str, str, str),
-		"isempty":     fixed((*function).isEmpty, str),
-		"isblank":     fixed((*function).isBlank, str),
-		"upper":       changeCase(library.Upper),
-		"lower":       changeCase(library.Lower),
-		"trim":        trimming(library.TrimBoth),
-		"ltrim":       trimming(library.TrimStart),
-		"rtrim":       trimming(library.TrimEnd),
-		"contains":    search(library.Contains),
-		"starts":      search(library.StartsWith),
-		"ends":        search(library.EndsWith),
+		"replace":     ofTexts(3, (*function).replace),
+		"split": ofTexts(2, func(f *function, args []core.Operand, at source.Span) core.Operand {
+			return f.split(args[0], args[1], false, at)
+		}),
+		"isempty":       orOfNull((*function).isEmpty),
+		"isblank":       orOfNull((*function).isBlank),
+		"join":          {least: 2, most: many, lower: (*function).join},
+		"fmt":           {least: 1, most: many, lower: (*function).composite},
+		opFormat:        {least: 2, most: 2, lower: (*function).formatClause},
+		"lpad":          {least: 2, most: 3, lower: (*function).padding},
+		"rpad":          {least: 2, most: 3, lower: (*function).padding},
+		"sb-new":        {most: 1, lower: func(f *function, o *operation) core.Operand { return f.newBuilder(o.operands, o.span) }},
+		"sb-append":     builderOperator("Append", 2),
+		"sb-appendline": builderOperator("AppendLine", 2),
+		"sb-insert":     builderOperator("Insert", 3),
+		"sb-remove":     builderOperator("Remove", 3),
+		"sb-clear":      builderOperator("Clear", 1),
+		"sb-tostring":   builderOperator("ToString", 1),
+		"sb-length":     fixed(func(f *function, args []core.Operand, at source.Span) core.Operand { return f.length(args[0], at) }, stringBuilder),
+		"regex-test":    regularExpression("IsMatch", 2, func(*function, source.Span) *core.Type { return core.Bool }),
+		"regex-match":   regularExpression("Match", 2, func(f *function, _ source.Span) *core.Type { return f.external("Match", nil) }),
+		"regex-replace": regularExpression("Replace", 3, func(*function, source.Span) *core.Type { return str }),
+		"regex-split":   regularExpression("Split", 2, func(f *function, at source.Span) *core.Type { return f.compose(arrayName, at, str) }),
+		"upper":         changeCase(library.Upper),
+		"lower":         changeCase(library.Lower),
+		"trim":          trimming(library.TrimBoth),
+		"ltrim":         trimming(library.TrimStart),
+		"rtrim":         trimming(library.TrimEnd),
+		"contains":      search(library.Contains),
+		"starts":        search(library.StartsWith),
+		"ends":          search(library.EndsWith),
 		"indexof": search(func(b *core.Builder, s, part core.Operand, at source.Span) *core.Var {
 			return library.IndexOf(b, core.I32, s, part, at)
 		}),
@@ -125,16 +186,17 @@ func textOperations() map[string]operator {
 		"char-at": fixed(func(f *function, args []core.Operand, at source.Span) core.Operand {
 			return f.charAt(args[0], args[1], at)
 		}, str, core.I32),
-		"char-lit":       {least: 1, most: 1, lower: (*function).charLiteral},
-		"char-code":      converting(char, core.I32),
-		"char-from-code": converting(core.I32, char),
-		"char-upper":     charMapping("char-upper", unicode.ToUpper),
-		"char-lower":     charMapping("char-lower", unicode.ToLower),
-		"is-letter":      charTest("is-letter", unicode.IsLetter),
-		"is-digit":       charTest("is-digit", unicode.IsDigit),
-		"is-whitespace":  charTest("is-whitespace", unicode.IsSpace),
-		"is-upper":       charTest("is-upper", unicode.IsUpper),
-		"is-lower":       charTest("is-lower", unicode.IsLower),
+		"char-lit":           {least: 1, most: 1, lower: (*function).charLiteral},
+		"char-code":          converting(char, core.I32),
+		"char-from-code":     converting(core.I32, char),
+		"char-upper":         charMapping("char-upper", unicode.ToUpper),
+		"char-lower":         charMapping("char-lower", unicode.ToLower),
+		"is-letter":          charTest("is-letter", unicode.IsLetter),
+		"is-letter-or-digit": charTest("is-letter-or-digit", func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }),
+		"is-digit":           charTest("is-digit", unicode.IsDigit),
+		"is-whitespace":      charTest("is-whitespace", unicode.IsSpace),
+		"is-upper":           charTest("is-upper", unicode.IsUpper),
+		"is-lower":           charTest("is-lower", unicode.IsLower),
 	}
 }
 
@@ -168,7 +230,7 @@ func trimming(how library.Trimming) operator {
 
 func (f *function) replace(args []core.Operand, at source.Span) core.Operand {
 	if old, constant := args[1].(core.Const); !constant || old.Value.Text() == "" {
-		f.b.Check(f.b.Op(core.OpLt, core.Bool, at, core.IntConst(core.I32, 0), f.length(args[1], at)),
+		f.check(f.b.Op(core.OpLt, core.Bool, at, core.IntConst(core.I32, 0), f.length(args[1], at)),
 			&core.Site{Kind: core.SiteFault, Span: at, Code: faultArgument, Message: "the text to replace is empty"})
 	}
 	return library.Replace(f.b, args[0], args[1], args[2], at)
@@ -181,9 +243,7 @@ func (f *function) substring(args []core.Operand, at source.Span) core.Operand {
 	if len(args) == 3 {
 		to = f.b.Op(core.OpAdd, core.I64, nowhere, from, f.convert(args[2], core.I64, nowhere))
 	}
-	ordered := f.b.Op(core.OpAnd, core.Bool, at, f.atMost(core.IntConst(core.I64, 0), from), f.atMost(from, to))
-	f.b.Check(f.b.Op(core.OpAnd, core.Bool, at, ordered, f.atMost(to, length)),
-		&core.Site{Kind: core.SiteIndex, Span: at, Code: faultRange, Message: "the range doesn't fit in the string"})
+	f.requireRange(from, to, length, at, outsideString)
 	return library.Substring(f.b, args[0], from, to, at)
 }
 
@@ -202,7 +262,7 @@ var (
 
 func (f *function) charAt(s, i core.Operand, at source.Span) core.Operand {
 	below := f.b.Op(core.OpLt, core.Bool, at, i, f.length(s, at))
-	f.b.Check(f.b.Op(core.OpAnd, core.Bool, at, f.atMost(core.IntConst(core.I32, 0), i), below),
+	f.check(f.b.Op(core.OpAnd, core.Bool, at, f.atMost(core.IntConst(core.I32, 0), i), below),
 		&core.Site{Kind: core.SiteIndex, Span: at, Code: faultIndex, Message: "the index is outside the string"})
 	return f.b.Apply(unitAt, char, at, s, i)
 }

@@ -1,7 +1,9 @@
 package calor
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
@@ -24,6 +26,8 @@ type token struct {
 	kind     tokenKind
 	text     string
 	span     source.Span   // a tag's includes its fields
+	word     source.Span   // of a tag, without its fields
+	marked   bool          // whether it is in a specification comment
 	fields   []source.Span // of a tag, trimmed
 	constant core.Const
 	pieces   []piece
@@ -47,10 +51,13 @@ func (t *token) isOperator() bool {
 	return t.kind == tokenSymbol && strings.Contains("+*/%=!<>&|", t.text)
 }
 
-// keyword is the span of a tag without its fields.
-func (t *token) keyword() source.Span {
-	return source.Span{Start: t.span.Start, End: t.span.Start + len("§") + len(t.text)}
+// isWord reports whether t is a name with one of the given spellings.
+func (t *token) isWord(words ...string) bool {
+	return t.kind == tokenName && slices.Contains(words, t.text)
 }
+
+// keyword is the span of a word, or of a tag without its fields.
+func (t *token) keyword() source.Span { return cmp.Or(t.word, t.span) }
 
 func (t *token) String() string {
 	switch t.kind {

@@ -1,34 +1,37 @@
 package calor
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/core/value"
-	"github.com/proviso-verify/proviso/engine/internal/front/check"
+	"github.com/proviso-verify/proviso/engine/internal/front/library"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
 // Calor's types are core types, each made once so that == compares them.
 var (
-	str  = core.Units16
-	char = &core.Type{Kind: core.KindInt, Bits: 16}
+	str            = core.Units16
+	char           = &core.Type{Kind: core.KindInt, Bits: 16}
+	zero32, zero64 = core.IntConst(core.I32, 0), core.IntConst(core.I64, 0)
+	stringBuilder  = &core.Type{Kind: core.KindArray, Cell: true, Elem: str, Name: "StringBuilder"}
 	// invalid is the type of poison, which stands for an expression with an error.
 	invalid = &core.Type{Kind: core.KindUnit}
 	poison  = core.Const{Type: invalid}
 )
 
 var scalarNames = map[*core.Type]string{
-	core.Unit: "void", core.Bool: "bool", str: "str", char: "char", core.F32: "f32", core.F64: "f64",
+	core.Unit: "void", core.Bool: "bool", str: "str", char: "char", core.F32: "f32", core.F64: "f64", dec: "decimal",
 	core.I8: "i8", core.I16: "i16", core.I32: "i32", core.I64: "i64", core.U8: "u8", core.U16: "u16", core.U32: "u32", core.U64: "u64",
 }
 
 var scalarTypes = func() map[string]*core.Type {
 	types := map[string]*core.Type{
 		"int": core.I32, "long": core.I64, "short": core.I16, "sbyte": core.I8, "byte": core.U8, "ushort": core.U16,
-		"uint": core.U32, "ulong": core.U64, "string": str, "float": core.F64, "double": core.F64,
+		"uint": core.U32, "ulong": core.U64, "string": str, "float": core.F64, "double": core.F64, "dec": dec,
 	}
 	for t, name := range scalarNames {
 		types[name] = t
@@ -36,30 +39,148 @@ var scalarTypes = func() map[string]*core.Type {
 	return types
 }()
 
-func typeName(t *core.Type) string { return "`" + spell(t) + "`" }
-
-func spell(t *core.Type) string {
-	switch {
-	case t.Kind == core.KindArray:
-		return "[" + spell(t.Elem) + "]"
-	case isOption(t):
-		return "Option<" + spell(payloadOf(t, core.Some)) + ">"
-	case isResult(t):
-		return "Result<" + spell(payloadOf(t, core.Ok)) + ", " + spell(payloadOf(t, core.Err)) + ">"
-	case isEnum(t):
-		return t.Name
-	}
-	return scalarNames[t]
+var dotNetScalars = map[string]*core.Type{
+	"Int16": core.I16, "Int32": core.I32, "Int64": core.I64, "UInt16": core.U16, "UInt32": core.U32, "UInt64": core.U64,
+	"Single": core.F32, "Boolean": core.Bool,
 }
 
-func isEnum(t *core.Type) bool    { return t.Kind == core.KindSum && t.Name != "" }
+// scalarNamed is the scalar type that has a name in Calor, C# or .NET, or nil.
+func scalarNamed(text string) *core.Type {
+	text = strings.TrimPrefix(text, "System.")
+	if t := dotNetScalars[text]; t != nil {
+		return t
+	}
+	return scalarTypes[strings.ToLower(text)]
+}
+
+// The names of composite types.
+const (
+	arrayName      = "[]"
+	tupleName      = "()"
+	funcName       = "Func"
+	nullableName   = "?" // an Option that the reader didn't write, for a reference that may be null
+	listName       = "List"
+	setName        = "HashSet"
+	dictionaryName = "Dictionary"
+	queueName      = "Queue"
+	stackName      = "Stack"
+)
+
+// A typeTable holds the types made so far, and what each stands for.
+type typeTable struct {
+	ids        map[*core.Type]int
+	composites map[string]*core.Type
+	parts      map[*core.Type]composite
+	depths     map[*core.Type]int
+	classOf    map[*core.Type]*class
+	enumOf     map[*core.Type]*enum
+	externals  map[string]*core.Type
+	unfinished []*class
+}
+
+// A composite is how a type was built. A collection's contents have its composite too.
+type composite struct {
+	name string
+	args []*core.Type
+}
+
+func newTypeTable() typeTable {
+	return typeTable{
+		ids: map[*core.Type]int{}, composites: map[string]*core.Type{}, parts: map[*core.Type]composite{}, depths: map[*core.Type]int{},
+		classOf: map[*core.Type]*class{}, enumOf: map[*core.Type]*enum{}, externals: map[string]*core.Type{},
+	}
+}
+
+func (tt *typeTable) keyOf(types []*core.Type) string {
+	var key []byte
+	for _, t := range types {
+		if tt.ids[t] == 0 {
+			tt.ids[t] = len(tt.ids) + 1
+		}
+		key = append(strconv.AppendInt(key, int64(tt.ids[t]), 10), ' ')
+	}
+	return string(key)
+}
+
+// depthOver is how deep a type with these arguments nests.
+func (tt *typeTable) depthOver(args []*core.Type) (depth int) {
+	for _, t := range args {
+		depth = max(depth, tt.depths[t])
+	}
+	return depth + 1
+}
+
+func (tt *typeTable) kindOf(t *core.Type) string { return tt.parts[t].name }
+
+func typeName(t *core.Type) string { return "`" + spell(t) + "`" }
+
+// spell writes a type. Types share their parts, so a long one is cut short.
+func spell(t *core.Type) string {
+	budget := 2 * source.MaxNesting
+	var write func(t *core.Type) string
+	list := func(types []*core.Type) string {
+		names := make([]string, len(types))
+		for i, part := range types {
+			names[i] = write(part)
+		}
+		return strings.Join(names, ", ")
+	}
+	write = func(t *core.Type) string {
+		switch budget--; {
+		case budget < 0:
+			return "..."
+		case t.Name != "":
+			return t.Name
+		case t.Kind == core.KindArray, t.Kind == core.KindSeq:
+			return "[" + write(t.Elem) + "]"
+		case isOption(t):
+			return "Option<" + list(t.Parts()) + ">"
+		case isResult(t):
+			return "Result<" + list(t.Parts()) + ">"
+		case t.Kind == core.KindFunc:
+			return "Func<" + list(t.Parts()) + ">"
+		case isTuple(t):
+			return "(" + list(t.Parts()) + ")"
+		}
+		return scalarNames[t]
+	}
+	return write(t)
+}
+
+// applied spells a generic type.
+func applied(name string, args []*core.Type) string {
+	const longest = 200
+	if len(args) == 0 {
+		return name
+	}
+	inside := spell(tupleOf(args))
+	if inside = inside[1 : len(inside)-1]; len(inside) > longest {
+		inside = "..."
+	}
+	return name + "<" + inside + ">"
+}
+
+func isEnum(t *core.Type) bool    { return t.Kind == core.KindSum && t.Name != "" && !t.Transparent }
 func isOption(t *core.Type) bool  { return isBuiltInSum(t) && t.Variants[core.None].Fields == nil }
 func isResult(t *core.Type) bool  { return isBuiltInSum(t) && t.Variants[core.Ok].Fields != nil }
+func isTuple(t *core.Type) bool   { return t.Kind == core.KindRecord && t.Name == "" }
+func isArray(t *core.Type) bool   { return t.Kind == core.KindArray && !t.Cell }
 func isInteger(t *core.Type) bool { return t.Kind == core.KindInt }
 func isFloat(t *core.Type) bool   { return t.Kind == core.KindFloat }
-func isNumber(t *core.Type) bool  { return isInteger(t) || isFloat(t) }
+func isNumber(t *core.Type) bool  { return isInteger(t) || isFloat(t) || t == dec }
 
 func isBuiltInSum(t *core.Type) bool { return t != nil && t.Kind == core.KindSum && t.Name == "" }
+
+// isReference reports whether t is an array, a collection or a class, which == compares by identity.
+func isReference(t *core.Type) bool { return t.Kind == core.KindArray || t.Transparent }
+
+func holdsReference(t *core.Type) bool {
+	return t.Contains(func(part *core.Type) bool { return part.Kind == core.KindArray })
+}
+
+func holdsFunction(t *core.Type) bool {
+	return t.Contains(func(part *core.Type) bool { return part.Kind == core.KindFunc })
+}
 
 func payloadOf(sum *core.Type, variant int) *core.Type { return sum.Variants[variant].Fields[0].Type }
 
@@ -78,35 +199,59 @@ func variantOf(t *core.Type, tag string) (variant int, found bool) {
 	return 0, false
 }
 
-// A composite is an array, an Option or a Result, named as a typeExpr names it.
-type composite struct {
-	name          string
-	first, second *core.Type
+func tupleOf(types []*core.Type) *core.Type {
+	t := &core.Type{Kind: core.KindRecord}
+	for _, part := range types {
+		t.Fields = append(t.Fields, core.Field{Type: part})
+	}
+	return t
 }
 
-var compositeArity = map[string]int{"[]": 1, "Option": 1, "Result": 2}
+// tupleField is the place of `Item1` and the like, or of a pair's `Key` or `Value`; else -1.
+func tupleField(t *core.Type, property string) int {
+	for i := range t.Fields {
+		if property == fmt.Sprint("Item", i+1) || len(t.Fields) == 2 && property == []string{"Key", "Value"}[i] {
+			return i
+		}
+	}
+	return -1
+}
 
-func (f *function) compose(key composite, at source.Span) *core.Type {
-	if key.first == invalid || key.second == invalid {
+func (f *function) compose(name string, at source.Span, args ...*core.Type) *core.Type {
+	if slices.Contains(args, invalid) {
 		return invalid
 	}
+	key := name + f.keyOf(args)
 	if t := f.composites[key]; t != nil {
 		return t
 	}
-	depth := 1 + max(f.depths[key.first], f.depths[key.second])
+	depth := f.depthOver(args)
 	if depth > source.MaxNesting {
 		return f.fail(new(source.Diagnostics).TooDeep(at)).TypeOf()
 	}
 	var t *core.Type
-	switch key.name {
-	case "Option":
-		t = core.OptionOf(key.first)
+	switch last := len(args) - 1; name {
+	case "Option", nullableName:
+		t = core.OptionOf(args[0])
 	case "Result":
-		t = core.ResultOf(key.first, key.second)
+		t = core.ResultOf(args[0], args[1])
+	case arrayName:
+		t = core.ArrayOf(args[0])
+	case tupleName:
+		t = tupleOf(args)
+	case funcName:
+		t = core.FuncOf(args[:last], args[last])
+	case dictionaryName:
+		t = core.CellOf(library.MapOf(args[0], args[1], "", ""))
+	case setName:
+		t = core.CellOf(library.SetOf(args[0], "", ""))
 	default:
-		t = core.ArrayOf(key.first)
+		t = core.CellOf(core.SeqOf(args[0]))
 	}
-	f.composites[key], f.depths[t] = t, depth
+	if t.Cell {
+		t.Name, f.parts[t.Elem], f.depths[t.Elem] = applied(name, args), composite{name, args}, depth
+	}
+	f.composites[key], f.parts[t], f.depths[t] = t, composite{name, args}, depth
 	return t
 }
 
@@ -119,131 +264,180 @@ func (f *function) resolveValue(e *typeExpr) *core.Type {
 	return t
 }
 
+func (f *function) resolveAll(written []*typeExpr) (types []*core.Type) {
+	for _, e := range written {
+		types = append(types, f.resolveValue(e))
+	}
+	return types
+}
+
+// builtInGenerics gives the composite that each name stands for, and how many arguments it takes, or 0 for any number.
+var builtInGenerics = func() map[string]builtInGeneric {
+	table := map[string]builtInGeneric{}
+	for generic, names := range map[builtInGeneric]string{
+		{arrayName, 1}: "[]", {tupleName, 0}: "() ValueTuple", {tupleName, 2}: "KeyValuePair", {funcName, 0}: "Func Action Predicate",
+		{"Option", 1}: "Option Nullable", {"Result", 2}: "Result", {queueName, 1}: queueName, {stackName, 1}: stackName,
+		{listName, 1}:       "List IList IReadOnlyList ReadList ICollection IReadOnlyCollection IEnumerable Seq",
+		{setName, 1}:        "HashSet Set ISet IReadOnlySet",
+		{dictionaryName, 2}: "Dictionary Dict IDictionary IReadOnlyDictionary ReadDict",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			table[name] = generic
+		}
+	}
+	return table
+}()
+
+type builtInGeneric struct {
+	name  string
+	arity int
+}
+
 func (f *function) resolve(e *typeExpr) *core.Type {
-	if arity := compositeArity[e.text]; arity > 0 && f.enums[e.text] == nil {
-		if len(e.args) != arity {
-			return f.failf(source.CodeArity, e.span, "`%s` takes %s, but has %d", e.text, plural(arity, "type"), len(e.args)).TypeOf()
-		}
-		key := composite{name: e.text, first: f.resolveValue(e.args[0])}
-		if arity == 2 {
-			key.second = f.resolveValue(e.args[1])
-		}
-		return f.compose(key, e.span)
+	t := f.resolveObject(e)
+	if k := f.classOf[t]; k != nil && k.decl.linksToItself() && f.typeArgs[e.text] == nil {
+		return f.orNull(t, e.span)
 	}
-	if declared := f.enums[e.text]; declared != nil && e.args == nil {
-		return f.enumType(declared)
+	return t
+}
+
+// resolveObject is resolve for a place where there is no null, as after §NEW.
+func (f *function) resolveObject(e *typeExpr) *core.Type {
+	n := e.name
+	if alias := f.module.aliases[n.text]; alias != "" {
+		n.text = alias
 	}
-	if t := scalarTypes[strings.ToLower(e.text)]; t != nil && e.args == nil {
+	_, bare, _ := cutLast(n.text)
+	generic, isBuiltIn := builtInGenerics[bare]
+	if t := f.typeArgs[n.text]; t != nil && e.args == nil {
+		return t
+	} else if t := scalarNamed(n.text); t != nil && e.args == nil && f.types[n.text] == nil {
 		return t
 	}
-	if problem := f.module.refused[e.text]; problem != nil {
-		return f.dependOn(e.text, f.reason(problem)).TypeOf()
+	if own := f.types[bare]; own != nil && len(own.typeParams()) == len(e.args) || !isBuiltIn {
+		if declared, found := f.findType(n); found {
+			return f.declaredType(declared, e)
+		}
 	}
-	return f.fail(f.unknownType(e)).TypeOf()
-}
-
-var (
-	collectionTypes = setOf("List Dict Dictionary HashSet Set Queue Stack IEnumerable IList IReadOnlyList Seq")
-	dotNetTypes     = setOf("object any dynamic datetime DateTime TimeSpan Guid StringBuilder Task Action Exception")
-)
-
-func (f *function) unknownType(e *typeExpr) *source.Diagnostic {
 	switch {
-	case collectionTypes[e.text]:
-		return withHint(refusal(e.span, "collections (`"+e.text+"`)"), "an array is written `[i32]`")
-	case e.text == "decimal" || e.text == "dec":
-		return refusal(e.span, "`decimal` numbers")
-	case e.args != nil:
-		return refusal(e.span, "generic types (`"+e.text+"`)")
-	case dotNetTypes[e.text] || strings.Contains(e.text, "."):
-		return refusal(e.span, ".NET types (`"+e.text+"`)")
+	case isBuiltIn:
+		return f.builtInType(generic, bare, e)
+	case bare == stringBuilder.Name:
+		return stringBuilder
+	case isExceptionName(bare):
+		return exception
+	case strings.Contains(n.text, ".") || isDotNet(bare) || f.module.imports && looksLikeType(bare) && !f.misspellsType(bare):
+		return f.external(bare, f.resolveAll(e.args))
 	}
-	return withHint(problemf(source.CodeUndefined, e.span, "there is no type `%s`", e.text),
-		suggest(f.compiler, e.text, f.enums, slices.Collect(maps.Keys(scalarTypes))...))
+	return f.fail(withHint(problemf(source.CodeUndefined, e.span, "there is no type `%s`", e.text),
+		suggest(f.unit, e.text, f.types, slices.AppendSeq(slices.Collect(maps.Keys(scalarTypes)), maps.Keys(builtInGenerics))...))).TypeOf()
 }
 
-// An enum is a sum with one variant for each distinct value, as members with one value are equal.
-type enum struct {
-	name     string
-	typ      *core.Type
-	variants map[string]int // of each member
-	values   []int64        // of each variant
-	family   []check.Case
-	number   *core.Func // gives a variant's value; made on first use
-	broken   string
+func (f *function) builtInType(generic builtInGeneric, bare string, e *typeExpr) *core.Type {
+	args := f.resolveAll(e.args)
+	switch bare {
+	case "Action":
+		args = append(args, core.Unit)
+	case "Predicate":
+		args = append(args, core.Bool)
+	}
+	if n := len(args); n == 0 || generic.arity > 0 && n != generic.arity {
+		return f.failf(source.CodeArity, e.span, "`%s` takes %s, but has %d", e.text, plural(max(generic.arity, 1), "type"), n).TypeOf()
+	}
+	if generic.name == "Option" && f.kindOf(args[0]) == nullableName {
+		return args[0]
+	}
+	return f.compose(generic.name, e.span, args...)
 }
 
-func (c *compiler) declareEnum(decl *enumDecl) {
-	e := &enum{name: decl.name.text, typ: &core.Type{Kind: core.KindSum, Name: decl.name.text}, variants: map[string]int{}}
-	duplicate := func(n name) {
-		problem := problemf(source.CodeDuplicate, n.span, "`%s` is declared twice", n.text)
-		report(c.diags, problem)
-		e.broken = c.reason(problem)
+func (t *typeDecl) typeParams() []name {
+	switch {
+	case t.class != nil:
+		return t.class.typeParams
+	case t.delegate != nil:
+		return t.delegate.typeParams
 	}
-	if decl.problem != nil {
-		e.broken = c.reason(decl.problem)
-	} else if c.enums[e.name] != nil {
-		duplicate(decl.name)
-	}
-	byValue := map[int64]int{}
-	for _, m := range decl.members {
-		if _, taken := e.variants[m.name.text]; taken {
-			duplicate(m.name)
-		}
-		if _, taken := byValue[m.value]; !taken {
-			byValue[m.value] = len(e.values)
-			e.values, e.typ.Variants = append(e.values, m.value), append(e.typ.Variants, core.Variant{Name: m.name.text})
-		}
-		e.variants[m.name.text] = byValue[m.value]
-	}
-	e.family = check.FamilyOf(e.typ, e.name+".")
-	c.enums[e.name] = e
+	return nil
 }
 
-func (f *function) enumType(e *enum) *core.Type {
-	if e.broken != "" {
-		return f.dependOn(e.name, e.broken).TypeOf()
+func (f *function) declaredType(t *typeDecl, e *typeExpr) *core.Type {
+	args := f.resolveAll(e.args)
+	switch {
+	case t == nil || slices.Contains(args, invalid):
+		return invalid
+	case len(args) != len(t.typeParams()):
+		return f.failf(source.CodeArity, e.span, "`%s` takes %s, but has %d", e.text, plural(len(t.typeParams()), "type"), len(args)).TypeOf()
+	case t.enum != nil:
+		return f.enumType(t.enum)
+	case t.delegate != nil:
+		return f.delegateType(t, args, e.span)
+	case len(t.instances) > mostInstances || f.depthOver(args) > source.MaxNesting:
+		return f.failf(source.CodeLimit, e.span, "`%s` is used at more than the limit of %d types, or they nest too deep", e.text, mostInstances).TypeOf()
 	}
-	return e.typ
+	if k := t.instance(args); f.usable(k) {
+		return k.typ
+	}
+	return invalid
 }
 
-func (f *function) member(e *enum, member string, at source.Span) core.Operand {
-	if f.enumType(e) == invalid {
-		return poison
+func (f *function) delegateType(t *typeDecl, args []*core.Type, at source.Span) *core.Type {
+	if t.resolving {
+		return f.fail(refusal(at, "delegates that mention themselves")).TypeOf()
 	}
-	if variant, found := e.variants[member]; found {
-		return core.Const{Type: e.typ, Value: value.Variant(variant)}
+	g := newFunction(setting{unit: t.unit}, t.delegate, 0)
+	g.Role, g.origin, g.typeArgs, t.resolving = core.RoleLocal, g, bind(nil, t.delegate.typeParams, args), true
+	defer func() { t.resolving = false }()
+	if !g.sign() {
+		return f.dependOn(g.unit, g.Name, g.Broken).TypeOf()
 	}
-	return f.fail(withHint(problemf(source.CodeUndefined, at, "`%s` has no member `%s`", e.name, member), suggest(f.compiler, member, e.variants)))
-}
-
-// enumNumber is the I64 value of an enum's member.
-func (f *function) enumNumber(x core.Operand, at source.Span) core.Operand {
-	e := f.enums[x.TypeOf().Name]
-	if e.number == nil {
-		e.number = core.NewFunc("cast", core.RoleLibrary, core.I64)
-		b, member, last := core.NewBuilder(e.number), e.number.NewParam("member", e.typ), len(e.values)-1
-		b.Body(func() {
-			for variant, n := range e.values[:last] {
-				b.If(b.Is(member, variant), nowhere, func() { b.Return(core.IntConst(core.I64, n), nowhere) }, nil)
-			}
-			b.Return(core.IntConst(core.I64, e.values[last]), nowhere)
-		})
+	var types []*core.Type
+	for _, p := range g.params {
+		types = append(types, p.Type)
 	}
-	return f.b.Call(e.number, at, x)
+	return f.compose(funcName, at, append(types, g.returns)...)
 }
 
 // zero is the value of a variable or an element that is given none.
 func (f *function) zero(t *core.Type, at source.Span) core.Operand {
+	k := f.classOf[t]
 	switch {
-	case t.Kind == core.KindArray:
-		return f.b.Op(core.OpMakeSeq, t, at)
 	case isEnum(t):
-		if variant := slices.Index(f.enums[t.Name].values, 0); variant >= 0 {
-			return core.Const{Type: t, Value: value.Variant(variant)}
+		if variant := slices.Index(f.enumOf[t].values, 0); variant >= 0 {
+			return f.enumOf[t].constant(variant)
 		}
-	case !isResult(t):
-		return core.Const{Type: t}
+	case k != nil && k.decl.kind == kindStruct:
+		return f.blank(k)
+	case k != nil, t.Cell:
+		return f.fail(withHint(problemf(source.CodeType, at, "%s would start as null", typeName(t)), "give it a value, or write its type as `?"+spell(t)+"`"))
+	case !isResult(t) && t.Kind != core.KindFunc:
+		return f.anyValue(t)
 	}
 	return f.fail(withHint(problemf(source.CodeType, at, "%s has no zero to start from", typeName(t)), "give it a value"))
+}
+
+// anyValue is some value of type t, and its zero if it has one. The core wants a value on every path, even one that has failed.
+func (f *function) anyValue(t *core.Type) core.Operand {
+	switch k := f.classOf[t]; {
+	case k != nil:
+		return f.someObject(k, t)
+	case t == dec:
+		return decimalZero
+	case isEnum(t):
+		return f.enumOf[t].constant(max(slices.Index(f.enumOf[t].values, 0), 0))
+	case t.Cell:
+		return f.b.NewCell(t, f.anyValue(t.Elem), nowhere)
+	case t.Kind == core.KindArray:
+		return f.b.Op(core.OpMakeSeq, t, nowhere)
+	case isResult(t):
+		return f.b.OpN(core.OpMakeVariant, core.Ok, t, nowhere, f.anyValue(payloadOf(t, core.Ok)))
+	case t.Kind == core.KindFunc:
+		return f.someFunction(t)
+	case t.Kind == core.KindRecord:
+		fields := make([]core.Operand, len(t.Fields))
+		for i, field := range t.Fields {
+			fields[i] = f.anyValue(field.Type)
+		}
+		return f.b.Op(core.OpMakeRecord, t, nowhere, fields...)
+	}
+	return core.Const{Type: t}
 }

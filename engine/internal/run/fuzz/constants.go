@@ -72,7 +72,15 @@ func (c *constants) findSeparators() {
 }
 
 func (c *constants) add(k core.Const) {
+	if abstract := k.Type.Abstract; abstract != nil { // its values are drawn by their parts
+		c.add(core.Const{Type: abstract.Parts, Value: abstract.Split(k.Value)})
+		return
+	}
 	switch k.Type.Kind {
+	case core.KindSum:
+		for i, item := range k.Value.Items() {
+			c.add(core.Const{Type: k.Type.Item(k.Value, i), Value: item})
+		}
 	case core.KindInt:
 		c.ints = addOnce(c.ints, k.Value.N)
 	case core.KindFloat:
