@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -24,26 +25,13 @@ type comparison struct {
 	x, y     value.Value
 }
 
-func comparisonsOf(reached []*vm.Decision) []comparison {
-	const most = 128
-	var found []comparison
-	for _, d := range slices.Backward(reached) {
-		for side, s := range d.Sides {
-			if d.Operands() != nil && s.Distance != vm.Far && len(found) < most {
-				found = append(found, comparison{d, side, s.X, s.Y})
-			}
-		}
-	}
-	return found
-}
-
 // comparisonFor is the goal's own comparison half the time, if it has one. Late ones are likelier than early ones.
 func (s *seed) comparisonFor(t *goal, d *drawer) comparison {
 	own := slices.IndexFunc(s.comparisons, func(c comparison) bool { return c.decision == t.decision && c.side == t.side })
 	if own >= 0 && d.chance(2) {
 		return s.comparisons[own]
 	}
-	return s.comparisons[min(d.IntN(len(s.comparisons)), d.IntN(len(s.comparisons)))]
+	return s.comparisons[max(d.IntN(len(s.comparisons)), d.IntN(len(s.comparisons)))]
 }
 
 // satisfy is false if the input has nothing that could be the comparison's operand.
@@ -59,6 +47,11 @@ func (d *drawer) satisfy(tr *tree, c comparison) (Input, bool) {
 	case isInteger(t):
 		target := d.near(want.N)
 		edit = func(n node, exact bool) (value.Value, bool) { return d.moveInteger(n, have.N, target, exact) }
+		if d.chance(4) {
+			if in, found := d.editOne(tr, func(n node, _ bool) (value.Value, bool) { return d.moveAll(n, have, want) }, true); found {
+				return in, true
+			}
+		}
 	case t.Kind == core.KindFloat:
 		edit = func(n node, exact bool) (value.Value, bool) { return d.moveFloat(n, have.Float(), want.Float(), exact) }
 	case t.Kind == core.KindString:
@@ -80,7 +73,7 @@ func (d *drawer) satisfy(tr *tree, c comparison) (Input, bool) {
 
 // editOne applies edit to the first node that it fits, going round from a random one or from the start.
 func (d *drawer) editOne(tr *tree, edit func(node, bool) (value.Value, bool), exact bool) (Input, bool) {
-	const mostVisited = 256
+	const mostVisited = 512
 	if len(tr.nodes) == 0 {
 		return tr.in, false
 	}
@@ -134,6 +127,29 @@ func (d *drawer) moveInteger(n node, have, want int64, exact bool) (value.Value,
 		return n.t.Encode(text), fits
 	}
 	return n.v, false
+}
+
+// moveAll takes what is asked of one integer in a list to be asked of all: that
+// they differ, if it was found equal to something, or else that they are on the other side of it.
+func (d *drawer) moveAll(n node, have, want value.Value) (value.Value, bool) {
+	if !isList(n.t) || !isInteger(n.t.Elem) || !slices.Contains(n.v.Items(), have) {
+		return n.v, false
+	}
+	items := slices.Clone(n.v.Items())
+	byValue := func(a, b value.Value) int { return cmp.Compare(a.N, b.N) }
+	furthest := slices.MinFunc(items, byValue)
+	if have.N > want.N {
+		furthest = slices.MaxFunc(items, byValue)
+	}
+	shift, step := d.near(want.N)-furthest.N, 1-2*d.Int64N(2)
+	for i := range items {
+		if have == want && i > 0 {
+			items[i] = wrap(n.t.Elem, items[i-1].N+step)
+		} else {
+			items[i] = wrap(n.t.Elem, items[i].N+shift)
+		}
+	}
+	return value.Of(items...), true
 }
 
 // moveInText applies move to one of the numbers in a text: its length, a numeral or a character's code.

@@ -6,20 +6,22 @@ import (
 )
 
 // A deep search is for a claim that has been neither proved nor broken by
-// ordinary drawing. It has three methods:
+// ordinary drawing. It has four methods:
 //
 //   - Long runs, for a loop that goes wrong only after many passes.
 //   - Lazy enumeration of small inputs (lazy.go), for one that is small but special.
+//   - More drawing, of small inputs only.
 //   - Mutation, guided by the comparisons that runs make (guide.go).
 //
-// The last two take turns. The search stops at the first failure, or once a
+// The last three take turns. The search stops at the first failure, or once a
 // stretch of work has brought no run nearer to a branch that none has taken.
 
-// The budgets of a deep search, in steps for each case asked for.
+// The budgets of a deep search, for each case asked for.
 const (
-	deepTurn   = 2_000
-	deepStall  = 60_000
-	deepAtMost = 400_000
+	deepTurn      = 2_000 // steps
+	deepAtMost    = 450_000
+	stallSteps    = 60_000
+	stallAttempts = 8
 )
 
 func (s *search) deepen() {
@@ -27,17 +29,40 @@ func (s *search) deepen() {
 		return
 	}
 	effort, start := int64(s.effort()), s.steps
-	lazy := newLazyEnumerator(s)
-	s.guide.progressAt = start
-	for !s.failed() && s.steps-start < deepAtMost*effort && s.steps-s.guide.progressAt < deepStall*effort {
-		for end := s.steps + deepTurn*effort; s.steps < end && !s.failed(); {
-			s.guide.mutate()
+	turn := func(share int64, method func()) {
+		for end := s.steps + deepTurn*effort/share; s.steps < end && !s.failed(); {
+			method()
 		}
-		for end := s.steps + deepTurn*effort/lazy.rarity(); s.steps < end && !s.failed() && !lazy.done; {
-			lazy.next()
+	}
+	lazy := newLazyEnumerator(s)
+	for s.noteProgress(); !s.failed() && s.steps-start < deepAtMost*effort && !s.stalled(); {
+		turn(1, s.guide.mutate)
+		turn(lazy.rarity(), s.drawSmall)
+		if !lazy.done {
+			turn(lazy.rarity(), lazy.next)
 		}
 	}
 }
+
+func (s *search) noteProgress() { s.progress.steps, s.progress.attempts = s.steps, s.attempts }
+
+func (s *search) stalled() bool {
+	return s.steps-s.progress.steps > stallSteps*int64(s.effort()) && s.attempts-s.progress.attempts > stallAttempts*s.effort()
+}
+
+func (s *search) drawSmall() {
+	d := s.drawer
+	d.begin(scale{scales[d.IntN(2)].bits, 2 + d.IntN(3)})
+	in := d.input()
+	if invalid := s.tryWithin(in, s.smallLimit()); invalid && len(s.fz.domain.atoms) > 0 {
+		s.tryWithin(Input{Args: d.repair(s.fz.domain, in.Args, nil)}, s.smallLimit())
+	}
+}
+
+// smallLimit is the steps allowed to a small input: well above what the cheaper half of all runs took.
+func (s *search) smallLimit() int64 { return leastLimit + 8*s.typical }
+
+const leastLimit = 1000
 
 func (s *search) failed() bool { return len(s.findings.Failures) > 0 }
 

@@ -23,10 +23,14 @@ type drawer struct {
 
 	// These hold for one input. Keeping to one scale and one sign throughout makes
 	// it far likelier that all its parts meet a condition at once.
-	scale    scale
-	floor    int64 // if not negative, no integer drawn afresh is below it
-	fuel     int   // how many more parts it may have
-	sharing  bool  // whether arrays may be aliases
+	scale scale
+	floor int64 // if not negative, no integer drawn afresh is below it
+	fuel  int   // how many more parts it may have
+	// Swarm testing: an input that leaves out some variants, or has only the first
+	// few numbers, is far likelier to hold many of the rest, and to repeat them.
+	omitted  uint64 // a bit for each variant, at a place that depends on its type
+	few      int64  // if not zero, how many integers there are, from 0 up
+	sharing  bool   // whether arrays may be aliases
 	arrays   int
 	integers []int64
 	floats   []float64
@@ -40,6 +44,13 @@ func (fz *Fuzzer) newDrawer(seed uint64) *drawer {
 // begin starts on a new input.
 func (d *drawer) begin(s scale) {
 	d.scale, d.floor, d.fuel = s, d.Int64N(4)-2, 8*s.length
+	d.omitted, d.few = 0, 0
+	if d.chance(2) {
+		d.omitted = d.Uint64()
+	}
+	if s.bits <= scales[1].bits && d.chance(2) {
+		d.few = 2 + d.Int64N(int64(s.length))
+	}
 	d.sharing, d.arrays = d.fz.planned && d.chance(4), 0
 	d.integers, d.floats, d.texts = d.integers[:0], d.floats[:0], d.texts[:0]
 }
@@ -172,14 +183,30 @@ func (d *drawer) fields(fields []core.Field) []value.Value {
 	return items
 }
 
+// anyVariant is rarely one of those that this input leaves out.
+func (d *drawer) anyVariant(t *core.Type) (i int) {
+	const tries = 8
+	for range tries {
+		if i = d.IntN(len(t.Variants)); d.omitted>>((i+11*len(t.Variants)+7*len(t.Name))%64)&1 == 0 {
+			break
+		}
+	}
+	return i
+}
+
 func (d *drawer) variant(t *core.Type) int {
-	ts, i := d.fz.types, d.IntN(len(t.Variants))
+	ts, i := d.fz.types, d.anyVariant(t)
 	if ts.recursive(t) {
 		if d.fuel <= 0 {
+			for range len(t.Variants) {
+				if i = d.anyVariant(t); ts.isBase(t, i) {
+					return i
+				}
+			}
 			return ts.firstVariant(t)
 		}
-		if i == ts.firstVariant(t) && d.fuel > 4 {
-			i = d.IntN(len(t.Variants)) // or half of all lists would be empty
+		if ts.isBase(t, i) && d.fuel > 4 {
+			i = d.anyVariant(t) // or half of all lists would be empty
 		}
 	}
 	for !ts.possible(t, i) {
@@ -214,7 +241,7 @@ func (d *drawer) list(elem *core.Type) []value.Value {
 	}
 	a, b := d.near(pick(d, d.fz.constants.ints)), d.near(pick(d, d.fz.constants.ints))
 	for i := range items {
-		switch plainInteger := isInteger(elem) && elem.Refinement == nil; {
+		switch plainInteger := isInteger(elem) && elem.Refinement == nil && d.few == 0; {
 		case i > 0 && style == 0 && d.fuel > 0:
 			d.fuel -= d.fz.types.size(elem)
 			items[i] = items[0]

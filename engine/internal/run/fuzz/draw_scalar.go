@@ -31,7 +31,9 @@ func (d *drawer) magnitude() uint64 {
 func (d *drawer) withinScale(n int64) bool { return bits.Len64(uint64(max(n, -n))) <= d.scale.bits+2 }
 
 func (d *drawer) integer(t *core.Type) value.Value {
-	t = width(t)
+	if t = width(t); d.few > 0 {
+		return value.Int(d.Int64N(d.few))
+	}
 	switch kind := d.IntN(10); {
 	case kind < 2:
 		if n := d.fromConstants(); d.withinScale(n) && wrap(t, n).N == n {

@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
@@ -9,27 +10,37 @@ import (
 )
 
 // A guide steers mutation by what runs do, as in search-based testing. Each side
-// of each decision is a goal. For one that no run has taken it keeps the input
-// that came closest, and for one that has been taken, the input that took it most
-// often: a check over a list that gets further is nearer to passing.
+// of each decision is a goal, and keeps two inputs:
+//
+//   - The best. While no run has taken that side, it is the one that came closest.
+//     Afterwards it is the one that took it most often, since a check over a list
+//     that gets further is nearer to passing.
+//   - The latest small one that took it, so that mutation wanders among all that do.
+//
+// Work goes to the goals that the fewest runs get to, as in FairFuzz.
 type guide struct {
 	s        *search
 	coverage vm.Coverage
 	goals    []*goal // by twice the decision's ID, plus the side
-	active   []*goal // those that have a seed
-	recent   []*seed // the last few that were a step forward
-	// progressAt is the search's count of steps when a run last took a new branch or came closer to one.
-	progressAt int64
+	active   []*goal // those whose decision some run has made
 }
 
 type goal struct {
 	decision *vm.Decision
 	side     int
-	taken    bool // by a run of a valid input
-	distance uint64
-	hits     int
-	seed     *seed
-	tries    int // mutations since it last improved
+
+	best     *seed
+	distance uint64 // of best
+	hits     int    // of best
+	latest   *seed
+	smallest int64 // the fewest parts of an input that took it
+
+	// varies is whether the input has been seen to matter: a run has differed here from the first.
+	varies bool
+	first  vm.Side
+
+	// wear grows with each run that gets to the goal, and with the work spent on it.
+	wear int64
 }
 
 // A seed is an input that is kept for mutating.
@@ -41,7 +52,8 @@ type seed struct {
 	tree        *tree // once it has been mutated
 }
 
-func newGuide(s *search) *guide { return &guide{s: s} }
+// stepsPerWear is the work on a goal that wears it as much as one run that gets to it.
+const stepsPerWear = 500
 
 func (g *guide) goal(d *vm.Decision, side int) *goal {
 	index := 2*d.ID + side
@@ -57,96 +69,85 @@ func (g *guide) goal(d *vm.Decision, side int) *goal {
 
 // consider takes in the run that the coverage describes.
 func (g *guide) consider(c Case, parts int64) {
-	const stepsPerDecision, mostRecent = 4, 8
+	const stepsPerRun, stepsPerDecision, mostParts, slack = 600, 12, 512, 8
 	if c.Outcome.End == vm.Invalid && c.Outcome.Stop.Frames == nil {
 		return // it was never run
 	}
-	g.s.steps += stepsPerDecision * int64(len(g.coverage.Reached))
+	g.s.steps += stepsPerRun + stepsPerDecision * int64(len(g.coverage.Reached))
+	run := &seed{plan: c.plan, parts: parts, steps: c.Outcome.Steps}
 	finished := c.Outcome.End != vm.Limited
-	var kept *seed
-	forward := false
 	for _, d := range g.coverage.Reached {
-		for side := range d.Sides {
-			target := g.goal(d, side)
-			better, asGood := target.compare(d.Sides[side], parts, finished)
-			target.taken = target.taken || d.Sides[side].Hits > 0
-			if !better && !asGood {
-				continue
+		for i, side := range d.Sides {
+			t := g.goal(d, i)
+			if t.best == nil {
+				t.first = side
 			}
-			if kept == nil {
-				kept = &seed{plan: c.plan, parts: parts, steps: c.Outcome.Steps, comparisons: comparisonsOf(g.coverage.Reached)}
+			t.varies = t.varies || finished && (side.Hits != t.first.Hits || side.Distance != t.first.Distance)
+			if d.Operands() != nil && side.Distance != vm.Far && (t.varies || t.hits == 0) {
+				run.comparisons = append(run.comparisons, comparison{d, i, side.X, side.Y})
 			}
-			if better {
-				g.noteProgress(target, d.Sides[side], parts)
-				forward, target.tries = true, target.tries/2
+			if side.Hits > 0 || t.hits == 0 {
+				t.wear++
 			}
-			target.seed, target.hits, target.distance = kept, d.Sides[side].Hits, d.Sides[side].Distance
+			if side.Hits > 0 && finished && (t.latest == nil || parts <= 2*t.smallest+slack) {
+				t.latest, t.smallest = run, min(parts, cmp.Or(t.smallest, parts))
+			}
+			isFirst := t.best == nil || t.hits == 0 && side.Hits > 0
+			if isFirst || finished && parts <= max(mostParts, t.best.parts) && t.rivalledBy(side, parts) {
+				if isFirst || t.advancedBy(side, parts) {
+					t.wear /= 2
+					g.s.noteProgress()
+				}
+				t.best, t.hits, t.distance = run, side.Hits, side.Distance
+			}
 		}
-	}
-	if forward {
-		g.recent = append(g.recent[max(0, len(g.recent)-mostRecent+1):], kept)
 	}
 }
 
-// compare says whether a run does better for the goal than its seed, or as well with an input no larger.
-func (t *goal) compare(side vm.Side, parts int64, finished bool) (better, asGood bool) {
-	const mostParts = 512
-	switch {
-	case t.seed == nil:
-		return true, false
-	case t.hits == 0 && side.Hits > 0:
-		return true, false
-	case !finished || parts > max(mostParts, t.seed.parts):
-		return false, false
-	case t.hits == 0:
-		return side.Distance < t.distance, side.Distance == t.distance && parts <= t.seed.parts
+// rivalledBy reports whether a run does better for the goal than its best, or as well with an input no larger.
+func (t *goal) rivalledBy(side vm.Side, parts int64) bool {
+	order := cmp.Compare(side.Hits, t.hits)
+	if t.hits == 0 {
+		order = cmp.Compare(t.distance, side.Distance)
 	}
-	return side.Hits > t.hits, side.Hits == t.hits && parts <= t.seed.parts
+	return order > 0 || order == 0 && parts <= t.best.parts
 }
 
-// noteProgress counts what earns a search more time. More hits do only if the input hasn't grown, since that is too easy a way.
-func (g *guide) noteProgress(t *goal, side vm.Side, parts int64) {
-	switch {
-	case t.hits == 0 && side.Hits > 0:
-	case t.hits == 0 && bits.Len64(side.Distance) < bits.Len64(t.distance):
-	case t.hits > 0 && parts <= t.seed.parts:
-	default:
-		return
+// advancedBy reports whether a run earns the search more time. More hits don't if the input has grown, which is too easy a way.
+func (t *goal) advancedBy(side vm.Side, parts int64) bool {
+	if t.hits == 0 {
+		return bits.Len64(side.Distance) < bits.Len64(t.distance)
 	}
-	g.progressAt = g.s.steps
+	return side.Hits > t.hits && parts <= t.best.parts
 }
 
-// choose picks a goal by tournament: the least work spent since it improved, with those not yet taken preferred.
-func (g *guide) choose() *goal {
-	const entrants, preference = 4, 4
-	wear := func(t *goal) int {
-		if t.hits == 0 {
-			return t.tries
+// choose holds a tournament among the goals' seeds, for the least wear after one more run.
+func (g *guide) choose() (winner *goal, parent *seed) {
+	const entrants = 12
+	d := g.s.drawer
+	var least int64
+	for range entrants {
+		t := pick(d, g.active)
+		s := t.best
+		if t.latest != nil && !d.chance(3) {
+			s = t.latest
 		}
-		return preference * (t.tries + 1)
-	}
-	best := pick(g.s.drawer, g.active)
-	for range entrants - 1 {
-		if other := pick(g.s.drawer, g.active); wear(other) < wear(best) {
-			best = other
+		if wear := t.wear + s.steps/stepsPerWear; winner == nil || wear < least {
+			winner, parent, least = t, s, wear
 		}
 	}
-	return best
+	return winner, parent
 }
 
 // mutate tries one input that is made from a seed, or now and then a fresh one.
 func (g *guide) mutate() {
 	s, d := g.s, g.s.drawer
 	d.begin(scales[min(d.IntN(len(scales)), d.IntN(len(scales)), d.IntN(len(scales)))])
-	if len(g.active) == 0 || d.chance(12) {
+	if len(g.active) == 0 || d.chance(16) {
 		s.tryOrRepair(d.input(), nil)
 		return
 	}
-	target := g.choose()
-	parent := target.seed
-	if d.chance(4) {
-		parent = pick(d, g.recent)
-	}
+	target, parent := g.choose()
 	if parent.tree == nil {
 		parent.tree = s.fz.dissect(parent.plan)
 	}
@@ -155,15 +156,14 @@ func (g *guide) mutate() {
 		in, changed = d.satisfy(parent.tree, parent.comparisonFor(target, d))
 	}
 	if !changed {
-		in, _ = d.mutateTree(parent.tree, []Input{parent.plan, pick(d, g.active).seed.plan})
+		in, _ = d.mutateTree(parent.tree, []Input{parent.plan, pick(d, g.active).best.plan})
 	}
-	for d.chance(4) {
+	for d.chance(3) {
 		in, _ = d.mutate([]Input{in})
 	}
 	before := s.steps
-	s.tryWithin(in, min(trialSteps+4*parent.steps, LongSteps/10))
-	const stepsPerTry = 2000
-	target.tries += 1 + int((s.steps-before)/stepsPerTry)
+	s.tryWithin(in, min(leastLimit+4*parent.steps, LongSteps/10))
+	target.wear += 1 + (s.steps-before)/stepsPerWear
 }
 
 // A Branch is one way for a condition of the reader's to come out.
@@ -176,7 +176,7 @@ type Branch struct {
 func (g *guide) unreached() []Branch {
 	taken := map[Branch]bool{}
 	for _, t := range g.active {
-		if branch, ok := t.decision.Stmt.(*core.If); ok && t.taken {
+		if branch, ok := t.decision.Stmt.(*core.If); ok && t.hits > 0 {
 			taken[Branch{branch.Span, t.side == 1}] = true
 		}
 	}

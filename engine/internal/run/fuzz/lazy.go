@@ -48,9 +48,9 @@ func newLazyEnumerator(s *search) *lazyEnumerator {
 	return e
 }
 
-// rarity is how many times less work than mutation enumeration is worth.
+// rarity is how many times less work than mutation small inputs are worth. It pays only where there are many, and each is cheap.
 func (e *lazyEnumerator) rarity() int64 {
-	if e.structured {
+	if e.structured && e.s.typical < trialSteps {
 		return 1
 	}
 	return 8
@@ -163,7 +163,7 @@ func (e *lazyEnumerator) choose(h *hole, choice int) {
 func (e *lazyEnumerator) next() {
 	const overhead = 100
 	s := e.s
-	outcome := s.fz.call(e.args, nil, vm.Options{Limits: vm.Limits{Steps: s.stepLimit()}, Demand: &e.demand}, nil)
+	outcome := s.fz.call(e.args, nil, vm.Options{Limits: vm.Limits{Steps: s.smallLimit()}, Demand: &e.demand}, nil)
 	s.steps += cost(outcome) + overhead
 	if outcome.End == vm.Failed {
 		s.record(s.run(s.fz.planOf(e.input()), vm.CaseLimits.Steps, nil))

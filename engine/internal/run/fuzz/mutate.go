@@ -27,6 +27,9 @@ func (d *drawer) mutateTree(tr *tree, inputs []Input) (Input, path) {
 	for parent := tr.nodes[i].parent; parent >= 0 && d.chance(3); parent = tr.nodes[i].parent {
 		i = parent // or a long list would hardly ever be picked itself
 	}
+	if parent := tr.nodes[i].parent; parent >= 0 && isList(tr.nodes[parent].t) && len(tr.nodes[parent].v.Items()) > longList && d.chance(2) {
+		return d.fz.set(tr.in, tr.path(parent), d.refill(tr.nodes[parent])), tr.path(parent)
+	}
 	if len(tr.nodes) > 1 && isInteger(tr.nodes[i].t) {
 		switch d.IntN(6) {
 		case 0:
@@ -43,6 +46,26 @@ func (d *drawer) mutateTree(tr *tree, inputs []Input) (Input, path) {
 		return d.fz.set(tr.in, p, d.restructure(tr, i)), nil
 	}
 	return d.fz.set(tr.in, p, d.changed(tr.nodes[i].t, tr.nodes[i].v)), p
+}
+
+// longList is the length from which one element at a time is too slow a way to change a list.
+const longList = 16
+
+// refill is a list of the same length, whose elements repeat a few or, for integers, all differ.
+func (d *drawer) refill(list node) value.Value {
+	items, elem := slices.Clone(list.v.Items()), list.t.Elem
+	period, step := 1+d.IntN(4), d.Int64N(3)-1
+	for i := range items {
+		switch {
+		case i > 0 && step != 0 && isInteger(elem):
+			items[i] = wrap(elem, items[i-1].N+step)
+		case i >= period:
+			items[i] = items[i-period]
+		case d.chance(2):
+			items[i] = d.value(elem)
+		}
+	}
+	return value.Of(items...)
 }
 
 // restructure is a value for node i, of a recursive type, that keeps some of what it holds.
@@ -134,7 +157,7 @@ func (d *drawer) extrapolate(tr *tree, from, to Input) Input {
 // changed is a value of t that is related to v, or else new.
 func (d *drawer) changed(t *core.Type, v value.Value) value.Value {
 	switch {
-	case d.chance(3):
+	case d.chance(3), isInteger(t) && d.few > 0:
 	case t.Kind == core.KindOpaque && wrap(t, v.N) != v:
 	case isInteger(t):
 		return wrap(t, v.N+d.step())

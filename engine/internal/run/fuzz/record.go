@@ -65,6 +65,13 @@ func (s *search) recordInvalid(c Case) {
 // if there are others, or growth would feed on itself.
 func (s *search) keep(c Case, parts int64) {
 	const bulky, enough = 96, 16
+	if step := 1 + s.typical/8; s.ended == 0 {
+		s.typical = c.Outcome.Steps
+	} else if c.Outcome.Steps > s.typical {
+		s.typical += step
+	} else {
+		s.typical -= step
+	}
 	if c.Outcome.Steps > trialSteps {
 		s.long++
 	}

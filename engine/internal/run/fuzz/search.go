@@ -85,11 +85,16 @@ type search struct {
 
 	steps, fullRunCost   int64 // spent in all, and on second chances
 	attempts             int
-	clean, ended         int // distinct runs that returned, with no cap; and that returned or failed
-	long                 int // those of ended that took more than a trial allows
-	lastClean, lastValid int // the attempts that gave them
-	asks                 int
-	readOutside          bool
+	clean, ended         int   // distinct runs that returned, with no cap; and that returned or failed
+	long                 int   // those of ended that took more than a trial allows
+	lastClean, lastValid int   // the attempts that gave them
+	typical              int64 // about the median steps of a run that ends
+	progress             struct {
+		steps    int64
+		attempts int
+	} // when a run last took a new branch or came closer to one
+	asks        int
+	readOutside bool
 }
 
 // Search runs the function on many inputs. The same options give the same findings.
@@ -101,7 +106,7 @@ func (fz *Fuzzer) Search(options Options) Findings {
 	s := &search{fz: fz, options: options, drawer: fz.newDrawer(options.Seed), seen: map[uint64]bool{}}
 	s.drawer.begin(scales[1])
 	if options.Deep {
-		s.guide = newGuide(s)
+		s.guide = &guide{s: s}
 	}
 	for _, start := range options.Starts {
 		s.record(s.run(fz.planOf(start), vm.CaseLimits.Steps, nil))

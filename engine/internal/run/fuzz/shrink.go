@@ -12,8 +12,8 @@ import (
 const (
 	shrinkAttempts = 12_000
 	shrinkSteps    = 5_000_000
-	// runsOfALongFailure is enough to bisect the count of a long loop.
-	runsOfALongFailure = 80
+	// runsOfALongFailure raises the budget for a failure that takes long to get to.
+	runsOfALongFailure = 400
 )
 
 type shrinker struct {
@@ -131,6 +131,12 @@ func (s *shrinker) dropRuns(count int, drop func(from, to int) bool) bool {
 			if drop(to-size, to) {
 				return true
 			}
+		}
+	}
+	// A pair that must go together, such as two brackets, may lie across those runs.
+	for to := count - 1; to >= 2 && !s.spent(); to -= 2 {
+		if drop(to-2, to) {
+			return true
 		}
 	}
 	return false

@@ -3,8 +3,8 @@ package fuzz
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
@@ -198,6 +198,9 @@ func (s *shrinker) lowerText(t *core.Type, text string, try offer) {
 	if plain := strings.Repeat("a", len(text)); text == plain || try(t.Encode(plain)) {
 		return
 	}
+	if try(t.Encode(strings.ToLower(text))) || lowerNumerals(t, text, try) {
+		return
+	}
 	letters := []rune(text)
 	for i := 0; i < len(letters) && !s.spent(); i++ {
 		for _, plainer := range plainerThan(letters[i]) {
@@ -212,12 +215,28 @@ func (s *shrinker) lowerText(t *core.Type, text string, try offer) {
 	}
 }
 
+// lowerNumerals lowers the first number written in text that can be.
+func lowerNumerals(t *core.Type, text string, try offer) (lowered bool) {
+	parts := tokens(text)
+	for i, part := range parts {
+		if n, err := strconv.ParseUint(part, 10, 64); err == nil && !lowered {
+			descend(n, func(smaller uint64) bool {
+				before, after := strings.Join(parts[:i], ""), strings.Join(parts[i+1:], "")
+				works := try(t.Encode(before+strconv.FormatUint(smaller, 10)+after)) || try(t.Encode(before+sameWidth(part, int64(smaller))+after))
+				lowered = lowered || works
+				return works
+			})
+		}
+	}
+	return lowered
+}
+
 // plainerThan lists what may stand in for r: the first few of each class of
 // letters, and for a wide one, as many plain ones as it has bytes.
 func plainerThan(r rune) []string {
 	var plainer []string
-	for _, letter := range "abcAB0123456789 é" {
-		if letterRank(letter) < letterRank(r) && (!unicode.IsDigit(letter) || letter <= '2' || unicode.IsDigit(r)) {
+	for _, letter := range "abcAB012 é" {
+		if letterRank(letter) < letterRank(r) {
 			plainer = append(plainer, string(letter))
 		}
 	}

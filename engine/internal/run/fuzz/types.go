@@ -114,13 +114,18 @@ func (ts *types) recursive(t *core.Type) bool {
 	return cyclic
 }
 
-// firstVariant is the earliest variant that has a value and doesn't recurse or,
+// isBase reports whether variant i of the sum t has a value, and doesn't recurse.
+func (ts *types) isBase(t *core.Type, i int) bool {
+	recurses := func(field core.Field) bool { return ts.recursive(t) && ts.recursive(field.Type) }
+	return ts.possible(t, i) && !slices.ContainsFunc(t.Variants[i].Fields, recurses)
+}
+
+// firstVariant is the earliest base variant or,
 // if all recurse, the smallest.
 func (ts *types) firstVariant(t *core.Type) int {
 	smallest := 0
 	for i, variant := range t.Variants {
-		recurses := func(field core.Field) bool { return ts.recursive(t) && ts.recursive(field.Type) }
-		if ts.possible(t, i) && !slices.ContainsFunc(variant.Fields, recurses) {
+		if ts.isBase(t, i) {
 			return i
 		}
 		if ts.fieldsSize(variant.Fields) < ts.fieldsSize(t.Variants[smallest].Fields) {

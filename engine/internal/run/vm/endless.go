@@ -24,7 +24,7 @@ type cycleFinder struct {
 
 	call    state
 	callee  *function
-	callTop int // the frame that made that call
+	callTop int // the frame that made that call. No shallower call takes its place
 }
 
 // A point is an instruction in a frame.
@@ -37,17 +37,19 @@ type point struct {
 const (
 	firstWindow  = 512
 	windowGrowth = 4
+	// leastDepth spares most runs the cost of watching calls. An endless recursion soon gets deeper.
+	leastDepth = 12
 )
 
 func (f *cycleFinder) schedule(start int64) {
 	const short = 1 << 15
 	f.start, f.end = start, start+min(start, short+start/128)
-	f.work = 4 * (f.end - f.start)
+	f.work = 2 * (f.end - f.start)
 	f.forget()
 }
 
 // forget drops what was written down, as after an effect.
-func (f *cycleFinder) forget() { f.loopAt.fn, f.callee = nil, nil }
+func (f *cycleFinder) forget() { f.loopAt.fn, f.callee, f.callTop = nil, nil, leastDepth }
 
 // pause is the count of steps left at which dispatch must stop at loops and calls.
 func (m *Machine) pause() int64 {
@@ -128,7 +130,7 @@ func (m *Machine) watchCall(t *task, fn *function, args, captures []value.Value)
 		}
 	}
 	switch {
-	case fn.source.Endless == nil:
+	case fn.source.Endless == nil, t.top < f.callTop:
 	case f.callee == nil:
 		f.callee, f.callTop = fn, t.top
 		f.call.write(&f.work, read)
@@ -240,7 +242,7 @@ func (s *state) value(v value.Value) {
 
 // head takes in v but for its items, which it leaves pending.
 func (s *state) head(v value.Value) {
-	const noObject, newObject, objectWork = -1, -2, 8
+	const noObject, newObject, objectWork = -1, -2, 16
 	s.word(v.N)
 	if v.Ref == nil {
 		s.word(noObject)
