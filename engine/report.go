@@ -17,6 +17,7 @@ type (
 	Status         = report.Status         // a verdict on a function or an obligation
 	Function       = report.Function       // the verdict on one function
 	Runs           = report.Runs           // how the fuzzer's inputs ended
+	Branch         = report.Branch         // a branch that no test took
 	Obligation     = report.Obligation     // one place where a run could fail
 	Edit           = report.Edit           // a suggestion that an editor can apply
 	Change         = report.Change         // one replacement of an Edit

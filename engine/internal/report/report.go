@@ -98,6 +98,15 @@ type Runs struct {
 	Exited     int  `json:"exited"`
 	Limited    int  `json:"limited"`    // out of steps, memory, output or call depth
 	Exhaustive bool `json:"exhaustive"` // whether every valid input was among them
+	// Unreached lists the branches that no test took.
+	Unreached []Branch `json:"unreached,omitempty"`
+}
+
+// A Branch is one way for a condition, or a pattern's match, to come out.
+type Branch struct {
+	Range
+	Condition string `json:"condition"`
+	When      bool   `json:"when"`
 }
 
 // An Obligation is one place where a run could fail.
@@ -142,9 +151,16 @@ type Counterexample struct {
 	Events    []Event    `json:"events,omitempty"` // what the run read from outside, in order
 	Tape      string     `json:"tape,omitempty"`   // those events, for RunOptions.Tape
 	Violation Violation  `json:"violation"`
+
+	Changed   []Argument `json:"changed,omitempty"`   // the final values of the parameters that the call changed
+	Witnesses []Argument `json:"witnesses,omitempty"` // the values that decided the false condition's quantifiers
+	// When and Locals are for an invariant, an assertion or a loop that doesn't end, in the function that it is in.
+	When    string     `json:"when,omitempty"` // such as "on entry to the loop" or "in pass 3 of the loop"
+	Locals  []Argument `json:"locals,omitempty"`
+	Skipped []string   `json:"skipped,omitempty"` // calls of unknown code that the run passed over
 }
 
-// An Argument is a parameter's value.
+// An Argument is a parameter's value, or another variable's.
 type Argument struct {
 	Name  string `json:"name"`
 	Value string `json:"value"`

@@ -120,7 +120,12 @@ type Particular struct {
 // Particulars tells the run of an obligation's counterexample, apart from its call and the Failure.
 func Particulars(o Obligation) []Particular {
 	c, v := o.Counterexample, o.Counterexample.Violation
-	facts := []Particular{{Label: "reading", Text: Readings(c.Events), Early: true}, {Label: "returns", Text: c.Result, Early: true}}
+	facts := []Particular{
+		{Label: "reading", Text: Readings(c.Events), Early: true},
+		{Label: "skipping", Text: strings.Join(c.Skipped, ", "), Early: true},
+		{Label: "returns", Text: c.Result, Early: true},
+		{Label: "leaves", Text: Pairs(c.Changed), Early: true},
+	}
 	switch {
 	case o.Kind == "call":
 		facts = append(facts, Particular{Label: "because", Text: v.Message + ": " + v.Condition, At: &v.Range})
@@ -134,5 +139,6 @@ func Particulars(o Obligation) []Particular {
 		}
 		facts = append(facts, Particular{Label: "in", Text: call}, Particular{Label: "route", Text: Chain(v.Route)})
 	}
+	facts = append(facts, Particular{Label: "for", Text: Pairs(c.Witnesses)}, Particular{Label: "when", Text: c.When}, Particular{Label: "with", Text: Pairs(c.Locals)})
 	return slices.DeleteFunc(facts, func(p Particular) bool { return p.Text == "" })
 }

@@ -129,6 +129,9 @@ func (g *Graph) traitsOf(s core.Stmt) Traits {
 	}
 	switch s := s.(type) {
 	case *core.Call:
+		if s.Func == nil && s.Closure.TypeOf().Pure {
+			return Fails | CallsValue
+		}
 		if s.Func == nil {
 			return Fails | Impure | WritesArrays | CallsValue
 		}

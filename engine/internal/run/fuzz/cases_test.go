@@ -133,16 +133,24 @@ func eachVerdict(t *testing.T, dir string, check func(*testing.T, subject, casef
 //	refuted A; B   the shrunk failures are just these, simplest first
 //	overflows A    the shrunk witness of an overflow
 //	unfinished A        the shrunk witness of an endless run
+//	deep A         as refuted, of a deep search
+//	misses TEXT    the branches that a deep search never takes
 //	covers         it gets all its cases, and none fails
 //	counts TEXT    the search's counts, as the function counts writes them
 func TestCases(t *testing.T) {
 	eachVerdict(t, "testdata", func(t *testing.T, s subject, verdict casefile.Verdict) {
 		for seed := range uint64(seeds) {
-			findings := s.Search(fuzz.Options{Seed: seed})
+			findings := s.Search(fuzz.Options{Seed: seed, Deep: verdict.Label == "deep" || verdict.Label == "misses"})
 			var got string
 			switch verdict.Label {
-			case "refuted":
+			case "refuted", "deep":
 				got = strings.Join(s.counterexamples(findings), "; ")
+			case "misses":
+				var missed []string
+				for _, branch := range findings.Unreached {
+					missed = append(missed, fmt.Sprint(s.program.Files.Excerpt(branch.Span), " ", branch.When))
+				}
+				got = strings.Join(missed, "; ")
 			case "overflows":
 				got = s.witness(findings.Overflow, func(o vm.Outcome) bool { return o.End == vm.Overflowed || o.Wrapped != nil })
 			case "unfinished":

@@ -113,7 +113,7 @@ func (d *drawer) refined(t *core.Type, v value.Value) value.Value {
 	const tries, costly = 8, 1000
 	for range tries {
 		v = d.repair(d.fz.types.refinement(t), []value.Value{v}, nil)[0]
-		if holds, steps := d.fz.satisfies(t, d.fz.types.build(t, v)); holds || steps > costly {
+		if unmet, steps := d.fz.unmet(t, d.fz.types.build(t, v)); unmet == nil || steps > costly {
 			break
 		}
 		v = d.unrefined(t)

@@ -160,7 +160,8 @@ func (fz *Fuzzer) withFailure(failures []Case, c Case) []Case {
 // breaksRefinement reports whether an argument does, and then makes the outcome say so.
 func (fz *Fuzzer) breaksRefinement(args []value.Value, outcome *vm.Outcome) bool {
 	for i, param := range fz.f.Params {
-		if t := fz.unmet(param.Type, args[i], &outcome.Steps); t != nil {
+		t, steps := fz.unmet(param.Type, args[i])
+		if outcome.Steps += steps; t != nil {
 			outcome.End = vm.Invalid
 			outcome.Stop = &vm.Stop{Span: t.Refinement.Span, Message: "an argument is not a valid " + t.Name}
 			return true
@@ -169,39 +170,12 @@ func (fz *Fuzzer) breaksRefinement(args []value.Value, outcome *vm.Outcome) bool
 	return false
 }
 
-// unmet finds a type whose refinement some part of v doesn't meet, and adds the steps that it takes.
-func (fz *Fuzzer) unmet(t *core.Type, v value.Value, steps *int64) *core.Type {
-	seen := map[*value.Object]bool{}
-	for pending := []node{{t: t, v: v}}; len(pending) > 0; pending = pending[1:] {
-		n := pending[0]
-		if n.t.Refinement != nil {
-			holds, taken := fz.satisfies(n.t, n.v)
-			if *steps += taken; !holds {
-				return n.t
-			}
-		}
-		if n.t.Kind == core.KindArray {
-			if seen[n.v.Ref] {
-				continue
-			}
-			seen[n.v.Ref] = true
-		}
-		for i, item := range n.v.Items() {
-			if part := partType(n.t, n.v, i); part != nil {
-				pending = append(pending, node{t: part, v: item})
-			}
-		}
-	}
-	return nil
-}
-
-// satisfies runs t's refinement on v.
-func (fz *Fuzzer) satisfies(t *core.Type, v value.Value) (holds bool, steps int64) {
+// unmet is vm.Machine.Unmet, on a machine that is free.
+func (fz *Fuzzer) unmet(t *core.Type, v value.Value) (*core.Type, int64) {
 	if fz.checker == nil {
 		fz.checker = vm.New(fz.machine.Program())
 	}
-	outcome := fz.checker.Call(t.Refinement, []value.Value{v}, vm.Options{Limits: vm.CaseLimits})
-	return outcome.End == vm.Returned && outcome.Value.Bool(), outcome.Steps
+	return fz.checker.Unmet(t, v, vm.CaseLimits)
 }
 
 // simplestInput is false if a parameter's type has no values.

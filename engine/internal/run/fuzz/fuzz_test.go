@@ -14,6 +14,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
+	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
 const samples = `
@@ -241,5 +242,60 @@ func TestLargeFunctions(t *testing.T) {
 		if got := s.counterexamples(s.Search(fuzz.Options{})); !slices.Equal(got, []string{test.want}) {
 			t.Errorf("%s: got %.200q, want %s", name, got, test.want)
 		}
+	}
+}
+
+func TestEveryRunIsJudged(t *testing.T) {
+	const text = `§M{m1:Wages}
+  §F{f1:Pay:pub} (i32:weeks) -> i32
+    §Q (>= weeks 0)
+    §S (>= result 0)
+    §B{~sum:i32} 0
+    §L{l1:w:1:weeks:1}
+      §ASSIGN sum (+ sum 150000)
+    §R sum
+`
+	s := subjectOf(t, compile(t, "wages.calr", text), "Pay")
+	wraps := func(o vm.Outcome) bool { return o.Wrapped != nil }
+	witness := s.Run(s.input(t, "2000000000"))
+	if witness.Outcome.End != vm.Limited || !wraps(witness.Outcome) || len(s.Failures()) > 0 {
+		t.Fatalf("the input was meant to wrap and go on: %+v", witness.Outcome)
+	}
+	s.ShrinkOverflow(witness, wraps)
+	if failures := s.Failures(); len(failures) != 1 || s.show(failures[0].Input) != "Pay(14317)" {
+		t.Errorf("got %+v", failures)
+	}
+}
+
+// An even is a library type that holds twice the number that it is made from.
+var even = &core.Type{Kind: core.KindInt, Bits: 64, Signed: true, Abstract: &core.Abstract{
+	Parts: core.I8, Open: "twice(", Close: ")",
+	Make:  func(parts value.Value) value.Value { return value.Int(2 * parts.N) },
+	Split: func(v value.Value) value.Value { return value.Int(int64(int8(v.N / 2))) },
+}}
+
+func TestLibraryValuesAreWellFormed(t *testing.T) {
+	at := source.Span{Start: 1, End: 2}
+	f := core.NewFunc("f", core.RoleDeclared, core.Unit)
+	cell, b := f.NewParam("cell", core.CellOf(even)), core.NewBuilder(f)
+	b.Body(func() {
+		n, number := b.Load(cell, at), func(n int64) core.Const { return core.IntConst(core.I64, n) }
+		for _, holds := range []*core.Var{
+			b.Op(core.OpEq, core.Bool, at, b.Divide(core.OpRem, n, number(2), "", at), number(0)),
+			b.Op(core.OpLt, core.Bool, at, n, number(7)),
+		} {
+			b.Check(holds, &core.Site{Kind: core.SiteAssert, Span: at})
+		}
+	})
+	program := &core.Program{Funcs: []*core.Func{f}, Notation: &core.Notation{}}
+	program.Link()
+	s := subjectOf(t, program, "f")
+	for _, illFormed := range []value.Value{value.Of(), value.Of(value.Int(3), value.Int(9))} {
+		if c := s.Run(fuzz.Input{Args: []value.Value{illFormed}}); c.Outcome.End != vm.Returned {
+			t.Errorf("%s %v", s.show(c.Input), c.Outcome.End)
+		}
+	}
+	if got := s.counterexamples(s.Search(fuzz.Options{})); !slices.Equal(got, []string{"f(twice(4))"}) {
+		t.Errorf("got %v", got)
 	}
 }

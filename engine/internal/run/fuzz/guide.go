@@ -73,7 +73,7 @@ func (g *guide) consider(c Case, parts int64) {
 	if c.Outcome.End == vm.Invalid && c.Outcome.Stop.Frames == nil {
 		return // it was never run
 	}
-	g.s.steps += stepsPerRun + stepsPerDecision * int64(len(g.coverage.Reached))
+	g.s.steps += stepsPerRun + stepsPerDecision*int64(len(g.coverage.Reached))
 	run := &seed{plan: c.plan, parts: parts, steps: c.Outcome.Steps}
 	finished := c.Outcome.End != vm.Limited
 	for _, d := range g.coverage.Reached {

@@ -52,8 +52,10 @@ func (h *host) Perform(r tape.Request) (value.Value, error) {
 	default:
 		answer = value.Value{}
 	}
-	if r.Kind == core.EffectAny && r.Type().Contains(isRefined) && h.fz.unmet(r.Type(), answer, new(int64)) != nil {
-		return answer, r.NotPerformed()
+	if r.Kind == core.EffectAny && r.Type().Contains(isRefined) {
+		if unmet, _ := h.fz.unmet(r.Type(), answer); unmet != nil {
+			return answer, r.NotPerformed()
+		}
 	}
 	h.history.Note(r, answer)
 	h.read = append(h.read, r.Event(answer))

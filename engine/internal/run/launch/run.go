@@ -153,39 +153,12 @@ func (u *Runner) readCall(text string, s *start) bool {
 		return false
 	}
 	for i, param := range s.call.Params {
-		if t := u.brokenRefinement(param.Type, s.args[i]); t != nil {
+		if t, _ := u.Machine().Unmet(param.Type, s.args[i], testLimits); t != nil {
 			u.Refuse(compile.CodeCall, "", "can't run the call: `%s` holds a value that is not a valid `%s`", param.Name, t.Name)
 			return false
 		}
 	}
 	return true
-}
-
-// brokenRefinement is the type of a part of v that no program could have made, or nil.
-func (u *Runner) brokenRefinement(t *core.Type, v value.Value) *core.Type {
-	type part struct {
-		t *core.Type
-		v value.Value
-	}
-	for pending := []part{{t, v}}; len(pending) > 0; pending = pending[1:] {
-		t, v := pending[0].t, pending[0].v
-		if t.Refinement != nil {
-			if outcome := u.Machine().Call(t.Refinement, []value.Value{v}, vm.Options{Limits: testLimits}); outcome.End != vm.Returned || !outcome.Value.Bool() {
-				return t
-			}
-		}
-		for i, item := range v.Items() {
-			switch t.Kind {
-			case core.KindSeq, core.KindArray:
-				pending = append(pending, part{t.Elem, item})
-			case core.KindRecord:
-				pending = append(pending, part{t.Fields[i].Type, item})
-			case core.KindSum:
-				pending = append(pending, part{t.Variants[v.N].Fields[i].Type, item})
-			}
-		}
-	}
-	return nil
 }
 
 func (u *Runner) conclude(s *start, outcome vm.Outcome) *Run {

@@ -72,6 +72,10 @@ func cause(outcome vm.Outcome) (kind, message string) {
 		return string(core.SiteFault), stop.Message
 	case site == nil:
 		return "overflow", "integer overflow"
+	case stop.Endless:
+		return string(site.Kind), "the run never ends: " + stop.Message
+	case site.Kind == core.SiteTermination:
+		return string(site.Kind), "the measure must fall: " + stop.Message
 	}
 	kind, message = string(site.Kind), clauseFailures[site.Kind]
 	switch {

@@ -77,3 +77,31 @@ func copyChannel(v value.Value) value.Value {
 	}
 	return newChannel(1)
 }
+
+// Unmet finds a type whose refinement some part of v doesn't meet, or nil, and counts the steps that takes.
+func (m *Machine) Unmet(t *core.Type, v value.Value, limits Limits) (unmet *core.Type, steps int64) {
+	type part struct {
+		t *core.Type
+		v value.Value
+	}
+	seen := map[*value.Object]bool{}
+	for pending := []part{{t, v}}; len(pending) > 0; pending = pending[1:] {
+		t, v := pending[0].t, pending[0].v
+		if t.Refinement != nil {
+			outcome := m.Call(t.Refinement, []value.Value{v}, Options{Limits: limits})
+			if steps += outcome.Steps; outcome.End != Returned || !outcome.Value.Bool() {
+				return t, steps
+			}
+		}
+		if seen[v.Ref] || t.Kind == core.KindFunc && v.N != value.ConstantFunc {
+			continue
+		}
+		if isArray(t) {
+			seen[v.Ref] = v.Ref != nil
+		}
+		for i, item := range v.Items() {
+			pending = append(pending, part{t.Item(v, i), item})
+		}
+	}
+	return nil, steps
+}

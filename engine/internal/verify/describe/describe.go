@@ -53,6 +53,9 @@ func Function(unit *compile.Unit, result verify.Result) *Description {
 		d.Runs = &report.Runs{Clean: n.Clean, Invalid: n.Invalid, Overflowed: n.Overflowed, Exited: n.Exited, Limited: n.Limited, Exhaustive: n.Exhaustive}
 		if result.Status == report.Tested {
 			d.Cases = n.Clean
+			for _, b := range n.Unreached {
+				d.Runs.Unreached = append(d.Runs.Unreached, report.Branch{Range: d.Range(b.Span), Condition: d.Excerpt(b.Span), When: b.When})
+			}
 		}
 	}
 	return d.Description
@@ -96,6 +99,7 @@ func (d describer) counterexample(run *fuzz.Case, byProver bool) *report.Counter
 	if result := run.Outcome.Stop.EntryResult; result != nil && d.f.Result.Type.Kind != core.KindUnit {
 		c.Result = d.Show(d.f.Result.Type, *result)
 	}
+	d.addDetails(c, run)
 	if byProver {
 		c.FoundBy = "prover"
 	}

@@ -142,6 +142,7 @@ export interface Runs {
   exited: number;
   limited: number;
   exhaustive: boolean;
+  unreached?: Branch[];
 }
 
 export interface Obligation extends Range {
@@ -236,6 +237,11 @@ export interface Survivor extends Range, Difference {
   status: Status;
 }
 
+export interface Branch extends Range {
+  condition: string;
+  when: boolean;
+}
+
 export interface Counterexample {
   call: string;
   args: Argument[];
@@ -244,6 +250,11 @@ export interface Counterexample {
   events?: RecordedEvent[];
   tape?: string;
   violation: Violation;
+  changed?: Argument[];
+  witnesses?: Argument[];
+  when?: string;
+  locals?: Argument[];
+  skipped?: string[];
 }
 
 export interface Edit {

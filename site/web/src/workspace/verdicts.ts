@@ -2,7 +2,7 @@
 
 import { button, type Child, code, element, message } from "../dom";
 import type { Heading } from "../engine/operations";
-import type { Counterexample, Edit, FunctionReport, Obligation, Test, Warning } from "../engine/report";
+import type { Argument, Counterexample, Edit, FunctionReport, Obligation, Test, Warning } from "../engine/report";
 import { verdictLabel } from "../engine/wording";
 import { aside, eventList, type GoTo, lineLink, row, stepButton, violationRows } from "./details";
 import { type ProofContext, whyView } from "./proof";
@@ -42,6 +42,16 @@ export function functionView(context: PanelContext, f: FunctionReport): HTMLElem
     f.obligations.map((o) =>
       o.counterexample ? counterexampleView(context, o, o.counterexample) : nextStepView(context, o),
     ),
+    f.runs?.unreached?.map((branch) =>
+      element(
+        "p",
+        { class: "reason" },
+        "No test made ",
+        code(branch.condition),
+        ` ${branch.when} `,
+        lineLink(goTo, branch),
+      ),
+    ),
     f.warnings.map((warning) => warningView(context, warning)),
     f.invariants?.map((invariant) =>
       element(
@@ -76,11 +86,20 @@ function counterexampleView(context: PanelContext, o: Obligation, c: Counterexam
     { class: "counterexample" },
     row("Call", call, " ", actions),
     c.events && row("Reading", eventList(context.goTo, c.events)),
+    c.skipped && row("Skipping", code(c.skipped.join(", "))),
     c.result && row("Returns", code(c.result)),
+    valuesRow("Leaves", c.changed),
     violationRows(context.goTo, c.violation, true),
+    valuesRow("For", c.witnesses),
+    c.when && row("When", c.when),
+    valuesRow("Locals", c.locals),
     o.suggestion && row("Hint", "If the code is right and this input is not, require ", code(o.suggestion)),
     o.edits && row("Edits", editButtons(context, o.edits)),
   );
+}
+
+function valuesRow(label: string, values: Argument[] | undefined): Child {
+  return values && row(label, code(values.map(({ name, value }) => `${name} = ${value}`).join(", ")));
 }
 
 /** What would finish a proof that stopped. */

@@ -64,6 +64,7 @@ func (r fileReport) function(f engine.Function) {
 	r.note("assuming", f.Assumes)
 	if f.Status == engine.Tested || f.Status == engine.Unknown {
 		r.note("runs", runs(f.Runs))
+		r.unreached(f.Runs)
 	}
 	r.explanation(f.Why)
 	if r.explain {
@@ -213,6 +214,19 @@ func runs(r *engine.Runs) string {
 		text += "; that is every valid input"
 	}
 	return text
+}
+
+func (r fileReport) unreached(runs *engine.Runs) {
+	const most = 6
+	if runs == nil {
+		return
+	}
+	for _, b := range runs.Unreached[:min(most, len(runs.Unreached))] {
+		r.located(plain, "untested", fmt.Sprintf("no run made %s %t", b.Condition, b.When), b.Range)
+	}
+	if more := len(runs.Unreached) - most; more > 0 {
+		r.note("untested", fmt.Sprintf("and %d more", more))
+	}
 }
 
 func (r fileReport) explanation(why *engine.Explanation) {
