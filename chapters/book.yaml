@@ -22,6 +22,7 @@ summaries:
   reference/playground.md: Trying calls, stepping through runs, sharing, and the keys.
   reference/installing.md: From a clone, an archive or go install, with shell completions.
   reference/command-line.md: Every command, flag and exit status.
+  reference/tests.md: Inline tests and properties, and keeping a counterexample as a test.
   reference/editors.md: Verdicts as you type, in VS Code, Neovim or any editor with a language client.
   reference/ci.md: Annotations on pull requests, SARIF, baselines and a pre-commit hook.
   reference/mcp.md: The verifier as a set of tools, over the Model Context Protocol.
@@ -58,6 +59,7 @@ order:
   - reference/playground.md
   - reference/installing.md
   - reference/command-line.md
+  - reference/tests.md
   - reference/editors.md
   - reference/ci.md
   - reference/mcp.md

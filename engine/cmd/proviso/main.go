@@ -93,7 +93,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.Flags().StringVar(&mode, "emit", "", "act as Ingle's compiler does on FILE, in this `mode`: prove, check, replay or run")
 	a.addDialectFlag(root)
 	for _, command := range []*cobra.Command{
-		a.verifyCommand(), a.proveCommand(), a.checkCommand(), a.runCommand(), a.replayCommand(), a.aiCheckCommand(), a.shareCommand(),
+		a.verifyCommand(), a.proveCommand(), a.checkCommand(), a.runCommand(), a.replayCommand(), a.aiCheckCommand(), a.testCommand(), a.shareCommand(),
 	} {
 		a.addDialectFlag(command)
 		root.AddCommand(command)

@@ -74,6 +74,14 @@ func TestWatch(t *testing.T) {
 	must(t, os.RemoveAll(at("src")))
 	await("")
 
+	// An import from outside the folder, which is not there at first.
+	write("src/a.ig", "import \"../lib/same\" as lib\n"+fmt.Sprintf(claim, "lib.same(x)"))
+	await("a.ig unknown")
+	write("lib/same.ig", "fn same(x: int) -> int { return x }\n")
+	await("a.ig proved")
+	write("lib/same.ig", "fn same(x: int) -> int { return 0 }\n")
+	await("a.ig refuted")
+
 	must(t, command.Process.Signal(os.Interrupt))
 	for rounds.Scan() {
 	}

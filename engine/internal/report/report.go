@@ -170,10 +170,11 @@ type Argument struct {
 
 // An Event is one value that a run read from outside the program.
 type Event struct {
-	Kind  string `json:"kind"`           // such as "random", "clock" or "read_line"
-	File  string `json:"file,omitempty"` // as in a Range
-	Line  int    `json:"line"`
-	Value string `json:"value"`
+	Kind    string `json:"kind"`              // such as "random", "clock" or "read_line"
+	Subject string `json:"subject,omitempty"` // the path, variable or call that was asked about
+	File    string `json:"file,omitempty"`    // as in a Range
+	Line    int    `json:"line"`
+	Value   string `json:"value"`
 }
 
 // A Violation is where and why a run stopped short.

@@ -90,7 +90,7 @@ func Failure(o Obligation) string {
 
 // Readings spells events as in "random = 0.5 (line 3)".
 func Readings(events []Event) string {
-	return SomeOf(Each(events, func(e Event) string { return fmt.Sprintf("%s = %s (%s)", e.Kind, e.Value, Where(e.File, e.Line)) }))
+	return SomeOf(Each(events, func(e Event) string { return fmt.Sprintf("%s = %s (%s)", Source(e), e.Value, Where(e.File, e.Line)) }))
 }
 
 // SomeOf lists the first few of some texts, and counts the rest.
@@ -141,4 +141,15 @@ func Particulars(o Obligation) []Particular {
 	}
 	facts = append(facts, Particular{Label: "for", Text: Pairs(c.Witnesses)}, Particular{Label: "when", Text: c.When}, Particular{Label: "with", Text: Pairs(c.Locals)})
 	return slices.DeleteFunc(facts, func(p Particular) bool { return p.Text == "" })
+}
+
+// Source names what an event's value came from, such as `clock`, `env("HOME")` or `httpGet`.
+func Source(e Event) string {
+	switch {
+	case e.Subject == "":
+		return e.Kind
+	case e.Kind == "any", e.Kind == "ffi":
+		return e.Subject
+	}
+	return fmt.Sprintf("%s(%q)", e.Kind, e.Subject)
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 )
 
-// testLimits is generous to a row, yet lets a file of endless ones finish.
-var testLimits = vm.Limits{Steps: 20_000_000, Memory: 64 << 20, Output: 1 << 20}
+// TestLimits is generous to a row, yet lets a file of endless ones finish.
+var TestLimits = vm.Limits{Steps: 20_000_000, Memory: 64 << 20, Output: 1 << 20}
 
 // Test runs one example row, in a sandbox.
 func (u *Runner) Test(test core.Test) report.Test {
@@ -16,7 +16,7 @@ func (u *Runner) Test(test core.Test) report.Test {
 		result.Got = "no run: " + test.Run.Broken
 		return result
 	}
-	outcome := u.Machine().Call(test.Run, nil, vm.Options{Limits: testLimits})
+	outcome := u.Machine().Call(test.Run, nil, vm.Options{Limits: TestLimits})
 	if outcome.End != vm.Returned {
 		result.Got = "no value: " + Violation(u.Unit, outcome).Message
 		return result

@@ -153,7 +153,7 @@ func (u *Runner) readCall(text string, s *start) bool {
 		return false
 	}
 	for i, param := range s.call.Params {
-		if t, _ := u.Machine().Unmet(param.Type, s.args[i], testLimits); t != nil {
+		if t, _ := u.Machine().Unmet(param.Type, s.args[i], TestLimits); t != nil {
 			u.Refuse(compile.CodeCall, "", "can't run the call: `%s` holds a value that is not a valid `%s`", param.Name, t.Name)
 			return false
 		}

@@ -109,6 +109,6 @@ func IsClause(site *core.Site) bool { return clauseFailures[site.Kind] != "" }
 func Events(u *compile.Unit, recorded tape.Tape) []report.Event {
 	return report.Each(recorded, func(e tape.Event) report.Event {
 		file, line := u.Line(e.Span)
-		return report.Event{Kind: tape.Name(e.Kind), File: file, Line: line, Value: u.Show(e.Type, e.Value)}
+		return report.Event{Kind: tape.Name(e.Kind), Subject: e.Subject, File: file, Line: line, Value: u.Show(e.Type, e.Value)}
 	})
 }

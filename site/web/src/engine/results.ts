@@ -90,6 +90,7 @@ export interface RunResult {
 
 export interface RecordedEvent {
   kind: string;
+  subject?: string;
   file?: string;
   line: number;
   value: string;

@@ -97,7 +97,7 @@ func verdictFindings(f report.Function) (found []Finding) {
 		for _, o := range f.Obligations {
 			if o.Counterexample != nil {
 				found = append(found, Finding{
-					Rule: groupCounterexample + "/" + o.Kind, Subject: o.Condition, Message: DescribeFailure(o), Range: o.Range,
+					Rule: groupCounterexample + "/" + o.Kind, Subject: o.Condition, Message: describeFailure(o), Range: o.Range,
 					Fails: true, Counterexample: o.Counterexample, Edits: o.Edits,
 				})
 			}
@@ -135,22 +135,15 @@ func otherFindings(f report.Function) (found []Finding) {
 	return found
 }
 
-// DescribeFailure says what a refuted obligation's counterexample does, in a few lines.
-func DescribeFailure(o report.Obligation) string {
-	c := o.Counterexample
-	lines := []string{c.Call + " fails " + report.Failure(o)}
-	if c.Result != "" {
-		lines[0] += ": it returns " + c.Result
-	}
-	if v := c.Violation; len(v.Route) > 1 || o.Kind == "fault" || o.Kind == "termination" {
-		lines = append(lines, fmt.Sprintf("%s: %s, in %s", v.Message, v.Condition, report.Chain(v.Route)))
-	}
-	const mostEvents = 8
-	for _, event := range c.Events[:min(len(c.Events), mostEvents)] {
-		lines = append(lines, fmt.Sprintf("%s on %s gives %s", event.Kind, report.Where(event.File, event.Line), event.Value))
-	}
-	if len(c.Events) > mostEvents {
-		lines = append(lines, fmt.Sprintf("and %d more values from outside", len(c.Events)-mostEvents))
+// describeFailure says what a refuted obligation's counterexample does, a fact a line.
+func describeFailure(o report.Obligation) string {
+	lines := []string{o.Counterexample.Call + " fails " + report.Failure(o)}
+	for _, fact := range report.Particulars(o) {
+		if fact.Label == "returns" {
+			lines[0] += ": it returns " + fact.Text
+		} else {
+			lines = append(lines, fact.Label+": "+fact.Text)
+		}
 	}
 	return strings.Join(lines, "\n")
 }

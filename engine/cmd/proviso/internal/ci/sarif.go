@@ -105,7 +105,7 @@ func (l Log) codeFlow(path string, c *report.Counterexample) *sarif.CodeFlow {
 		thread.Locations = append(thread.Locations, next)
 	}
 	for _, event := range c.Events[:min(len(c.Events), mostEvents)] {
-		step(0, report.Range{File: event.File, Line: event.Line}, event.Kind+" gives "+event.Value)
+		step(0, report.Range{File: event.File, Line: event.Line}, report.Source(event)+" gives "+event.Value)
 	}
 	v, caller := c.Violation, c.Call
 	for i := len(v.Route) - 1; i > 0; i-- {
