@@ -25,10 +25,7 @@ import (
 // Compile lowers a project's files, and those that they import, to a linked program.
 // A function with an error in it, or in something that it depends on, is still listed, as broken.
 func Compile(project *load.Project, diags *source.Diagnostics) *core.Program {
-	c := &compilation{
-		project: project, names: project.Names, diags: diags, ambientTypes: ambientTypes(),
-		files: map[*source.File]*module{}, std: map[string]*module{}, manifests: map[*source.File]*manifest{},
-	}
+	c := newCompilation(project, diags)
 	for _, root := range project.Roots {
 		c.load(root)
 	}
@@ -54,6 +51,13 @@ type compilation struct {
 	manifests    map[*source.File]*manifest
 	ambientTypes map[string]*namedType
 	budget
+}
+
+func newCompilation(project *load.Project, diags *source.Diagnostics) *compilation {
+	return &compilation{
+		project: project, names: project.Names, diags: diags, ambientTypes: ambientTypes(),
+		files: map[*source.File]*module{}, std: map[string]*module{}, manifests: map[*source.File]*manifest{},
+	}
 }
 
 // A budget is the steps that one pass over one file may take.

@@ -1,12 +1,14 @@
 package ailang
 
 import (
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/front/load"
 	"github.com/proviso-verify/proviso/engine/internal/run/casefile"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
@@ -15,6 +17,14 @@ import (
 )
 
 const conformance = "../../../testdata/conformance/ailang"
+
+// TestMain fixes the seed of the property tests, unless the command line gives another.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 func TestConformance(t *testing.T) { casefile.Run(t, Compile, conformance) }
 func TestCases(t *testing.T)       { casefile.Run(t, Compile, "testdata") }
@@ -129,5 +139,67 @@ export func total#(lines: [Line], fee: Option[int]) -> int
 				Compile(load.Text("bench.ail", text), &source.Diagnostics{})
 			}
 		})
+	}
+}
+
+func TestBlocksAndProperties(t *testing.T) {
+	program, diags := compile(t, `
+func half(n: int) -> int properties [forall(n: int) where n >= 0 => half(n) < n] = n / 2
+test "passes" { println("effects are allowed"); let h = half(4) in h == 2 }
+test "ends false" { half(4) == 3 }
+test "asserts" { assert half(4) == 3; assert true }
+property "holds" { forall(n: int) => half(n) + half(n) + n % 2 == n }
+test "has no verdict" { 1 }`)
+	if len(diags) != 1 || program.Funcs[0].HasContract {
+		t.Fatalf("want one error, and no contract; got %v", diags)
+	}
+	machine := vm.New(vm.Compile(program))
+	var got []string
+	for _, claim := range program.Claims {
+		end := "broken"
+		if claim.Run.Broken == "" {
+			end = machine.Call(claim.Run, make([]value.Value, len(claim.Run.Params)), vm.Options{}).End.String()
+		}
+		got = append(got, claim.Name+" "+end)
+	}
+	want := []string{"property of half failed", "passes returned", "ends false failed", "asserts failed", "holds returned", "has no verdict broken"}
+	if !slices.Equal(got, want) || program.Claims[0].Of != program.Funcs[0] {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// The prover takes two calls of a Pure value to agree, so nothing with effects may have such a type.
+func TestOnlyFunctionsWithoutEffectsArePure(t *testing.T) {
+	const common = "import std/rand (randInt)\nfunc coin(n: int) -> int ! {Rand} = randInt(0, n)\nfunc twice(f: int -> int) -> int = (\\g. g(1))(f) + f(1)\n"
+	for main, want := range map[string]bool{
+		`func main() = twice(\n. n)`:                                                              true,
+		`func main() ! {Rand} = twice(coin)`:                                                      false,
+		`func main() ! {Rand} = (\n. coin(n))(1)`:                                                 false,
+		"func outer(f: int -> int) = twice(\\n. f(n))\nfunc main() ! {Rand} = outer(coin)":        false,
+		"func hide(f: int -> int) -> (int -> int ! {}) = f\nfunc main() ! {Rand} = hide(coin)(1)": false,
+	} {
+		program, diags := compile(t, common+main)
+		called := map[bool]bool{}
+		for pending := []*core.Func{program.Main}; len(pending) > 0; pending = append(pending[1:], pending[0].References()...) {
+			pending[0].Walk(func(s core.Stmt) {
+				if call, ok := s.(*core.Call); ok && call.Closure != nil {
+					called[call.Closure.TypeOf().Pure] = true
+				}
+			})
+		}
+		if len(diags) > 0 || !called[want] || called[!want] {
+			t.Errorf("%s: calls %v, with %v", main, called, diags)
+		}
+	}
+}
+
+func TestTokens(t *testing.T) {
+	file := source.NewFile("", "f(\"a${x + \"${y}\"}b\") -- no\n--@ assert p\n0xF")
+	var got []string
+	for _, span := range Tokens(file) {
+		got = append(got, file.Slice(span))
+	}
+	if want := []string{"f", "(", `"a${x + "${y}"}b"`, ")", "assert", "p", "0xF"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

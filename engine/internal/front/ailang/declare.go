@@ -91,6 +91,7 @@ func (m *module) declare() {
 	m.declareImports()
 	m.declareLost()
 	m.declareTypes()
+	m.deriveCodecs()
 	m.declareValues()
 	for _, d := range m.tree.types {
 		if d.exported {

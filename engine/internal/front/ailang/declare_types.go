@@ -104,8 +104,14 @@ func (m *module) within(named *namedType, written ...*typeExpr) []*typ {
 		for i, t := range written {
 			types[i] = c.resolveType(t, nil)
 		}
-		if named.open = c.open; c.open != nil && named.decl.alias == nil {
-			c.errorf(source.CodeUnsupported, written[0].span, "%s", notSupported("an open record in a constructor")).Hint = "list every field"
+		if named.decl.alias != nil {
+			named.open = c.open
+			return
+		}
+		for _, v := range c.open { // a constructor's field has one type
+			if v = v.resolve(); v.kind == kindVar {
+				v.link = &typ{kind: kindRecord, labels: v.labels, written: v.written, args: v.args}
+			}
 		}
 	})
 	if reason := c.decl.broken; reason != "" {
@@ -208,7 +214,7 @@ func (c *checker) resolveName(t *typeExpr, args []*typ, implicit func(string) *t
 	open := c.freshAll(len(named.open))
 	s := c.walkAt(t.span).substitute(slices.Concat(named.params, named.open), slices.Concat(args, open))
 	for i, v := range named.open {
-		open[i].allowed, open[i].labels, open[i].args = records, slices.Clone(v.labels), s.applyAll(v.args)
+		open[i].allowed, open[i].labels, open[i].written, open[i].args = records, slices.Clone(v.labels), v.written, s.applyAll(v.args)
 	}
 	c.open = append(c.open, open...)
 	return s.apply(named.typ)

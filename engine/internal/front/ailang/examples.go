@@ -12,10 +12,8 @@ func (p *parser) seesTest() bool {
 	return (p.seesWord("test", tokenString) || p.seesWord("property", tokenString)) && !p.peek(1).startsLine
 }
 
-func (p *parser) newTest(name ident, kind testKind, of *valueDecl) *valueDecl {
-	v := &valueDecl{name: name, span: name.span, signature: &signature{}, test: kind, testOf: of}
-	p.tree.tests = append(p.tree.tests, v)
-	return v
+func newTest(name ident, kind testKind, of *valueDecl) *valueDecl {
+	return &valueDecl{name: name, span: name.span, signature: &signature{}, test: kind, testOf: of}
 }
 
 // test = "test" string block | "property" string "{" property "}" .
@@ -25,8 +23,8 @@ func (p *parser) test(d *draft) {
 		kind = testProperty
 	}
 	title := p.next()
-	v := p.newTest(ident{title.text, title.span}, kind, nil)
-	p.value, d.value = v, v
+	v := newTest(ident{title.text, title.span}, kind, nil)
+	p.value, d.value, p.tree.tests = v, v, append(p.tree.tests, v)
 	opening := p.expect("{")
 	if kind == testBlock {
 		v.body = p.block(opening.span)
@@ -37,19 +35,23 @@ func (p *parser) test(d *draft) {
 	p.expect("}")
 }
 
-// property = [ "forall" "(" param,* ")" "=>" ] expr . It is a function that promises to return true.
+// property = [ "forall" "(" param,* ")" [ "where" expr ] "=>" ] expr . It is a function that promises to return true.
 func (p *parser) property(v *valueDecl) {
 	start := p.peek(0).span
 	if p.sees("forall", "(") {
 		p.next()
 		*v.signature = p.signature(nil)
+		if t := p.peek(0); t.kind == tokenName && t.text == "where" {
+			condition := p.condition(core.SiteRequires, p.next())
+			v.clauses = append(v.clauses, &condition)
+		}
 		p.expect("=>")
 	}
 	claim := p.peek(0).span
 	body := p.expr()
 	claim = p.since(claim)
 	v.signature.result = &typeExpr{kind: kindData, name: ident{text: "bool"}}
-	v.clauses = []*clause{{kind: core.SiteEnsures, keyword: start, condition: &nameExpr{name: "result"}, span: claim}}
+	v.clauses = append(v.clauses, &clause{kind: core.SiteEnsures, keyword: start, condition: &nameExpr{name: "result"}, span: claim})
 	v.body, v.span, v.hasContract = body, p.since(start), true
 }
 

@@ -72,7 +72,7 @@ func markTail(e expr) {
 func (c *checker) try(s *statement, in *block, want *typ) *typ {
 	t := c.typeOf(s.value)
 	if in == nil || !in.tail {
-		c.errorf(source.CodeMisplaced, s.try, "`?` can stand only in a `let` on the way to the function's result").Hint = "use `match` on the value"
+		c.errorf(source.CodeMisplaced, s.try.span, "`?` can stand only in a `let` on the way to the function's result").Hint = "use `match` on the value"
 		return c.invalid()
 	}
 	option, result := c.ambientTypes["Option"].typ.data, c.ambientTypes["Result"].typ.data
@@ -81,11 +81,11 @@ func (c *checker) try(s *statement, in *block, want *typ) *typ {
 	if t.data == option || t.kind == kindVar && want.resolve().data == option {
 		tried, returned = option.at([]*typ{payload}), option.at([]*typ{other})
 	}
-	switch w := c.walkAt(s.try); {
+	switch w := c.walkAt(s.try.span); {
 	case !w.unify(tried, t):
 		c.errorf(source.CodeType, spanOf(s.value), "`?` needs a `Result` or an `Option`, found %s", describe(t))
 	case !w.unify(want, returned):
-		c.errorf(source.CodeType, s.try, "this `?` may return %s, but the function returns %s", describe(returned), describe(want))
+		c.errorf(source.CodeType, s.try.span, "this `?` may return %s, but the function returns %s", describe(returned), describe(want))
 	default:
 		return payload
 	}
@@ -109,7 +109,7 @@ func (c *checker) isValue(e expr) bool {
 // let checks a statement of a block of type want.
 func (c *checker) let(s *statement, in *block, want *typ) {
 	isName := s.pattern.kind == patternName
-	generic := isName && !s.ghost && s.try.IsZero() && c.isValue(s.value)
+	generic := isName && !s.ghost && s.try == nil && c.isValue(s.value)
 	if generic {
 		c.level++
 	}
@@ -118,7 +118,7 @@ func (c *checker) let(s *statement, in *block, want *typ) {
 		if s.recursive {
 			c.declareSelf(s, t)
 		}
-		if s.try.IsZero() {
+		if s.try == nil {
 			c.check(s.value, t)
 		} else {
 			c.fit(spanOf(s.value), t, c.try(s, in, want))
@@ -175,7 +175,7 @@ func (c *checker) match(e *matchExpr, want *typ) {
 	}
 }
 
-var newerConstructors = wordSet("SourceText SourceBytes CData")
+var newerConstructors = wordSet("SourceText SourceBytes CData JInt")
 
 // newerVariants matches the constructors of t that files written before they existed leave out.
 func newerVariants(t *typ) (patterns []check.Pattern) {

@@ -1,7 +1,6 @@
 package ailang
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
@@ -100,7 +99,7 @@ func (l *lowering) module(m *module, withTests bool) {
 // declared is the instance of d that stands for all its uses, with opaque types for its generics.
 func (l *lowering) declared(d *valueDecl) *core.Func {
 	var typeArgs []*core.Type
-	if d.broken == "" {
+	if l.cause = d.name.span; d.broken == "" {
 		d.broken = l.attempt(func() { typeArgs = l.types.opaqueArgs(d.generics, d.checker.exposed(), d.name.span) })
 	}
 	f := l.instance(d, typeArgs, variant{})
@@ -127,7 +126,7 @@ func (l *lowering) instance(d *valueDecl, typeArgs []*core.Type, v variant) *cor
 	}
 	l.instances[key] = f
 	if d.broken == "" {
-		l.pending = append(l.pending, instance{d, typeArgs, v, f, cmp.Or(d.name.span, l.cause)})
+		l.pending = append(l.pending, instance{d, typeArgs, v, f, l.cause})
 	}
 	return f
 }

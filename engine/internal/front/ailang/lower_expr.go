@@ -303,7 +303,7 @@ func (f *frame) unreached(t *core.Type) core.Operand {
 }
 
 func (f *frame) block(e *block) core.Operand {
-	if !slices.ContainsFunc(e.statements, func(s *statement) bool { return !s.try.IsZero() }) {
+	if !slices.ContainsFunc(e.statements, func(s *statement) bool { return s.try != nil }) {
 		return f.statements(e, nil)
 	}
 	result := f.Temp(f.typeOf(&e.node))
@@ -320,7 +320,7 @@ func (f *frame) statements(e *block, try func(*statement) core.Operand) core.Ope
 		switch {
 		case s.ghost:
 			f.ghostStatement(s)
-		case !s.try.IsZero():
+		case s.try != nil:
 			f.bind(check.Destructure(f.Builder, s.checked, try(s)))
 		case s.pattern != nil:
 			f.let(s)
@@ -339,11 +339,11 @@ func (f *frame) try(s *statement, result *core.Var, done *core.Block) core.Opera
 	good, failure := core.Some, func() core.Operand { return library.None(result.Type) }
 	if x.TypeOf().Name == "Result" {
 		good, failure = core.Ok, func() core.Operand {
-			return f.OpN(core.OpMakeVariant, core.Err, result.Type, s.try, f.Payload(x, core.Err, 0))
+			return f.OpN(core.OpMakeVariant, core.Err, result.Type, s.try.span, f.Payload(x, core.Err, 0))
 		}
 	}
-	f.If(f.Is(x, good), spanOf(s.value).To(s.try), nil, func() {
-		f.Move(result, failure(), s.try)
+	f.If(f.Is(x, good), spanOf(s.value).To(s.try.span), nil, func() {
+		f.Move(result, failure(), s.try.span)
 		f.Exit(done)
 	})
 	return f.Payload(x, good, 0)

@@ -18,7 +18,7 @@ type openRecords struct {
 }
 
 func (c *checker) openRecord(row string, record *typ, at source.Span) *typ {
-	v := &typ{kind: kindVar, allowed: records, level: c.level, labels: record.labels, args: record.args}
+	v := &typ{kind: kindVar, allowed: records, level: c.level, labels: record.labels, written: record.written, args: record.args}
 	key := row + "|" + strings.Join(record.labels, ",")
 	if earlier := c.rows[key]; earlier != nil && c.fit(at, earlier, v) {
 		return earlier

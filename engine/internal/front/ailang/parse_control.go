@@ -64,7 +64,7 @@ func (p *parser) let() *statement {
 	}
 	p.expect("=")
 	if s.value = p.branch(); p.sees("?") {
-		s.try = p.next().span
+		s.try = p.next()
 	}
 	return s
 }

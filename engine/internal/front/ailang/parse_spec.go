@@ -109,7 +109,11 @@ func (p *parser) clause(v *valueDecl) bool {
 		v.rows = append(v.rows, p.exprs("]")...)
 	case p.seesWord("properties", "["):
 		p.at += 2
-		p.list("]", func() { p.property(p.newTest(ident{"property of " + v.name.text, p.peek(0).span}, testProperty, v)) })
+		p.list("]", func() {
+			property := newTest(ident{"property of " + v.name.text, p.peek(0).span}, testProperty, v)
+			p.property(property)
+			p.tree.tests = append(p.tree.tests, property)
+		})
 	case p.sees("!") && v.signature.effects == nil:
 		v.signature.effects = p.effects()
 	default:

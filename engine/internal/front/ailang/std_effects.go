@@ -82,22 +82,34 @@ var listedNames = prim("listDir", func(args []value.Value) value.Value {
 // httpRequest gives any response that a server could.
 func httpRequest(u *use) operand {
 	response := *u.result.Variants[core.Ok].Fields[0].Type
-	// The fields are body, bodyBytes, headers, ok and status. The second follows from the first.
-	const body, bodyBytes, ok, status = 0, 1, 3, 4
+	parts := &core.Type{Kind: core.KindRecord}
+	for _, field := range response.Fields {
+		if slices.Contains([]string{"body", "headers", "ok", "status"}, field.Name) {
+			parts.Fields = append(parts.Fields, field)
+		} else if field.Name != "bodyBytes" || field.Type.Name != "bytes" {
+			d := u.diags.Errorf(source.CodeType, u.cause, "this takes a response to have a field `%s` that it doesn't have", field.Name)
+			d.Hint = "it has `status`, `headers`, `body`, `bodyBytes: bytes` and `ok`"
+			u.stop(d)
+		}
+	}
+	// bodyBytes, if it is there, comes second. It follows from the body.
+	extra := response.Fields[1 : 1+len(response.Fields)-len(parts.Fields)]
 	response.Abstract = &core.Abstract{
-		Parts: &core.Type{Kind: core.KindRecord, Fields: slices.Delete(slices.Clone(response.Fields), bodyBytes, bodyBytes+1)},
+		Parts: parts,
 		Split: func(v value.Value) value.Value {
-			return value.Of(slices.Delete(slices.Clone(v.Items()), bodyBytes, bodyBytes+1)...)
+			return value.Of(slices.Delete(slices.Clone(v.Items()), 1, 1+len(extra))...)
 		},
-		Make: func(parts value.Value) value.Value {
-			fields := slices.Insert(slices.Clone(parts.Items()), bodyBytes, bytesOf(parts.Items()[body].Text()))
-			switch code := fields[status].N; {
-			case fields[ok].Bool() && code/100 != 2:
-				fields[status] = value.Int(200)
-			case !fields[ok].Bool() && (code/100 == 2 || code < 100 || code > 999):
-				fields[status] = value.Int(404)
+		Make: func(v value.Value) value.Value {
+			body, headers, ok, status := v.Items()[0], v.Items()[1], v.Items()[2], v.Items()[3]
+			if success := status.N/100 == 2; ok.Bool() && !success {
+				status.N = 200
+			} else if !ok.Bool() && (success || status.N < 100 || status.N > 999) {
+				status.N = 404
 			}
-			return value.Of(fields...)
+			if len(extra) == 0 {
+				return value.Of(body, headers, ok, status)
+			}
+			return value.Of(body, bytesOf(core.Text.Decode(body)), headers, ok, status)
 		},
 	}
 	result := *u.result

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
@@ -22,6 +23,7 @@ const (
 	jsonString
 	jsonArray
 	jsonObject
+	jsonInt
 )
 
 var jsonNatives = prims(evals{"decode": func(args []value.Value) value.Value { return resultOf(decodeJSON(args[0].Text())) }},
@@ -56,6 +58,8 @@ func (w *jsonWriter) value(v value.Value) bool {
 		return w.write(fmt.Sprint(v.Items()[0].Bool()))
 	case jsonNumber:
 		return w.write(jsonNumberText(v.Items()[0].Float()))
+	case jsonInt:
+		return w.write(strconv.FormatInt(v.Items()[0].N, 10))
 	case jsonString:
 		return w.write(jsonQuote(v.Items()[0].Text()))
 	case jsonArray:
@@ -108,18 +112,16 @@ func decodeJSON(text string) (value.Value, error) {
 		return value.Value{}, errors.New("the text is not valid JSON")
 	}
 	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
 	open := [][]value.Value{nil} // the items so far of each unfinished container; an object's keys and values alternate
 	for len(open) > 1 || open[0] == nil {
 		token, err := decoder.Token()
-		if err != nil {
-			return value.Value{}, errors.New("a number in the JSON is too large for a float")
-		}
 		v := value.Variant(jsonNull)
 		switch token := token.(type) {
 		case bool:
 			v = value.Variant(jsonBool, value.Bool(token))
-		case float64:
-			v = value.Variant(jsonNumber, value.Float(token))
+		case json.Number:
+			v, err = decodeNumber(token)
 		case string:
 			v = value.Variant(jsonString, value.String(token))
 		case json.Delim:
@@ -129,9 +131,22 @@ func decodeJSON(text string) (value.Value, error) {
 			}
 			v, open = jsonContainer(token, open[len(open)-1]), open[:len(open)-1]
 		}
+		if err != nil {
+			return value.Value{}, errors.New("a number in the JSON is too large for a float")
+		}
 		open[len(open)-1] = append(open[len(open)-1], v)
 	}
 	return open[0][0], nil
+}
+
+// decodeNumber gives a JNumber, as older versions of AILANG always do, unless that would round an int.
+func decodeNumber(number json.Number) (value.Value, error) {
+	const exact = 1 << 53
+	if n, err := number.Int64(); err == nil && (n > exact || n < -exact) {
+		return value.Variant(jsonInt, value.Int(n)), nil
+	}
+	f, err := number.Float64()
+	return value.Variant(jsonNumber, value.Float(f)), err
 }
 
 func jsonContainer(closing json.Delim, items []value.Value) value.Value {

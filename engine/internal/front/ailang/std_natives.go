@@ -1,15 +1,7 @@
 package ailang
 
 import (
-	"crypto"
-	"crypto/hmac"
-	"crypto/rsa"
-	"crypto/sha256"
-	"crypto/x509"
 	"encoding/base64"
-	"encoding/hex"
-	"encoding/pem"
-	"errors"
 	"net/url"
 	"slices"
 	"strings"
@@ -101,7 +93,9 @@ var stringNatives = prims(evals{
 	Eval: func(args []value.Value) value.Value {
 		var pairs []string
 		for _, pair := range args[1].Items() {
-			pairs = append(pairs, pair.Items()[0].Text(), pair.Items()[1].Text())
+			if old := pair.Items()[0].Text(); old != "" { // which would match inside a character
+				pairs = append(pairs, old, pair.Items()[1].Text())
+			}
 		}
 		return value.String(strings.NewReplacer(pairs...).Replace(args[0].Text()))
 	},
@@ -147,7 +141,7 @@ func fromBase64(encoding *base64.Encoding) func([]value.Value) value.Value {
 }
 
 var bytesNatives = prims(evals{
-	"fromString": func(args []value.Value) value.Value { return bytesOf(args[0].Text()) },
+	"fromString": func(args []value.Value) value.Value { return bytesOf(core.Text.Decode(args[0])) },
 	"toString": func(args []value.Value) value.Value {
 		return value.String(strings.ToValidUTF8(string(rawBytes(args[0])), "\uFFFD"))
 	},
@@ -159,54 +153,10 @@ var bytesNatives = prims(evals{
 	"fromBase64URL": fromBase64(base64.RawURLEncoding),
 }, map[string]emitter{
 	"length": operation(core.OpLen), "concat": operation(core.OpConcat), "between": operation(core.OpSlice),
-	"sizeOf": operation(core.OpByteLen),
 	"at": func(u *use) operand {
 		return u.Op(core.OpConvert, core.I64, u.at, u.Index(u.args[0], u.args[1], "", u.at))
 	},
 })
-
-var cryptoNatives = prims(evals{
-	"sha256Bytes": func(args []value.Value) value.Value {
-		sum := sha256.Sum256(rawBytes(args[0]))
-		return value.String(hex.EncodeToString(sum[:]))
-	},
-	"hmacSha256": func(args []value.Value) value.Value {
-		mac := hmac.New(sha256.New, []byte(args[1].Text()))
-		mac.Write([]byte(args[0].Text()))
-		return value.String(hex.EncodeToString(mac.Sum(nil)))
-	},
-	"rsaVerifyPKCS1v15": func(args []value.Value) value.Value {
-		key, err := publicKey(args[2].Text())
-		sum := sha256.Sum256(rawBytes(args[0]))
-		return resultOf(value.Bool(err == nil && rsa.VerifyPKCS1v15(key, crypto.SHA256, sum[:], rawBytes(args[1])) == nil), err)
-	},
-}, nil)
-
-// publicKey reads an RSA key, or a certificate that holds one.
-func publicKey(text string) (*rsa.PublicKey, error) {
-	block, _ := pem.Decode([]byte(text))
-	if block == nil {
-		return nil, errors.New("the key is not in PEM format")
-	}
-	var key any
-	var err error
-	switch block.Type {
-	case "RSA PUBLIC KEY":
-		key, err = x509.ParsePKCS1PublicKey(block.Bytes)
-	case "CERTIFICATE":
-		var certificate *x509.Certificate
-		if certificate, err = x509.ParseCertificate(block.Bytes); err == nil {
-			key = certificate.PublicKey
-		}
-	default:
-		key, err = x509.ParsePKIXPublicKey(block.Bytes)
-	}
-	const mostBits = 16384
-	if key, ok := key.(*rsa.PublicKey); ok && err == nil && key.N.BitLen() <= mostBits {
-		return key, nil
-	}
-	return nil, errors.New("the PEM block holds no RSA public key")
-}
 
 func moment(v value.Value) time.Time { return time.UnixMilli(v.N).UTC() }
 
@@ -243,10 +193,10 @@ var dateNatives = prims(evals{
 // worldNatives serve std/env, std/fs and std/net.
 var worldNatives = prims(evals{
 	"urlEncode": func(args []value.Value) value.Value {
-		return value.String(strings.ReplaceAll(url.QueryEscape(args[0].Text()), "+", "%20"))
+		return value.String(strings.ReplaceAll(url.QueryEscape(core.Text.Decode(args[0])), "+", "%20"))
 	},
-	"formEncode": func(args []value.Value) value.Value { return value.String(url.QueryEscape(args[0].Text())) },
-	"raw":        func(args []value.Value) value.Value { return value.String(string(rawBytes(args[0]))) },
+	"formEncode": func(args []value.Value) value.Value { return value.String(url.QueryEscape(core.Text.Decode(args[0]))) },
+	"raw":        func(args []value.Value) value.Value { return core.Text.Encode(string(rawBytes(args[0]))) },
 	// The wording of an error is ours, so the prover is not told it.
 	"complaint": func(args []value.Value) value.Value { return value.String(args[0].Text() + ": " + args[1].Text()) },
 }, map[string]emitter{

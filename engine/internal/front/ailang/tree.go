@@ -324,8 +324,8 @@ type statement struct {
 	recursive  bool
 	annotation *typeExpr
 	value      expr
-	try        source.Span // of the `?` after its value, if it has one
-	ghost      bool        // it is in a comment, and its block is not
+	try        *token // the `?` after its value, if it has one
+	ghost      bool   // it is in a comment, and its block is not
 
 	checked check.Pattern
 }

@@ -210,7 +210,7 @@ func (s *substitution) apply(t *typ) *typ {
 	}
 	s.enter()
 	defer s.leave()
-	fresh := &typ{kind: t.kind, labels: t.labels, data: t.data, effects: t.effects, args: s.applyAll(t.args)}
+	fresh := &typ{kind: t.kind, labels: t.labels, written: t.written, data: t.data, effects: t.effects, args: s.applyAll(t.args)}
 	if s.effects != nil && t.effects != nil && t.effects.generic {
 		fresh.effects = s.effects.absorb(t.effects)
 	}

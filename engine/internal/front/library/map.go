@@ -162,6 +162,10 @@ func Equal(t *core.Type, x, y value.Value) bool {
 			if p.x.Float() != p.y.Float() {
 				return false
 			}
+		case core.KindOpaque:
+			if !value.OpaqueEqual(p.x, p.y) {
+				return false
+			}
 		case core.KindArray, core.KindChannel:
 			if p.x.Ref != p.y.Ref {
 				return false
