@@ -173,6 +173,7 @@ func TestOnlyFunctionsWithoutEffectsArePure(t *testing.T) {
 	const common = "import std/rand (randInt)\nfunc coin(n: int) -> int ! {Rand} = randInt(0, n)\nfunc twice(f: int -> int) -> int = (\\g. g(1))(f) + f(1)\n"
 	for main, want := range map[string]bool{
 		`func main() = twice(\n. n)`:                                                              true,
+		"import gone (f)\nfunc main() ! {Rand} = twice(\\n. f(n))":                                false,
 		`func main() ! {Rand} = twice(coin)`:                                                      false,
 		`func main() ! {Rand} = (\n. coin(n))(1)`:                                                 false,
 		"func outer(f: int -> int) = twice(\\n. f(n))\nfunc main() ! {Rand} = outer(coin)":        false,
@@ -187,7 +188,7 @@ func TestOnlyFunctionsWithoutEffectsArePure(t *testing.T) {
 				}
 			})
 		}
-		if len(diags) > 0 || !called[want] || called[!want] {
+		if program.Main.Broken != "" || !called[want] || called[!want] {
 			t.Errorf("%s: calls %v, with %v", main, called, diags)
 		}
 	}

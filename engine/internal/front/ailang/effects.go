@@ -1,6 +1,7 @@
 package ailang
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/source"
@@ -9,8 +10,9 @@ import (
 // An effects is the set of effects that some code has. A written row is fixed.
 // A lambda's grows, as the effects of what it calls flow into it.
 type effects struct {
-	names []string
-	fixed bool
+	names     []string
+	fixed     bool
+	unwritten bool // it is empty for want of a row
 	// generic is set on a row with an effect variable, such as `! {IO, e}`.
 	generic bool
 	owner   *valueDecl // whose own row it is, if anyone's
@@ -27,7 +29,7 @@ type flow struct {
 
 // fixedEffects is the set that a row, which may be nil, allows.
 func fixedEffects(r *row) *effects {
-	e := &effects{fixed: true}
+	e := &effects{fixed: true, unwritten: r == nil}
 	if r != nil {
 		e.names = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(r.names))), isGhostEffect)
 		e.generic = slices.ContainsFunc(e.names, isEffectVariable)
@@ -37,6 +39,9 @@ func fixedEffects(r *row) *effects {
 
 // callbackEffects is the effect variable of a parameter whose function type has no row.
 const callbackEffects = "_"
+
+// unknownEffects stands for those of a call that we lack. A written row is taken to cover them.
+const unknownEffects = "?"
 
 // declared lists the effects other than callbackEffects.
 func (e *effects) declared() []string {
@@ -48,38 +53,51 @@ func (e *effects) any(inCallbacks bool) bool {
 	return len(e.names) > 0 && (inCallbacks || len(e.declared()) > 0)
 }
 
-// openCallbacks lets the functions in a parameter's type t have any effects if
-// written gives them no row, and reports whether there is one. They pass for
-// pure in the body, and each caller answers for what it passes.
-func openCallbacks(written *typeExpr, t *typ) (found bool) {
-	type part struct {
-		written *typeExpr
-		t       *typ
-	}
-	for pending := []part{{written, t}}; len(pending) > 0; pending = pending[1:] {
-		switch written, t := pending[0].written, pending[0].t; {
-		case written == nil || len(written.args) != len(t.args):
-		case written.kind == kindFunc && t.kind == kindFunc:
-			if written.effects == nil {
-				t.effects.generic, t.effects.names, found = true, []string{callbackEffects}, true
-			}
-		case written.kind == kindRecord && t.kind == kindRecord:
-			for i, label := range written.labels {
-				pending = append(pending, part{written.args[i], t.field(label.text)})
-			}
-		case written.kind == t.kind && (t.kind != kindData || t.data.name == written.name.text):
-			for i, arg := range written.args {
-				pending = append(pending, part{arg, t.args[i]})
+// withRows is t with what row makes for each function type that was written with none.
+// It doesn't look inside function types.
+func (w *walk) withRows(t *typ, row func() *effects) *typ {
+	copies := map[*typ]*typ{}
+	var visit func(t *typ) *typ
+	visit = func(t *typ) *typ {
+		if t = t.resolve(); t.args == nil || copies[t] != nil {
+			return cmp.Or(copies[t], t)
+		}
+		w.enter()
+		defer w.leave()
+		changed := typ{kind: t.kind, args: slices.Clone(t.args), labels: t.labels, written: t.written, data: t.data}
+		copies[t] = t
+		switch {
+		case t.kind == kindFunc && t.effects.unwritten:
+			changed.effects, copies[t] = row(), &changed
+		case t.kind != kindFunc && t.kind != kindVar:
+			for i, arg := range t.args {
+				if changed.args[i] = visit(arg); changed.args[i] != arg.resolve() {
+					copies[t] = &changed
+				}
 			}
 		}
+		return copies[t]
 	}
-	return found
+	return visit(t)
+}
+
+// openCallbacks lets the parameters of the function type t take functions with any effects, where
+// their types have no row. Those pass for pure in the body, and each caller answers for what it passes.
+func (w *walk) openCallbacks(t *typ) {
+	for i, param := range t.params() {
+		t.args[i] = w.withRows(param, func() *effects {
+			t.effects.generic = true
+			return &effects{fixed: true, generic: true, names: []string{callbackEffects}}
+		})
+	}
 }
 
 // isGhostEffect reports whether an effect changes nothing in a run, so that no caller need declare it.
 func isGhostEffect(name string) bool { return name == "Debug" || name == "Declassify" }
 
-func isEffectVariable(name string) bool { return len(name) == 1 && !isCapitalised(name) }
+func isEffectVariable(name string) bool {
+	return len(name) == 1 && !isCapitalised(name) && name != unknownEffects
+}
 
 // insert adds a name, and reports whether it is new.
 func (e *effects) insert(name string) bool {
@@ -136,6 +154,9 @@ func (d *valueDecl) ownEffects() *effects {
 
 func (c *checker) forbiddenEffect(name string, in *effects, at source.Span) {
 	switch {
+	case name == unknownEffects:
+	case name == callbackEffects && in.clause:
+		c.decl.specifiesCallbacks = true
 	case name == callbackEffects:
 		c.decl.hidesEffects = c.decl.hidesEffects || in != c.decl.ownEffects()
 	case in.clause:

@@ -127,11 +127,7 @@ func (m *module) readSignature(d *valueDecl) {
 		}
 		d.typ = c.signatureType(d.signature, row, implicit)
 		c.findInvariants()
-		if !d.hasContract && d.invariants == nil || m.isLibrary() {
-			for i, param := range d.signature.params {
-				row.generic = openCallbacks(param.annotation, d.typ.args[i]) || row.generic
-			}
-		}
+		c.walkAt(d.name.span).openCallbacks(d.typ)
 		d.annotated = len(c.walkAt(d.name.span).generalise(0, d.typ)) == 0
 	})
 }
@@ -144,7 +140,13 @@ func (c *checker) writtenOrFresh(t *typeExpr, implicit func(string) *typ) *typ {
 }
 
 // localType is the type that an annotation inside a body, which may be nil, asks for.
-func (c *checker) localType(t *typeExpr) *typ { return c.writtenOrFresh(t, c.freshType) }
+// A function type there with no row takes the effects of its value.
+func (c *checker) localType(t *typeExpr) *typ {
+	if t == nil {
+		return c.fresh()
+	}
+	return c.walkAt(t.span).withRows(c.resolveType(t, c.freshType), func() *effects { return &effects{} })
+}
 
 func (c *checker) freshType(string) *typ { return c.fresh() }
 

@@ -35,7 +35,9 @@ func (c *checker) name(e *nameExpr) (t *typ) {
 		if !e.called || c.effects.clause {
 			return invalidType(m.reason)
 		}
-		c.unknowns = true
+		if c.unknowns = true; c.decl.isFunction() && (len(c.decl.typ.effects.names) > 0 || c.decl.test != notTest) {
+			c.flow(&effects{fixed: true, names: []string{unknownEffects}}, c.effects, e.span)
+		}
 		return c.fresh()
 	case unavailable:
 		return invalidType(string(m))

@@ -218,8 +218,11 @@ func (f *frame) call(fn *core.Func, result *core.Type, at source.Span, args []co
 
 // callee is the instance of d that e names.
 func (f *frame) callee(e *nameExpr, d *valueDecl) *core.Func {
-	takesCallbacks := d.broken == "" && d.isFunction() && d.typ.effects.generic
-	return f.instance(d, f.typeArgs(e, d.generics), variant{effectful: takesCallbacks && f.hasEffectfulCallbacks(e)})
+	effectful := d.broken == "" && d.isFunction() && d.typ.effects.generic && f.hasEffectfulCallbacks(e)
+	if effectful && d.specifiesCallbacks && !d.module.isLibrary() {
+		f.stop(f.diags.Errorf(source.CodeEffect, e.span, "a specification in `%s` calls the function that it is given, so it doesn't allow one with effects", d.name.text))
+	}
+	return f.instance(d, f.typeArgs(e, d.generics), variant{effectful: effectful})
 }
 
 func (f *frame) hasEffectfulCallbacks(e *nameExpr) bool {

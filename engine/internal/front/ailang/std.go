@@ -156,17 +156,15 @@ func (b *boundBuiltin) scheme() scheme {
 		return b.known
 	}
 	c := b.module.newChecker(&valueDecl{})
-	written := (&parser{compilation: c.compilation, tokens: lexLibrary(b.signature)}).typeExpr()
-	t := c.resolveType(written, func(name string) *typ {
+	p := &parser{compilation: c.compilation, tokens: lexLibrary(b.signature)}
+	t := c.resolveType(p.typeExpr(), func(name string) *typ {
 		if c.typeParams[name] = (&typ{kind: kindParam, name: name}); b.names == anyLength {
 			c.typeParams[name] = &typ{kind: kindVar, allowed: appendable}
 		}
 		b.known.generics = append(b.known.generics, c.typeParams[name])
 		return c.typeParams[name]
 	})
-	for i, param := range t.params() {
-		t.effects.generic = openCallbacks(written.args[i], param) || t.effects.generic
-	}
+	c.walkAt(source.Span{}).openCallbacks(t)
 	b.known.typ = t
 	return b.known
 }

@@ -98,6 +98,8 @@ type valueDecl struct {
 	invariants []invariantUse
 	// hidesEffects is set if it lets a callback with no row pass for a pure function, as by returning it.
 	hidesEffects bool
+	// specifiesCallbacks is set if a specification of it calls one, which must then be pure.
+	specifiesCallbacks bool
 	inference
 }
 
