@@ -72,22 +72,19 @@ func asUTF16(order binary.AppendByteOrder, text string) string {
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	replacing := func(pairs ...string) func(string) string { return strings.NewReplacer(pairs...).Replace }
 	ways := map[string]func(string) string{
-		"CRLF":                   replacing("\n", "\r\n"),
-		"CR":                     replacing("\n", "\r"),
-		"BOM":                    func(s string) string { return "\ufeff" + s },
-		"UTF-16LE":               func(s string) string { return asUTF16(binary.LittleEndian, "\ufeff"+s) },
-		"UTF-16BE, unmarked":     func(s string) string { return asUTF16(binary.BigEndian, s) },
-		"Windows-1252":           replacing("§", "\xa7", "é", "\xe9"),
-		"Windows-1252 in part":   replacing("é", "\xe9"),
-		"mojibake":               replacing("§", "Â§", "é", "Ã©"),
-		"tabs":                   replacing("  ", "\t"),
-		"no-break spaces":        replacing(" ", "\u00a0"),
-		"some no-break spaces":   replacing("  ", "\u00a0 "),
-		"trailing blanks":        replacing("\n", " \t\n"),
-		"no final newline":       strings.TrimSpace,
-		"a fence":                func(s string) string { return "```\n" + s + "```\n" },
-		"a fence among prose":    func(s string) string { return "Here it is:\n\n```text\n" + s + "```\nThat's all." },
-		"indented as in a quote": func(s string) string { return "    " + strings.ReplaceAll(s, "\n", "\n    ") },
+		"CRLF":                      replacing("\n", "\r\n"),
+		"CR":                        replacing("\n", "\r"),
+		"BOM":                       func(s string) string { return "\ufeff" + s },
+		"UTF-16LE":                  func(s string) string { return asUTF16(binary.LittleEndian, "\ufeff"+s) },
+		"Windows-1252 in a comment": replacing("é", "\xe9"),
+		"tabs":                      replacing("  ", "\t"),
+		"no-break spaces":           replacing(" ", "\u00a0"),
+		"some no-break spaces":      replacing("  ", "\u00a0 "),
+		"trailing blanks":           replacing("\n", " \t\n"),
+		"no final newline":          strings.TrimSpace,
+		"a fence":                   func(s string) string { return "```\n" + s + "```\n" },
+		"a fence among prose":       func(s string) string { return "Here it is:\n\n```text\n" + s + "```\nThat's all." },
+		"indented as in a quote":    func(s string) string { return "    " + strings.ReplaceAll(s, "\n", "\n    ") },
 	}
 	for dialect, extension := range extensions {
 		clean := triplet(t, dialect)
@@ -102,6 +99,26 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestABadByteInCodeSaysToSaveAsUTF8(t *testing.T) {
+	modules := engine.Modules(map[string]string{"lib.ig": "// caf\xe9\nfn g() -> string { return \"\xe9\" }"})
+	for text, want := range map[string]string{
+		"// \xe9\nfn f() -> string { return \"caf\xe9\" }":    "2:31 the byte 0xE9 is not UTF-8",
+		"func f() -> string = \"-- \xff\"":                    "1:26 the byte 0xFF",
+		"func f() -> int\n--@ ensures { result \x96 1 }\n= 1": "2:22 the byte 0x96",
+		"\xa7M{m:M}\n  \xa7F{f:F} () -> i32\n    \xa7R 1":     "1:1 the byte 0xA7",
+		asUTF16(binary.BigEndian, "fn f() {}"):                "1:1 this is not UTF-8 text",
+		"import \"lib\" as lib\nfn f() {}":                    "can't read `lib.ig`: the byte 0xE9 is not UTF-8 (line 2)",
+	} {
+		got := ""
+		for _, d := range engine.Verify(engine.Source{Text: text, FS: modules}, engine.Options{}).Diagnostics {
+			got += fmt.Sprintf("%d:%d %s; %s\n", d.Line, d.Column, d.Message, d.Hint)
+		}
+		if !strings.Contains(got, want) || !strings.Contains(got, "save the file as UTF-8") || strings.Count(got, "\n") != 1 {
+			t.Errorf("%q: got %s", text, got)
+		}
+	}
+}
+
 func TestAFenceKeepsLineNumbers(t *testing.T) {
 	file := engine.Verify(engine.Source{Text: "Try:\n```ingle\nfn f() -> int {\n  return y\n}\n```"}, engine.Options{})
 	if len(file.Diagnostics) != 1 || file.Diagnostics[0].Range != (engine.Range{Line: 4, Column: 10, EndLine: 4, EndColumn: 11}) {
@@ -111,12 +128,12 @@ func TestAFenceKeepsLineNumbers(t *testing.T) {
 
 func TestWordProcessorCharactersAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		"func f() -> string = “a”":               "left curly quote",
-		"— a comment\nfunc f() -> int = 1":       "em dash",
-		"fn f(a: int) -> int { return a – 1 }":   "en dash",
-		"fn f() { println(“a”) }":                "left curly quote",
-		"§M{M}\n§F{F} () -> i32\n  §R (– 2 1)":   "en dash",
-		"§M{M}\n§F{F} () -> str\n  §R \x93a\x94": "left curly quote",
+		"func f() -> string = “a”":             "left curly quote",
+		"— a comment\nfunc f() -> int = 1":     "em dash",
+		"fn f(a: int) -> int { return a – 1 }": "en dash",
+		"fn f() { println(“a”) }":              "left curly quote",
+		"§M{M}\n§F{F} () -> i32\n  §R (– 2 1)": "en dash",
+		"§M{M}\n§F{F} () -> str\n  §R “a”":     "left curly quote",
 	} {
 		file := engine.Verify(engine.Source{Text: text}, engine.Options{})
 		if len(file.Diagnostics) == 0 || !strings.Contains(file.Diagnostics[0].Message, want) {

@@ -52,6 +52,7 @@ func Together(project *load.Project, units ...*Unit) bool {
 		u.File, u.Project = project.AddRoot(u.File.Path, u.File.Text), project
 		byFile[u.File] = u
 	}
+	project.Check = units[0].checkImport
 	var diags source.Diagnostics
 	var program *core.Program
 	finished := Guard(units, func() {

@@ -3,6 +3,7 @@
 package compile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -46,23 +47,23 @@ func Read(path, raw string, asked dialect.Name) *Unit {
 	}
 	text, isText := source.Decode(raw)
 	if !isText {
-		u.Refuse(source.CodeEncoding, "save the program as plain text, in UTF-8", "this is not a text file: it holds a zero byte")
+		u.Refuse(source.CodeEncoding, saveAsUTF8, "this is not UTF-8 text: it holds a zero byte")
 		return u
 	}
 	text, fenced := dialect.Unfence(text)
 	u.File = source.NewFile(path, text)
-	switch {
+	if u.Dialect == "" && asked == "" {
+		u.Dialect = cmp.Or(dialect.Detect(text), fenced)
+	}
+	switch at, bad := badByte(u.File, u.Dialect); {
+	case bad != "":
+		u.diags.Errorf(source.CodeEncoding, at, "%s", bad).Hint = saveAsUTF8
 	case u.Dialect != "":
 	case asked != "":
 		u.Refuse(source.CodeDialect, "use ailang, ingle or calor", "there is no dialect %q", asked)
 	default:
-		if u.Dialect = dialect.Detect(text); u.Dialect == "" {
-			u.Dialect = fenced
-		}
-		if u.Dialect == "" {
-			u.Refuse(source.CodeDialect, "choose the dialect, or end the file's name with .ail, .ig or .calr",
-				"can't tell whether this is AILANG, Ingle or Calor")
-		}
+		u.Refuse(source.CodeDialect, "choose the dialect, or end the file's name with .ail, .ig or .calr",
+			"can't tell whether this is AILANG, Ingle or Calor")
 	}
 	return u
 }

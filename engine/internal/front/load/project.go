@@ -32,6 +32,8 @@ type Project struct {
 	Files  *source.FileSet
 	Names  *source.Names // nil unless an editor asks what names mean
 	Reader *Reader
+	// Check, if set, may refuse the text of an imported source file.
+	Check func(text string) error
 	// Alone hides every source file but the roots. Asking for one then sets WantsMore.
 	Alone, WantsMore bool
 
@@ -106,7 +108,11 @@ func (p *Project) open(name string) *Basis {
 	}
 	b = &Basis{Name: name, content: p.Reader.content(name)}
 	p.opened[name] = b
-	switch c := &b.content; {
+	c := &b.content
+	if c.err == nil && p.Check != nil && path.Base(name) != ManifestName {
+		c.err = p.Check(c.text)
+	}
+	switch {
 	case c.err != nil:
 	case c.name != name:
 		target := p.open(c.name)

@@ -81,7 +81,7 @@ func (r *Reader) find(spelled string) content {
 	}
 	text, isText := source.Decode(raw)
 	if !isText {
-		return content{err: errors.New("it is not a text file in UTF-8")}
+		return content{err: errors.New("it is not a text file in UTF-8; save it as one")}
 	}
 	if path.Base(name) != ManifestName {
 		text, _ = dialect.Unfence(text)

@@ -8,11 +8,11 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
-// Body is the tokens of the body of a function of file, without any braces around it.
+// Body is the tokens of the body of a function of file, without any braces around it, or specification comments.
 func (sp *Spelling) Body(file *source.File, f *core.Func) []Token {
 	tokens := sp.Tokens(file, f.Span)
 	if from, to, _ := sp.bodyBounds(f, tokens); from < to {
-		return sp.Tokens(file, tokens[from].To(tokens[to-1].Span))
+		return withoutComments(tokens[from:to])
 	}
 	return nil
 }

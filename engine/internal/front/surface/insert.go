@@ -42,8 +42,7 @@ func (sp *Spelling) Write(a Addition) string {
 func (sp *Spelling) Insert(file *source.File, a Addition) (Insertion, bool) {
 	code, tokens := sp.Write(a), sp.Tokens(file, a.Func.Span)
 	if a.Commented = a.Commented || a.Kind != "requires" && a.Kind != "ensures"; a.Commented {
-		marker := sp.comments[0] + "@ "
-		code = marker + strings.ReplaceAll(code, "\n", "\n"+marker)
+		code = sp.marker + strings.ReplaceAll(code, "\n", "\n"+sp.marker)
 	}
 	switch {
 	case a.Kind == "lemma":

@@ -6,11 +6,18 @@ import (
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/front/ailang"
+	"github.com/proviso-verify/proviso/engine/internal/front/calor"
 	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
+	"github.com/proviso-verify/proviso/engine/internal/front/ingle"
+	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
 // A Spelling is that knowledge of one dialect.
 type Spelling struct {
+	// Lex is the front end's own lexer. It leaves out comments, but for those that hold specifications.
+	Lex func(*source.File) []source.Span
+
 	Constant string // the word that declares one, outside any function
 	Returns  string // the word before a result; empty if a body is an expression
 	Guard    string // the word between a pattern and its guard
@@ -23,7 +30,7 @@ type Spelling struct {
 	// Public tells whether another file may use a name, given its function if it is one.
 	Public func(name string, f *core.Func) bool
 
-	comments []string // what starts one; each runs to the end of its line
+	marker string // of a specification comment
 	// A dialect that doesn't bracket a body has headers, the tags that come before it, and a closer.
 	headers []string
 	closer  string
@@ -40,26 +47,29 @@ func exported(_ string, f *core.Func) bool { return f == nil || f.Exported }
 
 var spellings = map[dialect.Name]*Spelling{
 	dialect.AILANG: {
+		Lex:      ailang.Tokens,
 		Constant: "let",
 		Guard:    "if",
 		Words:    map[string]string{"not": "!"},
 		Enders:   strings.Fields(", ; : = => if then else in match"),
-		comments: []string{"--", "//"},
+		marker:   "--@ ",
 		Keywords: strings.Fields("module import export pure func type let letrec in if then else match requires ensures decreases assert use forall exists result old not true false"),
 		Public:   exported,
 		braced:   true,
 	},
 	dialect.Ingle: {
+		Lex:      ingle.Tokens,
 		Constant: "let",
 		Returns:  "return",
 		Guard:    "if",
 		Enders:   strings.Fields(", ; : = if else return match"),
-		comments: []string{"//"},
+		marker:   "//@ ",
 		Keywords: strings.Fields("import fn struct enum interface type let var mut if else match case for in loop break continue return requires ensures invariant decreases assert use forall exists result old self true false"),
 		Public:   func(name string, _ *core.Func) bool { return !strings.HasPrefix(name, "_") },
 		indent:   "    ",
 	},
 	dialect.Calor: {
+		Lex:     calor.Tokens,
 		Returns: "§R",
 		Guard:   "§WHEN",
 		Words: map[string]string{
@@ -67,7 +77,7 @@ var spellings = map[dialect.Name]*Spelling{
 			"eq": "==", "ne": "!=", "neq": "!=", "lt": "<", "le": "<=", "lte": "<=", "gt": ">", "ge": ">=", "gte": ">=",
 		},
 		Enders:   strings.Fields("→ -> §EI §EL §K §/I §/K §/W §/L §/WH §/F"),
-		comments: []string{"//"},
+		marker:   "//@ ",
 		headers:  strings.Fields("§F §MT §CTOR §I §O §E §Q §S §AS §TD §FX §HK"),
 		Keywords: strings.Fields("invariant decreases use forall exists result old len true false"),
 		Public:   exported,

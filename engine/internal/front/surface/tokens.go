@@ -3,46 +3,61 @@ package surface
 import (
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
-var longSymbols = strings.Fields("<= >= == != && || << >> += -= *= /= %= ++ :: -> => ..")
-
-// A Token is a word, a literal or a symbol.
+// A Token is one of the dialect's own tokens. A string is one, with all that is in it.
 type Token struct {
 	source.Span
-	Text    string
-	Partner int  // the index of the matching bracket; its own if it has none
-	Breaks  bool // whether it starts a line
+	Text      string
+	Partner   int  // the index of the matching bracket; its own if it has none
+	Breaks    bool // whether it starts a line
+	Commented bool // whether it is in a specification comment
 }
 
-func (t Token) Opens() bool  { return t.Text == "(" || t.Text == "[" || t.Text == "{" }
+// Opens reports whether t is an opening bracket.
+func (t Token) Opens() bool { return t.Text == "(" || t.Text == "[" || t.Text == "{" || t.Text == "#[" }
+
+// Closes reports whether t is a closing bracket.
 func (t Token) Closes() bool { return t.Text == ")" || t.Text == "]" || t.Text == "}" }
 
-// Tokens splits some text roughly. A mistake here costs a change, and never makes a wrong report.
+// Tokens lists the tokens of a file that are within a span.
 func (sp *Spelling) Tokens(file *source.File, within source.Span) []Token {
+	// The lexer starts at the margin, to see a marker that opens the line.
+	start := file.LineStart(file.Line(within.Start))
+	part := source.NewFile(file.Path, file.Slice(source.Span{Start: start, End: within.End}))
+	part.Base = start
 	var tokens []Token
+	last := Token{Span: part.Start()}
+	for _, span := range sp.Lex(part) {
+		gap := file.Slice(source.Span{Start: min(last.End, span.Start), End: span.Start})
+		lineStart := strings.LastIndexByte(gap, '\n') + 1
+		last = Token{Span: span, Text: file.Slice(span), Breaks: lineStart > 0, Commented: lineStart == 0 && last.Commented || strings.Contains(gap[lineStart:], "@")}
+		if span.Start >= within.Start {
+			tokens = append(tokens, last)
+		}
+	}
+	return paired(tokens)
+}
+
+// paired gives each of some tokens its Partner among them.
+func paired(tokens []Token) []Token {
 	var open []int
-	breaks := false
-	for at := within.Start; at < within.End; {
-		rest := file.Slice(source.Span{Start: at, End: within.End})
-		if n := blankLength(rest, sp); n > 0 {
-			at, breaks = at+n, breaks || strings.Contains(rest[:n], "\n")
-			continue
-		}
-		n := tokenLength(rest)
-		t := Token{source.Span{Start: at, End: at + n}, rest[:n], len(tokens), breaks}
+	for i, t := range tokens {
+		tokens[i].Partner = i
 		if last := len(open) - 1; t.Opens() {
-			open = append(open, len(tokens))
+			open = append(open, i)
 		} else if t.Closes() && last >= 0 {
-			t.Partner, tokens[open[last]].Partner, open = open[last], len(tokens), open[:last]
+			tokens[i].Partner, tokens[open[last]].Partner, open = open[last], i, open[:last]
 		}
-		tokens, at, breaks = append(tokens, t), at+n, false
 	}
 	return tokens
+}
+
+// withoutComments is some tokens less those of specification comments.
+func withoutComments(tokens []Token) []Token {
+	return paired(slices.DeleteFunc(tokens, func(t Token) bool { return t.Commented }))
 }
 
 // Constants is the set of names that a file declares as constants.
@@ -57,56 +72,3 @@ func (sp *Spelling) Constants(file *source.File) map[string]bool {
 	}
 	return names
 }
-
-// blankLength is the length of the space or comment that text starts with.
-func blankLength(text string, sp *Spelling) int {
-	if r, size := utf8.DecodeRuneInString(text); r == '\n' || source.IsBlank(r) {
-		return size
-	}
-	if !slices.Contains(sp.comments, text[:min(2, len(text))]) {
-		return 0
-	}
-	_, after, _ := strings.Cut(text, "\n")
-	return len(text) - len(after)
-}
-
-func tokenLength(text string) int {
-	r, size := utf8.DecodeRuneInString(text)
-	switch {
-	case r == '"':
-		return stringLength(text)
-	case r == '§':
-		return wordEnd(text, len(text)-len(strings.TrimPrefix(text[size:], "/")))
-	case isDigit(text[0]):
-		end := wordEnd(text, 0)
-		if end+1 < len(text) && text[end] == '.' && isDigit(text[end+1]) {
-			return wordEnd(text, end+1)
-		}
-		return end
-	case isWordRune(r):
-		return wordEnd(text, 0)
-	case slices.Contains(longSymbols, text[:min(2, len(text))]):
-		return 2
-	}
-	return size
-}
-
-func stringLength(text string) int {
-	for i := 1; i < len(text); i++ {
-		switch text[i] {
-		case '\\':
-			i++
-		case '"':
-			return i + 1
-		}
-	}
-	return len(text)
-}
-
-func wordEnd(text string, from int) int {
-	return len(text) - len(strings.TrimLeftFunc(text[from:], isWordRune))
-}
-
-func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }

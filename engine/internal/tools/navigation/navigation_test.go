@@ -147,7 +147,7 @@ func TestRenameRefusesToChangeTheProgram(t *testing.T) {
 
 // A front end that misses a use, or records a wrong one, makes the trial of some rename fail.
 func TestEveryNameOfTheExamplesCanBeRenamed(t *testing.T) {
-	paths, _ := filepath.Glob("../../../../examples/*.*[gl]")
+	paths, _ := filepath.Glob("../../../../examples/*.*")
 	tried := 0
 	for _, path := range paths {
 		text, err := os.ReadFile(path)

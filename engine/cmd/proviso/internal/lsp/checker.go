@@ -65,13 +65,17 @@ func (s *server) checkOpen(current *snapshot, session *driver.Session) {
 		return current.life.Err() != nil
 	}
 	lensesChanged := false
-	session.Verify(current.files(), inputs, driver.Options{}, func(r driver.Result) {
+	show := func(r driver.Result) {
 		if current.life.Err() == nil {
 			current.settle(r.Report.Path, r)
 			// An editor asks again by itself for the lenses of the text that was edited.
 			lensesChanged = s.publish(current, r.Report) && r.Report.Path != inputs[0].Path || lensesChanged
 		}
-	})
+	}
+	// The text that was edited doesn't wait for those that import it.
+	if len(inputs) < 2 || session.Verify(current.files(), inputs[:1], driver.Options{}, show) {
+		session.Verify(current.files(), inputs, driver.Options{}, show)
+	}
 	if w := s.capabilities.Workspace; lensesChanged && w != nil && w.CodeLens != nil && w.CodeLens.RefreshSupport != nil && *w.CodeLens.RefreshSupport {
 		go func() { _ = s.client.CodeLensRefresh(s.life) }() // stale lenses are all that a refusal costs
 	}
