@@ -28,6 +28,8 @@ func call(operation string, r request) []byte {
 		return host.JSON(names(r).Describe(r.position(), latest.verdictsOn(r)))
 	case "complete":
 		return host.JSON(names(r).Complete(r.position()))
+	case "keep":
+		return host.JSON(host.Keep(r.source(), r.text("call"), r.text("tape")))
 	case "trace":
 		return trace(r)
 	case "grade":

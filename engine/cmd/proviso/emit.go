@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/compat"
-	"github.com/proviso-verify/proviso/engine/internal/driver"
 	"github.com/proviso-verify/proviso/engine/internal/front/compile"
+	"github.com/proviso-verify/proviso/engine/internal/run/launch"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
@@ -40,7 +40,7 @@ var emitModes = map[string]emitMode{
 		return replay == nil || replay.Difference != ""
 	},
 	"run": func(a *app, ingle compat.Ingle, l runFlags) bool {
-		run := a.perform(ingle.Unit, driver.Job{}, l)
+		run := a.perform(ingle.Unit, launch.Job{}, l)
 		switch {
 		case run == nil:
 			return true

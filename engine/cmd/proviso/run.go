@@ -20,6 +20,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/driver"
 	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
 	"github.com/proviso-verify/proviso/engine/internal/report"
+	"github.com/proviso-verify/proviso/engine/internal/run/launch"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/site/permalink"
 )
@@ -79,7 +80,7 @@ FILE may be a link. Its program then has only the input and files in the link.`,
 }
 
 func (a *app) run(path string, l runFlags) error {
-	var job driver.Job
+	var job launch.Job
 	if l.tape != "" {
 		var err error
 		if job.Tape, err = system.ReadTape(l.tape); err != nil {
@@ -113,12 +114,12 @@ func (a *app) loadToRun(path string, l *runFlags) *driver.Unit {
 }
 
 // sandboxed completes a job for a link's program, which gets nothing but what came with it.
-func (l runFlags) sandboxed(job driver.Job) (driver.Job, *tape.Sandbox) {
+func (l runFlags) sandboxed(job launch.Job) (launch.Job, *tape.Sandbox) {
 	if !l.seeded {
 		l.seed = uint64(*cmp.Or(l.link.Seed, new(permalink.Seed)))
 	}
 	world := &tape.Sandbox{Dice: tape.Dice(l.seed), Input: l.link.Input, Files: l.link.Files, Args: l.args}
-	return driver.Job{Call: l.call, Tape: cmp.Or(job.Tape, l.link.Tape), Host: world}, world
+	return launch.Job{Call: l.call, Tape: cmp.Or(job.Tape, l.link.Tape), Host: world}, world
 }
 
 // escapeLines keeps a stranger's program from steering the terminal.
@@ -130,7 +131,7 @@ func escapeLines(text string, to *os.File) string {
 }
 
 // perform runs a job: a file's in the real world. The result is nil if it couldn't start.
-func (a *app) perform(unit *driver.Unit, job driver.Job, l runFlags) *driver.Run {
+func (a *app) perform(unit *driver.Unit, job launch.Job, l runFlags) *launch.Run {
 	if job.Call = l.call; l.link != nil {
 		job, world := l.sandboxed(job)
 		run := unit.Run(job)
@@ -160,7 +161,7 @@ func (a *app) noteUnwritten(names []string) {
 	}
 }
 
-func (a *app) showViolation(unit *driver.Unit, run *driver.Run) {
+func (a *app) showViolation(unit *driver.Unit, run *launch.Run) {
 	if !run.Stopped() {
 		return
 	}
@@ -215,13 +216,13 @@ func (a *app) replay(path string, l runFlags, save string) error {
 }
 
 // record replays a program, hiding its output.
-func (a *app) record(unit *driver.Unit, l runFlags) *driver.Replay {
+func (a *app) record(unit *driver.Unit, l runFlags) *launch.Replay {
 	if l.link != nil {
-		job, _ := l.sandboxed(driver.Job{})
+		job, _ := l.sandboxed(launch.Job{})
 		return unit.Replay(job)
 	}
 	world := system.NewWorld(l.seed, l.args, io.Discard, io.Discard)
-	replay := unit.Replay(driver.Job{Call: l.call, Host: world})
+	replay := unit.Replay(launch.Job{Call: l.call, Host: world})
 	a.noteUnwritten(world.Unwritten())
 	return replay
 }

@@ -201,4 +201,6 @@ type Notation struct {
 	// SeqLen and StringLen are formats that write the length of the operand %s,
 	// with nothing imported.
 	SeqLen, StringLen string
+	// OverflowNote is a clause that says how the dialect's own runtime differs from ours on overflow, if it does.
+	OverflowNote string
 }

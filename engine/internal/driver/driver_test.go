@@ -6,6 +6,7 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/front/compile"
 	"github.com/proviso-verify/proviso/engine/internal/report"
+	"github.com/proviso-verify/proviso/engine/internal/run/launch"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
@@ -14,8 +15,8 @@ import (
 func TestAPanicIsADiagnosticAndNeverAResult(t *testing.T) {
 	for stage, gaveResult := range map[string]func(*Unit) bool{
 		"verify": func(u *Unit) bool { return u.Verify(verify.Options{}) != nil },
-		"run":    func(u *Unit) bool { return u.Run(Job{Host: &tape.Sandbox{}}) != nil },
-		"replay": func(u *Unit) bool { return u.Replay(Job{Host: &tape.Sandbox{}}) != nil },
+		"run":    func(u *Unit) bool { return u.Run(launch.Job{Host: &tape.Sandbox{}}) != nil },
+		"replay": func(u *Unit) bool { return u.Replay(launch.Job{Host: &tape.Sandbox{}}) != nil },
 	} {
 		u := Load("a.ail", "func main() -> int ensures { result == 1 } = 1", "")
 		u.Program.Main.Body = nil
@@ -40,7 +41,7 @@ func TestASharedValueIsNotWrittenOutExponentially(t *testing.T) {
 	u := Load("a.ail", `type Tree = Leaf | Node(Tree, Tree)
 func grow(n: int) -> Tree = if n == 0 then Leaf else { let t = grow(n - 1); Node(t, t) }`, "")
 	for call, want := range map[string]string{"grow(1)": "Node(Leaf, Leaf)", "grow(80)": "<too large to show>"} {
-		if run := u.Run(Job{Call: call, Host: &tape.Sandbox{}}); run == nil || run.Value != want {
+		if run := u.Run(launch.Job{Call: call, Host: &tape.Sandbox{}}); run == nil || run.Value != want {
 			t.Errorf("%s: got %+v, %v", call, run, u.Diagnostics())
 		}
 	}
@@ -48,7 +49,7 @@ func grow(n: int) -> Tree = if n == 0 then Leaf else { let t = grow(n - 1); Node
 
 func TestADeepRouteKeepsItsEnds(t *testing.T) {
 	u := Load("a.ail", "func down(n: int) -> int = if n == 0 then 1 / n else\n down(n - 1)\nfunc main() -> int = down(99)", "")
-	route := u.Run(Job{Host: &tape.Sandbox{}}).Violation.Route
+	route := u.Run(launch.Job{Host: &tape.Sandbox{}}).Violation.Route
 	want := "down (line 1) <- " + strings.Repeat("down (line 2) <- ", 11) + "… 85 more <- " + strings.Repeat("down (line 2) <- ", 3) + "main (line 3)"
 	if report.Chain(route) != want {
 		t.Errorf("got %s", report.Chain(route))

@@ -13,14 +13,6 @@ import (
 // A Unit is one compiled file, for a command that takes the later stages one at a time.
 type Unit struct{ *launch.Runner }
 
-// What a Unit's runs take and give.
-type (
-	Job       = launch.Job
-	Run       = launch.Run
-	Replay    = launch.Replay
-	Violation = report.Violation
-)
-
 // Load reads a file's bytes and compiles them, with nothing to import.
 func Load(path, raw string, asked dialect.Name) *Unit {
 	return LoadIn(load.Tree{}, Input{Path: path, Raw: raw, Dialect: asked})

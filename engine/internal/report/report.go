@@ -158,6 +158,8 @@ type Counterexample struct {
 	When    string     `json:"when,omitempty"` // such as "on entry to the loop" or "in pass 3 of the loop"
 	Locals  []Argument `json:"locals,omitempty"`
 	Skipped []string   `json:"skipped,omitempty"` // calls of unknown code that the run passed over
+	// Wrapped is arithmetic in the requires that wraps around, so that the input is valid though it may not look it.
+	Wrapped string `json:"wrapped,omitempty"`
 }
 
 // An Argument is a parameter's value, or another variable's.

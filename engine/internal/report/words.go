@@ -117,10 +117,18 @@ type Particular struct {
 	Early       bool   // whether it comes before the failure
 }
 
+func wrapping(code string) string {
+	if code == "" {
+		return ""
+	}
+	return "since " + code + " wraps around in the requires"
+}
+
 // Particulars tells the run of an obligation's counterexample, apart from its call and the Failure.
 func Particulars(o Obligation) []Particular {
 	c, v := o.Counterexample, o.Counterexample.Violation
 	facts := []Particular{
+		{Label: "valid", Text: wrapping(c.Wrapped), Early: true},
 		{Label: "reading", Text: Readings(c.Events), Early: true},
 		{Label: "skipping", Text: strings.Join(c.Skipped, ", "), Early: true},
 		{Label: "returns", Text: c.Result, Early: true},

@@ -12,7 +12,10 @@ import (
 )
 
 // notation spells values as source literals.
-var notation = &core.Notation{Exponents: true, Quote: quoteLiteral, Lambda: lambdaLiteral, SeqLen: "_list_length(%s)", StringLen: "_str_len(%s)"}
+var notation = &core.Notation{
+	Exponents: true, Quote: quoteLiteral, Lambda: lambdaLiteral, SeqLen: "_list_length(%s)", StringLen: "_str_len(%s)",
+	OverflowNote: "AILANG's own runtime wraps around instead",
+}
 
 func quoteLiteral(text string) string {
 	var quoted strings.Builder

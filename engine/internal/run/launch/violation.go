@@ -31,6 +31,9 @@ func Violation(u *compile.Unit, outcome vm.Outcome) report.Violation {
 	stop := outcome.Stop
 	v := report.Violation{File: u.FileAt(stop.Span).Path, Range: u.Range(stop.Span), Args: []report.Argument{}, Route: route(u, stop.Frames)}
 	v.Kind, v.Message = cause(outcome)
+	if note := u.Program.Notation.OverflowNote; v.Kind == "overflow" && note != "" {
+		v.Message += "; " + note
+	}
 	if v.Kind != "limit" {
 		v.Condition = u.Excerpt(stop.Span)
 	}

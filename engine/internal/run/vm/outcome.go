@@ -90,6 +90,8 @@ type Outcome struct {
 	// Wrapped is the first wrap that lost bits and wasn't asked for, outside the
 	// called function's own requires.
 	Wrapped *Stop
+	// WrappedInRequires is the first inside it.
+	WrappedInRequires *Stop
 }
 
 // A Stop says where and why a run stopped.

@@ -63,8 +63,12 @@ func (m *Machine) overflow() {
 }
 
 func (m *Machine) noteWrap() {
-	if m.outcome.Wrapped == nil && !m.validating() && !m.inHint() {
-		m.outcome.Wrapped = m.describe(nil, "integer overflow")
+	first := &m.outcome.Wrapped
+	if m.validating() {
+		first = &m.outcome.WrappedInRequires
+	}
+	if *first == nil && !m.inHint() {
+		*first = m.describe(nil, "integer overflow")
 	}
 }
 

@@ -24,6 +24,9 @@ func (d describer) addDetails(c *report.Counterexample, run *fuzz.Case) {
 			c.Skipped = append(c.Skipped, call.Name)
 		}
 	}
+	if wrap := run.Outcome.WrappedInRequires; wrap != nil {
+		c.Wrapped = d.Excerpt(wrap.Span)
+	}
 	stop := run.Outcome.Stop
 	if stop.Details == nil {
 		return

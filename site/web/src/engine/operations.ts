@@ -5,6 +5,7 @@ import type {
   Completion,
   Diagnostic,
   Dialect,
+  Edit,
   FunctionReport,
   Heading,
   Navigation,
@@ -23,6 +24,7 @@ export interface Operations {
   detect: { result: Dialect | null };
   navigate: { own: Position; result: Navigation };
   complete: { own: Position; result: Completion[] };
+  keep: { result: { edit?: Edit; error?: string } };
   trace: { own: { session: number; from: number; count: number }; result: TraceWindow };
   grade: { own: { exercise: string }; result: Grading };
   strength: { own: { session: number; count: number }; result: { files: [StrengthReport] } };

@@ -256,6 +256,7 @@ export interface Counterexample {
   when?: string;
   locals?: Argument[];
   skipped?: string[];
+  wrapped?: string;
 }
 
 export interface Edit {

@@ -86,6 +86,7 @@ function counterexampleView(context: PanelContext, o: Obligation, c: Counterexam
     { class: "counterexample" },
     row("Call", call, " ", actions),
     c.events && row("Reading", eventList(context.goTo, c.events)),
+    c.wrapped && row("Valid since", code(c.wrapped), " wraps around in the requires"),
     c.skipped && row("Skipping", code(c.skipped.join(", "))),
     c.result && row("Returns", code(c.result)),
     valuesRow("Leaves", c.changed),

@@ -13,6 +13,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/output"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
 	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
+	"github.com/proviso-verify/proviso/engine/internal/report"
 )
 
 // A Suite is some tasks, and the results of those judged so far.
@@ -128,7 +129,7 @@ func firstError(unit *driver.Unit) string {
 	return ""
 }
 
-func describeStop(v driver.Violation) string {
+func describeStop(v report.Violation) string {
 	if v.Condition == "" {
 		return v.Message
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/bench/provider"
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/run/launch"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/examples/suites"
 )
@@ -92,7 +93,7 @@ func judgeProgram(task suites.ContractTask, condition provider.Condition, answer
 // checkOutput runs main, and says what is wrong with the run, if anything.
 func checkOutput(unit *driver.Unit, expected string) string {
 	world := &tape.Sandbox{}
-	run := unit.Run(driver.Job{Host: world})
+	run := unit.Run(launch.Job{Host: world})
 	switch {
 	case run == nil:
 		return firstError(unit)

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/report"
+	"github.com/proviso-verify/proviso/engine/internal/run/launch"
 	"github.com/proviso-verify/proviso/examples/suites/baseline"
 )
 
@@ -64,12 +65,12 @@ func points(earned bool, worth float64) float64 {
 	return 0
 }
 
-func isContractViolation(v driver.Violation) bool {
+func isContractViolation(v report.Violation) bool {
 	return v.Kind == string(core.SiteRequires) || v.Kind == string(core.SiteEnsures)
 }
 
 // calorQuality rates the error that stopped a run.
-func calorQuality(run *driver.Run) float64 {
+func calorQuality(run *launch.Run) float64 {
 	v := run.Violation
 	mentions := func(word string) bool { return strings.Contains(v.Message, word) }
 	switch {

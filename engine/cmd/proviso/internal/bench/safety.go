@@ -10,6 +10,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
+	"github.com/proviso-verify/proviso/engine/internal/run/launch"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/examples/suites"
 	"github.com/proviso-verify/proviso/examples/suites/baseline"
@@ -101,7 +102,7 @@ func runCalor(unit *driver.Unit, text string, steps int64) call {
 	if _, _, err := literal.ParseCall(unit.Program, text); err != nil {
 		return call{failure: "can't be called: " + err.Error()}
 	}
-	run := unit.Run(driver.Job{Call: text, Host: &tape.Sandbox{}, Steps: steps})
+	run := unit.Run(launch.Job{Call: text, Host: &tape.Sandbox{}, Steps: steps})
 	if run == nil {
 		return call{failure: firstError(unit)}
 	}

@@ -6,11 +6,12 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
 	"github.com/proviso-verify/proviso/engine/internal/report"
+	"github.com/proviso-verify/proviso/engine/internal/run/launch"
 )
 
 // CalorViolation is Calor's report of a false §Q or §S, followed by the values
 // and the route, which Calor's own lacks. The result is false for any other stop.
-func CalorViolation(unit *driver.Unit, run *driver.Run) (string, bool) {
+func CalorViolation(unit *driver.Unit, run *launch.Run) (string, bool) {
 	v, stop := run.Violation, run.Outcome.Stop
 	var contract, failed string
 	switch core.SiteKind(v.Kind) {

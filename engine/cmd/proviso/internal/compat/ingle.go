@@ -15,6 +15,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
 	"github.com/proviso-verify/proviso/engine/internal/front/compile"
+	"github.com/proviso-verify/proviso/engine/internal/run/launch"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
@@ -228,7 +229,7 @@ func (in Ingle) counterexample(out *lines, f *core.Func, o verify.Obligation) {
 }
 
 // Replay is the verdict on a replay.
-func (in Ingle) Replay(replay *driver.Replay) string {
+func (in Ingle) Replay(replay *launch.Replay) string {
 	out, total := lines{events: in.Exact}, len(replay.Events)
 	if replay.Difference != "" {
 		out.addf("replay: DIVERGED — the replay did not reproduce the recorded run (recorded %d, consumed %d)", total, replay.Consumed)

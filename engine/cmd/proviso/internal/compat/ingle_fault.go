@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/driver"
 	"github.com/proviso-verify/proviso/engine/internal/report"
+	"github.com/proviso-verify/proviso/engine/internal/run/launch"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 )
 
@@ -26,7 +26,7 @@ var faultMessages = map[string]string{
 }
 
 // Fault is what Ingle's compiler writes to standard error when a run stops short.
-func (in Ingle) Fault(run *driver.Run) string {
+func (in Ingle) Fault(run *launch.Run) string {
 	var out lines
 	v := run.Violation
 	code, message := in.contractFailure(run.Outcome.Stop)
@@ -75,7 +75,7 @@ func (in Ingle) contractFailure(stop *vm.Stop) (code, message string) {
 	return "", ""
 }
 
-func faultCode(run *driver.Run) string {
+func faultCode(run *launch.Run) string {
 	kind := run.Violation.Kind
 	if kind == "overflow" {
 		if isConversion(run.Outcome.Stop) {
@@ -101,7 +101,7 @@ func isConversion(stop *vm.Stop) (found bool) {
 	return found
 }
 
-func bareFault(run *driver.Run) string {
+func bareFault(run *launch.Run) string {
 	if strings.Contains(run.Violation.Message, "call depth") || strings.Contains(run.Violation.Message, "same call") {
 		return "call depth exceeded"
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
-	"github.com/proviso-verify/proviso/engine/internal/driver"
 	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
 	"github.com/proviso-verify/proviso/engine/internal/front/ingle"
+	"github.com/proviso-verify/proviso/engine/internal/run/launch"
 )
 
 func isMethod(f *core.Func) bool { return strings.Contains(f.Name, ".") }
@@ -88,7 +88,7 @@ func integer(t *core.Type, v value.Value) string {
 }
 
 // Trailer is the line that Ingle's compiler prints after a run that returned.
-func Trailer(run *driver.Run) string {
+func Trailer(run *launch.Run) string {
 	t, v, text := run.Func.Result.Type, run.Outcome.Value, "<obj>"
 	switch t.Kind {
 	case core.KindUnit:

@@ -11,6 +11,7 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/driver"
 	"github.com/proviso-verify/proviso/engine/internal/report"
+	"github.com/proviso-verify/proviso/engine/internal/tools/tests"
 )
 
 // linkCommand gives a counterexample's playground link. Its one argument is a linkTarget.
@@ -56,7 +57,7 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 		for _, o := range f.Obligations {
 			if asked(o.Range) {
 				offer.edits(o.Edits...)
-				offer.counterexample(f, o.Counterexample)
+				offer.counterexample(o.Counterexample)
 			}
 		}
 		for _, w := range f.Warnings {
@@ -73,6 +74,7 @@ type offer struct {
 	*view
 	actions []protocol.CommandOrCodeAction
 	titles  map[string]bool
+	unit    *driver.Unit // compiled when first needed
 }
 
 func (o *offer) add(action *protocol.CodeAction) {
@@ -90,9 +92,16 @@ func (o *offer) edits(edits ...report.Edit) {
 	}
 }
 
-func (o *offer) counterexample(f report.Function, c *report.Counterexample) {
+func (o *offer) counterexample(c *report.Counterexample) {
 	if c == nil {
 		return
+	}
+	if o.unit == nil {
+		o.unit = o.compile()
+	}
+	// One that can't be kept, or already is, has no such action.
+	if kept, err := tests.Keep(o.unit.Unit, c.Call, c.Tape); err == nil {
+		o.edits(kept)
 	}
 	title, target := "Get the playground link of `"+c.Call+"`", report.JSON(linkTarget{o.uriOf(o.path), c.Call})
 	o.add(&protocol.CodeAction{Title: title, Command: protocol.Command{Title: title, Command: linkCommand, Arguments: []protocol.LSPAny{target}}})

@@ -33,6 +33,9 @@ func TestACounterexampleIsShownAsOneTypes(t *testing.T) {
 	if got := must(e.ExecuteCommand(e.ctx, &protocol.ExecuteCommandParams{Command: link.Command, Arguments: link.Arguments})); string(got) != `"a.ig#dbl(0)"` {
 		t.Errorf("the link is %s", got)
 	}
+	if e.apply(e.action(e.at("a.ig", "result"), "test").Edit); !strings.Contains(strings.TrimPrefix(e.texts["a.ig"], double), "dbl(0)") {
+		t.Errorf("the counterexample was not kept in\n%s", e.texts["a.ig"])
+	}
 	e.write("a.ig", "fn part(all: int) -> int\n    ensures result >= 0\n{ return all / 2 }\n")
 	e.apply(e.action(e.at("a.ig", "result"), "requires").Edit)
 	if e.errors("a.ig", 0); e.lenses("a.ig") != "part PROVED" {

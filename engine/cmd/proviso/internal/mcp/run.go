@@ -7,6 +7,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/driver"
 	"github.com/proviso-verify/proviso/engine/internal/front/compile"
 	"github.com/proviso-verify/proviso/engine/internal/report"
+	"github.com/proviso-verify/proviso/engine/internal/run/launch"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 )
@@ -53,7 +54,7 @@ func (s *server) run(_ context.Context, r runRequest) (runAnswer, error) {
 		return runAnswer{}, err
 	}
 	unit, world := driver.LoadIn(tree, in), &tape.Sandbox{Dice: tape.Dice(r.Seed), Input: r.Input, Files: r.Files, Args: r.Args}
-	run := unit.Run(driver.Job{Call: r.Call, Tape: r.Tape, Host: world, Steps: runSteps})
+	run := unit.Run(launch.Job{Call: r.Call, Tape: r.Tape, Host: world, Steps: runSteps})
 	answer := runAnswer{
 		End: report.Returned, Output: clipOutput(world.Output.String()), ErrorOutput: clipOutput(world.Errors.String()),
 		Diagnostics: problems(in.Path, unit.Problems()), Next: "This one run met its contracts. Call verify to check every input.",
@@ -80,7 +81,7 @@ func clipOutput(text string) string {
 	return fmt.Sprintf("%s (%d bytes in all)", compile.Clip(text, mostText), len(text))
 }
 
-func nextAfterStop(run *driver.Run) string {
+func nextAfterStop(run *launch.Run) string {
 	switch kind := run.Violation.Kind; {
 	case run.Outcome.End == vm.Invalid:
 		return "The call doesn't meet the function's own requires, so this is no bug. Try an input that does."

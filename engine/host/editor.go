@@ -7,6 +7,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/front/load"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/tools/navigation"
+	"github.com/proviso-verify/proviso/engine/internal/tools/tests"
 )
 
 type (
@@ -31,4 +32,19 @@ func VerdictsIn(file engine.File) Verdicts {
 		}
 		return navigation.Find(file, heading)
 	}
+}
+
+// A Kept is the edit that keeps a counterexample as a test, or else why there is none.
+type Kept struct {
+	Edit  *engine.Edit `json:"edit,omitempty"`
+	Error string       `json:"error,omitempty"`
+}
+
+// Keep writes a counterexample, given by its call and its tape, as a test in its program.
+func Keep(src engine.Source, call, tape string) Kept {
+	edit, err := tests.Keep(unitOf(src), call, tape)
+	if err != nil {
+		return Kept{Error: err.Error()}
+	}
+	return Kept{Edit: &edit}
 }
