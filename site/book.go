@@ -52,13 +52,16 @@ type settings struct {
 	Description string            `yaml:"description"`
 	Language    string            `yaml:"language"`  // of the pages' text, as a tag such as "pt-BR"
 	Order       []string          `yaml:"order"`     // files to list first in their sections
+	Parts       map[string]string `yaml:"parts"`     // the title of the section that starts at a file
 	Summaries   map[string]string `yaml:"summaries"` // by file
 }
 
-// A section is the pages of one top-level folder, or those of none.
+// A section is the pages of one top-level folder, or those of none, or one part of either.
 type section struct {
 	Title string
 	Pages []*page
+
+	folderTitle string
 }
 
 // A page is one Markdown file.
@@ -111,6 +114,7 @@ func readBook(folder fs.FS, label string) (*book, error) {
 	}
 	mustBePages("order", b.Order)
 	mustBePages("summaries", slices.Sorted(maps.Keys(b.Summaries)))
+	mustBePages("parts", slices.Sorted(maps.Keys(b.Parts)))
 	owners := map[string]string{
 		playURL: "the playground", contentsURL: "the contents", embedURL: "the page for embedding",
 		manifest.Hashed + "/": "the site's scripts",
@@ -245,8 +249,8 @@ func (b *book) add(p *page) {
 		words := []rune(strings.ReplaceAll(topFolder(p.URL), "-", " "))
 		title = strings.ToUpper(string(words[:1])) + string(words[1:])
 	}
-	if len(b.Sections) == 0 || b.Sections[len(b.Sections)-1].Title != title {
-		b.Sections = append(b.Sections, &section{Title: title})
+	if n := len(b.Sections); n == 0 || b.Sections[n-1].folderTitle != title || b.Parts[p.file] != "" {
+		b.Sections = append(b.Sections, &section{Title: cmp.Or(b.Parts[p.file], title), folderTitle: title})
 	}
 	last := b.Sections[len(b.Sections)-1]
 	if topFolder(p.file) == "" && withoutOrder(p.file) != p.file {

@@ -63,6 +63,11 @@ func TestChaptersAreNumberedAndSummarised(t *testing.T) {
 	}
 }
 
+func TestAPartStartsASection(t *testing.T) {
+	site := mustGenerate(t, folderOf("book.yaml", "parts: {2-b.md: Later}", "1-a.md", "# A", "2-b.md", "# B", "3-c.md", "# C"), "")
+	wantInOrder(t, site, "contents/index.html", "<h2>Chapters</h2>", "../a/", "<h2>Later</h2>", `data-number="2"`, `</li><li data-number="3"`)
+}
+
 func TestAFolderWrittenForGitHub(t *testing.T) {
 	site := mustGenerate(t, folderOf("README.md", "# Home\n[On](2-guide/), at https://example.org/a, noted[^n].\n\n[^n]: [Back](README.md).",
 		"2-guide/1-first.md", "# First", "2-guide/README.md", "# Guide", "10-more/index.md", "# More", "10-more/README.md", "# Aside"), "")

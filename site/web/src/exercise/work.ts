@@ -1,7 +1,6 @@
 // A reader's work on one exercise, and its stored form. The manual's page on exercises describes it.
 
 export const VERSION = 1;
-const MOST_EARLIER = 20;
 
 export interface Work {
   /** What is in the editor. */
@@ -30,7 +29,7 @@ export function workIn(value: unknown): Work | undefined {
 
 export function setAside(work: Work, ...answers: (string | undefined)[]): Work {
   const earlier = new Set([...answers, ...work.earlier].filter((text): text is string => Boolean(text?.trim())));
-  return { ...work, earlier: [...earlier].slice(0, MOST_EARLIER) };
+  return { ...work, earlier: [...earlier] };
 }
 
 /** Puts one piece of work in place of another, and keeps whatever only the other has. */
