@@ -45,6 +45,7 @@ func (f *cycleFinder) schedule(start int64) {
 	const short = 1 << 15
 	f.start, f.end = start, start+min(start, short+start/128)
 	f.work = 2 * (f.end - f.start)
+	f.loop.texts, f.call.texts = nil, nil
 	f.forget()
 }
 
@@ -206,8 +207,9 @@ func (s *state) matches(work *int64, read func(*state)) bool {
 
 func (s *state) visit(work *int64, read func(*state)) bool {
 	s.work, s.same, s.nextWord, s.nextText = work, true, 0, 0
-	s.numbers = nil
 	read(s)
+	s.numbers = nil // so as to keep none of the run's memory alive
+	clear(s.pending[:cap(s.pending)])
 	return s.same
 }
 
