@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -22,6 +23,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/run/launch"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
+	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/site/permalink"
 )
 
@@ -106,6 +108,8 @@ func (a *app) run(path string, l runFlags) error {
 
 // loadToRun compiles a file or a link. A link brings its own call, unless a flag gives one.
 func (a *app) loadToRun(path string, l *runFlags) *driver.Unit {
+	// The machine counts what the program keeps. This makes Go collect the rest before the process outgrows the limit.
+	debug.SetMemoryLimit(vm.RunLimits.Memory)
 	in := system.One(path)
 	if l.link = in.Link; l.link != nil && l.link.Args != nil && l.call == "" {
 		l.call = l.link.Function + "(" + strings.Join(l.link.Args, ", ") + ")"

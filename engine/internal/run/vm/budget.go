@@ -160,7 +160,7 @@ func (c *census) count(o *value.Object) {
 	case *channel:
 		c.countItems(state.queue, state.queue)
 	default:
-		c.bytes += int64(len(o.Text))
+		c.bytes += int64(len(o.Text)+valueBytes-1) &^ (valueBytes - 1) // as Go rounds it
 		c.countItems(o.Items, o.Items)
 	}
 }

@@ -47,9 +47,9 @@ func (m *Machine) assign(fn *function, regs []value.Value, s *core.Assign) value
 	case core.OpFill:
 		return m.fill(s, x.N, y)
 	case core.OpAppend:
-		return m.extend(x, []value.Value{y}, atBack)
+		return m.extend(x, m.alone(y), atBack)
 	case core.OpPrepend:
-		return m.extend(y, []value.Value{x}, atFront)
+		return m.extend(y, m.alone(x), atFront)
 	case core.OpIndex: // dispatch has found it out of range
 		m.fail(s.Site, "")
 		return value.Value{}
@@ -60,6 +60,12 @@ func (m *Machine) assign(fn *function, regs []value.Value, s *core.Assign) value
 		return x.Items()[y.N]
 	}
 	return value.Int(m.arithmetic(s, x.N, y.N))
+}
+
+// alone is a list of just x, which lasts until the next instruction.
+func (m *Machine) alone(x value.Value) []value.Value {
+	m.scratch = append(m.scratch[:0], x)
+	return m.scratch
 }
 
 // newObject makes an object with room for count items: no more than the program's
