@@ -28,7 +28,7 @@ func (s *search) deepen() {
 	if s.runLonger(); s.failed() {
 		return
 	}
-	effort, start := int64(s.effort()), s.steps
+	effort, start := int64(s.deepEffort()), s.steps
 	turn := func(share int64, method func()) {
 		for end := s.steps + deepTurn*effort/share; s.steps < end && !s.failed(); {
 			method()
@@ -44,10 +44,12 @@ func (s *search) deepen() {
 	}
 }
 
+func (s *search) deepEffort() int { return min(s.effort(), 10*DefaultCases) }
+
 func (s *search) noteProgress() { s.progress.steps, s.progress.attempts = s.steps, s.attempts }
 
 func (s *search) stalled() bool {
-	return s.steps-s.progress.steps > stallSteps*int64(s.effort()) && s.attempts-s.progress.attempts > stallAttempts*s.effort()
+	return s.steps-s.progress.steps > stallSteps*int64(s.deepEffort()) && s.attempts-s.progress.attempts > stallAttempts*s.deepEffort()
 }
 
 func (s *search) drawSmall() {

@@ -63,7 +63,7 @@ func (m *Machine) pause() int64 {
 // watching reports whether a window is open, and moves on to the next if its time is up.
 func (m *Machine) watching(t *task) bool {
 	f, taken := &m.cycles, m.limits.Steps-m.fuel
-	if m.inHint() || taken < f.start {
+	if m.inHint() || taken <= f.start {
 		return false
 	}
 	if f.proven {

@@ -133,7 +133,14 @@ func (c *compiler) hintStmt(s *core.Hint) {
 			}
 		}
 	})
+	outer := c.at.scope
 	c.hint(plainHint, unset, func() { c.unscoped(s.Body, nil) })
+	declared := c.at.scope
+	for c.at.scope = outer; declared != outer; declared = declared.outer {
+		if declared.variable.Ghost { // nothing says whether any other has a value
+			c.at.scope = &scope{declared.variable, c.at.scope}
+		}
+	}
 }
 
 // unsetFlag is the register that is 1 while a hint has left the ghost v without a value.

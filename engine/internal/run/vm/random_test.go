@@ -26,7 +26,12 @@ func TestRandomProgramsMatchTheReference(t *testing.T) {
 			continue
 		}
 		host := &tape.Sandbox{}
-		options := Options{Host: host, CheckFacts: seed%3 == 0}
+		options := Options{Host: host, CheckFacts: seed%3 == 0, Inspect: seed%5 == 1}
+		if seed%5 == 2 {
+			options.Coverage = &Coverage{}
+		} else if seed%5 == 3 && seed%8 != 0 {
+			options.Demand = &Demand{}
+		}
 		var got Outcome
 		if seed%8 == 0 {
 			got = m.Trace(f, nil, options, 10).Outcome
