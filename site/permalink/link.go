@@ -69,6 +69,8 @@ func Parse(text []byte) (Link, error) {
 		return Link{}, errors.New("its `path` must be a string")
 	case !readTexts("modules", &link.Modules):
 		return Link{}, errors.New("its `modules` must be an object of strings")
+	case len(link.Modules) >= maxFiles:
+		return Link{}, fmt.Errorf("its program has more than the limit of %d files", maxFiles)
 	case !read("action", &link.Action) || has("action") && !slices.Contains([]string{"verify", "run", "replay"}, link.Action):
 		return Link{}, errors.New("its `action` must be verify, run or replay")
 	case !read("seed", &link.Seed):
@@ -89,7 +91,10 @@ func Parse(text []byte) (Link, error) {
 	return link, nil
 }
 
-const maxNesting = 200
+const (
+	maxNesting = 200
+	maxFiles   = 1000 // with Source
+)
 
 // nesting is the depth of a JSON text. Decoding a deep one would overflow the Worker's stack.
 func nesting(text []byte) (deepest int) {

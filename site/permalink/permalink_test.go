@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -126,9 +127,14 @@ func TestBadLinksAreExplained(t *testing.T) {
 }
 
 func TestLinksThatCannotOpenAreNotMade(t *testing.T) {
+	modules := map[string]string{}
+	for i := range maxFiles {
+		modules[strconv.Itoa(i)+".ig"] = ""
+	}
 	for want, link := range map[string]Link{
-		"`dialect`": {Source: "fn f() {}"},
-		"1 MiB":     {Source: strings.Repeat("x", maxBytes), Dialect: "ingle"},
+		"1000 files": {Dialect: "ingle", Modules: modules},
+		"`dialect`":  {Source: "fn f() {}"},
+		"1 MiB":      {Source: strings.Repeat("x", maxBytes), Dialect: "ingle"},
 	} {
 		if _, err := link.Fragment(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

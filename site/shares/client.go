@@ -3,6 +3,7 @@ package shares
 import (
 	"net/http"
 	"net/netip"
+	"path"
 	"slices"
 	"strings"
 )
@@ -28,6 +29,15 @@ func clientOf(request *http.Request, proxies []netip.Prefix) string {
 		return netip.PrefixFrom(address, 64).Masked().String()
 	}
 	return address.String()
+}
+
+// pathPrefix is the path that a trusted proxy serves the site under, or "".
+func pathPrefix(request *http.Request, proxies []netip.Prefix) string {
+	address, _ := parseAddress(request.RemoteAddr)
+	if !slices.ContainsFunc(proxies, func(network netip.Prefix) bool { return network.Contains(address) }) {
+		return ""
+	}
+	return strings.TrimSuffix(path.Clean("/"+request.Header.Get("X-Forwarded-Prefix")), "/")
 }
 
 // parseAddress reads an IP address, with or without a port.

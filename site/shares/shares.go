@@ -39,7 +39,7 @@ type Service struct {
 	Wait func(client string) time.Duration
 	// Log is told of failures, whose details are not for clients.
 	Log func(message string)
-	// Proxies are the networks whose X-Forwarded-For is believed.
+	// Proxies are the networks whose X-Forwarded-For and X-Forwarded-Prefix are believed.
 	Proxies []netip.Prefix
 	// Lags is whether a new share can take a minute to be seen by every reader of the store.
 	Lags bool
@@ -136,7 +136,7 @@ func (s Service) create(w http.ResponseWriter, request *http.Request) *refusal {
 		s.Log("cannot store a short link: " + err.Error())
 		return &refusal{http.StatusServiceUnavailable, "The server could not store the short link."}
 	}
-	sendJSON(w, http.StatusOK, map[string]string{"id": id, "url": shortURL(request, id)})
+	sendJSON(w, http.StatusOK, map[string]string{"id": id, "url": s.shortURL(request, id)})
 	return nil
 }
 
@@ -153,7 +153,7 @@ func (s Service) open(w http.ResponseWriter, request *http.Request, id string) *
 	link, fragment, refused := s.find(id)
 	if refused == nil {
 		w.Header().Set("Cache-Control", "public, max-age=3600")
-		sendPage(w, http.StatusOK, previewPage(link, fragment, shortURL(request, id)))
+		sendPage(w, http.StatusOK, previewPage(link, fragment, s.shortURL(request, id)))
 	}
 	return refused
 }
@@ -196,12 +196,12 @@ func isID(text string) bool {
 	})
 }
 
-func shortURL(request *http.Request, id string) string {
+func (s Service) shortURL(request *http.Request, id string) string {
 	scheme := "http"
 	if request.TLS != nil || request.URL.Scheme == "https" || request.Header.Get("X-Forwarded-Proto") == "https" {
 		scheme = "https"
 	}
-	return scheme + "://" + cmp.Or(request.URL.Host, request.Host) + "/s/" + id
+	return scheme + "://" + cmp.Or(request.URL.Host, request.Host) + pathPrefix(request, s.Proxies) + "/s/" + id
 }
 
 func sendJSON(w http.ResponseWriter, status int, value any) {

@@ -89,6 +89,18 @@ func TestOnlyTrustedProxiesNameTheClient(t *testing.T) {
 	}
 }
 
+func TestOnlyTrustedProxiesAddToAShortLinksPath(t *testing.T) {
+	service := Service{Proxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}}
+	for remote, want := range map[string]string{"10.0.0.1:80": "http://host/book/s/id", "192.0.2.1:80": "http://host/s/id"} {
+		request := httptest.NewRequest(http.MethodPost, "http://host/api/shares", nil)
+		request.RemoteAddr = remote
+		request.Header.Set("X-Forwarded-Prefix", "/book/")
+		if got := service.shortURL(request, "id"); got != want {
+			t.Errorf("from %s: got %q, want %q", remote, got, want)
+		}
+	}
+}
+
 func TestAMissingShareIsBlamedOnWhatCouldHaveCausedIt(t *testing.T) {
 	whole := strings.Repeat("0", idLength)
 	for _, c := range []struct {

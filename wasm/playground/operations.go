@@ -30,6 +30,8 @@ func call(operation string, r request) []byte {
 		return host.JSON(names(r).Complete(r.position()))
 	case "keep":
 		return host.JSON(host.Keep(r.source(), r.text("call"), r.text("tape")))
+	case "test":
+		return host.JSON(host.Test(r.source(), r.options()))
 	case "trace":
 		return trace(r)
 	case "grade":

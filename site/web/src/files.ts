@@ -6,6 +6,9 @@ export const EXTENSIONS: Record<Dialect, string> = { ailang: ".ail", ingle: ".ig
 
 export const MANIFEST = "ailang.toml";
 
+/** In one program. */
+export const MOST_FILES = 1000;
+
 export function dialectOf(path: string): Dialect | undefined {
   return DIALECTS.find((dialect) => path.toLowerCase().endsWith(EXTENSIONS[dialect]));
 }

@@ -2,6 +2,7 @@
 
 import { type Dialect, isDialect } from "./engine/report";
 import { isCases, isSeed } from "./engine/request";
+import { MOST_FILES } from "./files";
 
 export interface Permalink {
   source: string;
@@ -51,7 +52,11 @@ export async function decode(fragment: string): Promise<Permalink> {
     if (error instanceof LinkError) throw error;
     throw new LinkError("This link is damaged. Part of it may have been cut off, or text added, when it was copied.");
   }
-  return checkFields(fields);
+  const link = checkFields(fields);
+  if (Object.keys(link.modules ?? {}).length >= MOST_FILES) {
+    throw new LinkError(`This link's program has more than the limit of ${MOST_FILES} files.`);
+  }
+  return link;
 }
 
 /** Feeds the inflater a little at a time, so that a short link can't fill the memory. */

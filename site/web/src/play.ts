@@ -55,7 +55,7 @@ function selection(): Selection {
   const { draft, isBehind } = keeper;
   if (!draft) return unedited;
   if (!isBehind) return { choice: draftChoice(draft) };
-  return { title: readDraft(draft.id) ? "This tab's version of a draft" : "Deleted draft" };
+  return { title: readDraft(draft.id) ? "This tab's version of a draft" : "A draft that is not saved" };
 }
 
 function showDialect(): void {
@@ -129,9 +129,7 @@ function save(isReplaced: boolean): void {
 function resume(): void {
   const recalled = keeper.recall();
   const draft = listDrafts().find(({ from }) => from === undefined);
-  // A tab that is reloaded stays on what it showed. One that comes back to the playground wants its reader's work.
-  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  const choice = arrival?.type === "navigate" ? undefined : recalled?.choice;
+  const choice = recalled?.choice;
   if (recalled?.draft) showDraft(recalled.draft);
   else if (choice === BLANK) openBlank();
   else if (draft && !choice) openDraft(draft);
@@ -153,7 +151,8 @@ async function followAddress(): Promise<void> {
   }
   if (addressed) openUnedited({ ...addressed, fragment });
   else if (!origin) resume();
-  notify(problem);
+  const isBehind = keeper.draft && keeper.isBehind && readDraft(keeper.draft.id);
+  notify(problem || (isBehind ? "Another tab has changed this draft. Its newer text is in the list of drafts." : ""));
 }
 
 function pick(): void {

@@ -5,7 +5,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import puppeteer from "puppeteer-core";
-import { serveFile, siteFolder, startHost } from "./harness.js";
+import { fieldsOf, linkTo, serveFile, siteFolder, startHost } from "./harness.js";
 
 const TIMEOUT_MS = 90_000;
 const onPath = (name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name));
@@ -18,7 +18,9 @@ function verdict(page, name, status) {
   return page.waitForSelector(`[data-function="${name}"][data-status="${status}"]:not([data-stale])`);
 }
 
-test("in Firefox, typing changes the verdict, and the site works offline", { skip }, async (t) => {
+test("in Firefox, typing changes the verdict and is kept, and the site works offline, with several files", {
+  skip,
+}, async (t) => {
   let isOnline = true;
   const root = await startHost(t, (request, response) =>
     isOnline ? serveFile(siteFolder, "/book/", request, response) : request.socket.destroy(),
@@ -37,9 +39,22 @@ test("in Firefox, typing changes the verdict, and the site works offline", { ski
   await page.keyboard.type(" + b");
   await verdict(page, "safeSub", "proved");
 
+  await page.reload();
+  await verdict(page, "safeSub", "proved");
+
   await page.waitForSelector('[data-part="offline"]:not([hidden])');
   isOnline = false;
   await page.goto(`${root}book/play/#example=dbl.ig`);
   await verdict(page, "dbl", "refuted");
+  const source = "import lib (half)\nfunc each(n: int) -> int ensures { result >= 0 } { half(n) }";
+  const modules = { "lib.ail": "module lib\nexport func half(n: int) -> int { n / 2 }" };
+  await page.goto(`${root}book/${linkTo({ source, dialect: "ailang", modules })}`);
+  await verdict(page, "each", "refuted");
+  await page.click('[role="tab"]:last-child');
+  await page.click('[data-action="delete-file"]');
+  await verdict(page, "each", "unknown");
+  await page.click('[data-action="share"]');
+  await page.waitForSelector("dialog[open]");
+  assert.equal(fieldsOf(await page.$eval("#share-long", (field) => field.value)).source, source);
   assert.deepEqual(errors, []);
 });

@@ -25,18 +25,21 @@ const QUICK = `func quick(n: int) -> int requires { n >= 0, n < 10 } ensures { r
 `;
 const ENDLESS = 2_000_000_000;
 
-/** Counts the page's workers, and the news that they send, and keeps their last reply. */
+/** Counts the workers that the page ends, and the news that they send, and keeps their last reply. */
 function watchWorkers(page) {
   return page.addInitScript(() => {
-    window.seen = { workers: 0, news: 0 };
+    window.seen = { ended: 0, news: 0 };
     window.Worker = class extends Worker {
       constructor(url) {
         super(url);
-        window.seen.workers++;
         this.addEventListener("message", ({ data }) => {
           window.seen.news += "news" in data;
           window.lastReply = data.json;
         });
+      }
+      terminate() {
+        window.seen.ended++;
+        super.terminate();
       }
     };
   });
@@ -61,7 +64,7 @@ test("a quick verdict shows while a slow one is being checked, and an edit drops
   await pasteOver(page, QUICK);
   await verdict(page, "quick", "proved");
   assert.equal(await page.locator("[data-function]").count(), 1);
-  assert.equal(await page.evaluate(() => window.seen.workers), 1);
+  assert.equal(await page.evaluate(() => window.seen.ended), 0);
 });
 
 test("a proof of older text stays stale while its function is being checked", async (t) => {
@@ -105,7 +108,7 @@ test("proviso.js cancels a verification without losing its worker", async (t) =>
     },
     [SLOW + QUICK, ENDLESS],
   );
-  assert.deepEqual(outcome, ["TimeoutError", ["uncontracted", "tested", "proved"], { workers: 1, news: 0 }]);
+  assert.deepEqual(outcome, ["TimeoutError", ["uncontracted", "tested", "proved"], { ended: 0, news: 0 }]);
 });
 
 test("cached reports are the same as fresh ones, even after cancelled work", async (t) => {

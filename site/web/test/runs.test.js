@@ -55,7 +55,7 @@ export func main() -> () ! {IO, FS} { println(readFile("notes.txt")) }`;
   const page = await visit(t, linkTo({ source, dialect: "ailang", action: "run", files: { "./notes.txt": "found" } }));
   assert.equal(await page.getByLabel("Output").textContent(), "found\n");
   const card = await verdict(page, "main", "uncontracted");
-  assert.match(await card.innerText(), /Seen with main\(\), in a run where read_file gives none/i);
+  assert.match(await card.innerText(), /Seen with main\(\), in a run where read_file\("notes\.txt"\) gives none/i);
   await press(card, "run it");
   await current(page, "STOPPED").waitFor();
 });

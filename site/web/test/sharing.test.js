@@ -64,6 +64,7 @@ test("a bad link gets a clear message and leaves the draft alone", async (t) => 
     [linkTo({ ...good, seed: -1 }), /damaged.*seed/],
     [linkTo({ ...good, args: [1] }), /damaged.*args/],
     [linkTo({ ...good, modules: { "a.ig": 1 } }), /damaged.*modules/],
+    [linkTo({ ...good, modules: { ...Array(1000).fill("") } }), /limit of 1000 files/],
     ["play/#v", /damaged.*cut off/],
     ["play/#example=dbl.ig&trap=none", /no trap/],
     [`${linkTo(good)}AAAA`, /damaged/],

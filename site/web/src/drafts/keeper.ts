@@ -39,13 +39,15 @@ export class DraftKeeper {
     return this.#draft !== undefined && readDraft(this.#draft.id)?.savedAt !== this.#draft.savedAt;
   }
 
-  /** Takes up what this tab had before it was reloaded. */
+  /** Takes up what this tab had: just that after a reload, and its latest state when the reader comes back anew. */
   recall(): Recalled | undefined {
+    const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+    const isAnew = arrival?.type === "navigate";
     try {
       const { id, draft, isBorrowed, choice } = JSON.parse(sessionStorage.getItem(this.#key) ?? "");
-      if (typeof choice === "string") return { choice };
+      if (typeof choice === "string") return isAnew ? undefined : { choice };
       // A draft too large for a copy is recalled by its id.
-      this.#draft = parseDraft(id, draft) ?? readDraft(id);
+      this.#draft = (isAnew && readDraft(id)) || parseDraft(id, draft) || readDraft(id);
       this.#isBorrowed = isBorrowed === true;
       return this.#draft && { draft: this.#draft };
     } catch {

@@ -9,6 +9,8 @@ import {
 } from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
 import type { Dialect } from "../engine/report";
+import { positionOf } from "./navigation";
+import type { Guide } from "./surface";
 import { namesIn, SPEC_MARKERS } from "./syntax";
 
 /** A word, what to write for it with `#{}` at the cursor, and what it means. Calor's tags are found by that too. */
@@ -81,24 +83,58 @@ function matching(entries: Entry[], typed: string): Completion[] {
     .map(([label, template, detail]) => snippetCompletion(template, { label, detail: detail.replace(/^\w+: /, "") }));
 }
 
-/** In a specification comment it offers itself. Elsewhere it waits to be asked, so Enter is always a new line. */
-function complete(dialect: Dialect, { state, pos, explicit }: CompletionContext): CompletionResult | null {
+interface Asked {
+  from: number;
+  typed: string;
+  words: Completion[];
+  /** Every name in the text, unless only a word can stand here. */
+  names?: Set<string>;
+}
+
+/** In a specification comment the list offers itself. Elsewhere it waits to be asked, so Enter is always a new line. */
+function asked(dialect: Dialect, { state, pos, explicit }: CompletionContext): Asked | undefined {
   const line = state.doc.lineAt(pos);
   const before = state.sliceDoc(Math.max(line.from, pos - 500), pos);
   const typed = /§?[\p{L}\d_]*$/u.exec(before)?.[0] ?? "";
   const marker = SPEC_MARKERS[dialect].exec(before);
   const lead = before.slice(marker ? marker.index + marker[0].length : 0, before.length - typed.length);
   const opensLine = lead.trim() === "";
-  if (!explicit && (!marker || lead === "" || (!opensLine && typed.length < 2))) return null;
+  if (!explicit && (!marker || lead === "" || (!opensLine && typed.length < 2))) return undefined;
   const from = pos - typed.length;
   const names = namesIn(dialect, `${state.sliceDoc(0, from)} ${state.sliceDoc(pos)}`);
-  const words = matching(opensLine ? OPENERS[dialect] : TERMS[dialect], typed);
+  const words =
+    lead.endsWith(".") && !lead.endsWith("..") ? [] : matching(opensLine ? OPENERS[dialect] : TERMS[dialect], typed);
   const isWhole = names.has(typed) || words.some(({ label }) => label === typed);
-  if (isWhole && !explicit) return null;
-  const own = opensLine && !explicit ? [] : [...names].filter((name) => name.startsWith(typed)).sort();
-  return { from, options: [...words, ...own.map((label) => ({ label }))], filter: false };
+  if (isWhole && !explicit) return undefined;
+  return { from, typed, words, names: opensLine && !explicit ? undefined : names };
 }
 
-export function completion(dialect: Dialect): Extension {
-  return autocompletion({ override: [(context) => complete(dialect, context)], icons: false, maxRenderedOptions: 10 });
+/** The guide knows which names are in scope, but may make nothing of half-typed code. The text's own names serve then. */
+async function completeName(
+  dialect: Dialect,
+  context: CompletionContext,
+  guide?: Guide,
+): Promise<CompletionResult | null> {
+  const { from = 0, typed = "", words, names } = asked(dialect, context) ?? {};
+  if (!names) return null;
+  const known = ((await guide?.complete(positionOf(context.state, context.pos))) ?? [])
+    .filter(({ name, kind }) => kind !== "keyword" && name.startsWith(typed))
+    .map(({ name, detail }) => ({ label: name, detail }));
+  if (!context.explicit && known.some(({ label }) => label === typed)) return null;
+  const seen = [...names].filter((name) => name.startsWith(typed)).sort();
+  const options = known.length > 0 ? known : seen.map((label) => ({ label }));
+  return { from, options: options.filter(({ label }) => !words?.some((word) => word.label === label)), filter: false };
+}
+
+function completeWord(dialect: Dialect, context: CompletionContext): CompletionResult | null {
+  const found = asked(dialect, context);
+  return found ? { from: found.from, options: found.words, filter: false } : null;
+}
+
+export function completion(dialect: Dialect, guide?: Guide): Extension {
+  return autocompletion({
+    override: [(context) => completeWord(dialect, context), (context) => completeName(dialect, context, guide)],
+    icons: false,
+    maxRenderedOptions: 10,
+  });
 }

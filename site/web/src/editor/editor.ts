@@ -5,7 +5,7 @@ import type { Snapshot } from "../engine/operations";
 import type { Dialect } from "../engine/report";
 import { PlainSurface } from "./plain";
 import { RichSurface } from "./rich";
-import type { Change, Document, EditorEvents, Findings, Surface } from "./surface";
+import type { Change, Document, EditorEvents, Findings, Guide, Surface } from "./surface";
 
 export type { Change };
 
@@ -45,6 +45,11 @@ export class Editor {
     } catch {
       // The choice lasts for this page alone.
     }
+  }
+
+  /** Gives the documents shown from now on hover, go to definition, and the findings' edits. */
+  useGuide(guide: Guide): void {
+    this.#events.guide = guide;
   }
 
   get text(): string {

@@ -11,9 +11,9 @@ import {
 } from "@codemirror/state";
 import { GutterMarker, gutter } from "@codemirror/view";
 import { element, message } from "../dom";
-import type { Range, Status } from "../engine/report";
+import type { Counterexample, Edit, Range, Status } from "../engine/report";
 import { verdictLabel } from "../engine/wording";
-import { type Findings, unitsBefore } from "./surface";
+import { type Findings, type Guide, unitsBefore } from "./surface";
 
 type Mark = Status | "error";
 
@@ -59,13 +59,13 @@ function gutterMarkers(doc: Text, report: Findings): RangeSet<Marker> {
     byLine.set(violation.line, new Marker("refuted", `fails for ${call}`));
   }
   for (const f of report.functions) {
-    for (const { counterexample, line } of f.obligations) {
-      if (counterexample) byLine.set(line, new Marker("refuted", `fails for ${counterexample.call}`));
+    for (const { counterexample, line, file } of f.obligations) {
+      if (counterexample && !file) byLine.set(line, new Marker("refuted", `fails for ${counterexample.call}`));
     }
     if (f.status !== "uncontracted") byLine.set(f.line, new Marker(f.status, `${f.name}: ${verdictLabel(f)}`));
   }
   for (const d of report.diagnostics) {
-    if (d.severity === "error") byLine.set(d.line, new Marker("error", d.message));
+    if (d.severity === "error" && !d.file) byLine.set(d.line, new Marker("error", d.message));
   }
   return RangeSet.of(
     Array.from(byLine, ([line, marker]) => marker.range(offsetOf(doc, line, 1))),
@@ -73,8 +73,14 @@ function gutterMarkers(doc: Text, report: Findings): RangeSet<Marker> {
   );
 }
 
-function underlines(doc: Text, report: Findings): Underline[] {
-  const underline = (at: Range, severity: Underline["severity"], text: string, hint?: string): Underline => {
+function underlines(doc: Text, report: Findings, guide?: Guide): Underline[] {
+  type Marked = Range & { hint?: string; edits?: Edit[]; counterexample?: Counterexample };
+  const actionsOf = ({ edits = [], counterexample }: Marked) =>
+    guide && [
+      ...edits.map((edit) => ({ name: edit.title.replaceAll("`", ""), apply: () => guide.apply(edit) })),
+      ...(counterexample ? [{ name: "Keep as a test", apply: () => guide.keep(counterexample) }] : []),
+    ];
+  const underline = (at: Marked, severity: Underline["severity"], text: string): Underline => {
     const from = offsetOf(doc, at.line, at.column);
     return {
       from,
@@ -82,24 +88,32 @@ function underlines(doc: Text, report: Findings): Underline[] {
       severity,
       message: text,
       renderMessage: () =>
-        element("span", {}, message(text), hint && element("span", { class: "aside" }, message(hint))),
+        element("span", {}, message(text), at.hint && element("span", { class: "aside" }, message(at.hint))),
+      actions: actionsOf(at),
     };
   };
+  // A failure that is shown matters more than the warning of it.
+  const isVisited = (at: Range) =>
+    report.visiting.some(({ violation: v }) => v.line === at.line && v.column === at.column);
+  const isHere = (at: Range) => !at.file;
   return [
-    ...report.diagnostics.map((d) => underline(d, d.severity, d.message, d.hint)),
+    ...report.diagnostics.filter(isHere).map((d) => underline(d, d.severity, d.message)),
     ...report.visiting.map((c) => underline(c.violation, "info", `fails for \`${c.call}\``)),
     ...report.functions.flatMap((f) => [
-      ...f.obligations.flatMap((o) =>
-        o.counterexample ? underline(o, "info", `fails for \`${o.counterexample.call}\``) : [],
-      ),
-      ...f.warnings.flatMap((w) => (w.kind === "overflow" ? [] : underline(w, "warning", w.message))),
+      ...f.obligations.filter(isHere).flatMap((o) => {
+        if (o.counterexample) return underline(o, "info", `fails for \`${o.counterexample.call}\``);
+        return o.edits ? underline(o, "hint", `not proved: ${o.reason ?? "the proof needs a hint"}`) : [];
+      }),
+      ...f.warnings
+        .filter(isHere)
+        .flatMap((w) => (w.kind === "overflow" || isVisited(w) ? [] : underline(w, "warning", w.message))),
     ]),
   ];
 }
 
-export function showFindings(state: EditorState, report: Findings): TransactionSpec[] {
+export function showFindings(state: EditorState, report: Findings, guide?: Guide): TransactionSpec[] {
   return [
-    setDiagnostics(state, underlines(state.doc, report)),
+    setDiagnostics(state, underlines(state.doc, report, guide)),
     { effects: setMarkers.of(gutterMarkers(state.doc, report)) },
   ];
 }

@@ -10,6 +10,7 @@ import type { Snapshot } from "../engine/operations";
 import { completion } from "./completion";
 import { languages } from "./language";
 import { offsetOf, showFindings, verdictGutter } from "./marks";
+import { navigation } from "./navigation";
 import { setSnapshot, snapshotMarks } from "./snapshot";
 import {
   type Change,
@@ -49,7 +50,9 @@ export class RichSurface implements Surface {
       view.scrollDOM.scrollTop = left?.scrollTop ?? 0;
     }
     const { dialect } = document;
-    const language = this.#language.reconfigure(dialect ? [languages[dialect], completion(dialect)] : []);
+    const language = this.#language.reconfigure(
+      dialect ? [languages[dialect], completion(dialect, this.#events.guide)] : [],
+    );
     view.dispatch(...showFindings(view.state, { diagnostics: [], functions: [], visiting: [] }), {
       effects: [language, setSnapshot.of(undefined)],
     });
@@ -63,6 +66,7 @@ export class RichSurface implements Surface {
     return [
       this.#language.of([]),
       verdictGutter,
+      this.#events.guide ? navigation(this.#events.guide) : [],
       snapshotMarks,
       scrollEditorAlone,
       typeOverSelection,
@@ -100,7 +104,7 @@ export class RichSurface implements Surface {
   }
 
   showFindings(findings: Findings): void {
-    this.#view.dispatch(...showFindings(this.#view.state, findings));
+    this.#view.dispatch(...showFindings(this.#view.state, findings, this.#events.guide));
   }
 
   clearUnderlines(): void {

@@ -1,7 +1,7 @@
 // What the two kinds of editor have in common.
 
-import type { Snapshot } from "../engine/operations";
-import type { Counterexample, Dialect, FileReport } from "../engine/report";
+import type { Position, Snapshot } from "../engine/operations";
+import type { Completion, Counterexample, Dialect, Edit, FileReport, Range } from "../engine/report";
 
 export interface Change {
   from: number;
@@ -27,9 +27,33 @@ export interface Findings extends Pick<FileReport, "diagnostics" | "functions"> 
   visiting: Counterexample[];
 }
 
+/** What the name at a place is. */
+export interface Meaning {
+  at: Range;
+  code: string;
+  dialect: Dialect;
+  /** On a function's verdict and proof. */
+  notes: Promise<string[]>;
+  goToDefinition?: () => void;
+}
+
+/** Knows the program in an editor. */
+export interface Guide {
+  describe(at: Position): Promise<Meaning | undefined>;
+  /** Tells a screen reader the same. */
+  speak(meaning: Meaning | undefined): void;
+  goToDefinition(at: Position): void;
+  complete(at: Position): Promise<Completion[]>;
+  /** Makes an edit that the findings offer. */
+  apply(edit: Edit): void;
+  /** Adds one of their counterexamples as a test. */
+  keep(counterexample: Counterexample): void;
+}
+
 export interface EditorEvents {
   changed(edit: TextEdit): void;
   submitted(): void;
+  guide?: Guide;
 }
 
 /** Something to type a program into. One that can't mark its text leaves out the optional methods. */

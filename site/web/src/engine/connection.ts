@@ -113,6 +113,11 @@ export class Connection {
   #starting: Promise<Worker> | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #open = new AbortController();
+  #pending = 0;
+
+  get isIdle(): boolean {
+    return this.#pending === 0;
+  }
 
   /** Starts the worker ahead of need, and has it verify something. If that fails, the first call says so. */
   start(warmUp: Request): void {
@@ -139,7 +144,8 @@ export class Connection {
     const signal = AbortSignal.any([this.#open.signal, ...(options.signal ? [options.signal] : [])]);
     signal.throwIfAborted();
     const reply = this.#queue.then(() => this.#send(order, { ...options, signal }));
-    this.#queue = reply.catch(() => {});
+    this.#pending++;
+    this.#queue = reply.catch(() => {}).then(() => this.#pending--);
     const json = await new Promise<string>((resolve, reject) => {
       const abort = () => reject(signal.reason);
       signal.addEventListener("abort", abort);

@@ -2,6 +2,7 @@
 
 import type { Picture, View } from "../elimination/picture";
 import type {
+  Argument,
   Completion,
   Diagnostic,
   Dialect,
@@ -14,6 +15,7 @@ import type {
   RunResult,
   StrengthReport,
   TraceWindow,
+  Violation,
 } from "./report";
 
 /** Each operation's result, and under `own` any fields that it takes beyond those of a Request. */
@@ -24,11 +26,28 @@ export interface Operations {
   detect: { result: Dialect | null };
   navigate: { own: Position; result: Navigation };
   complete: { own: Position; result: Completion[] };
+  test: { result: TestRun };
   keep: { result: { edit?: Edit; error?: string } };
   trace: { own: { session: number; from: number; count: number }; result: TraceWindow };
   grade: { own: { exercise: string }; result: Grading };
   strength: { own: { session: number; count: number }; result: { files: [StrengthReport] } };
   elimination: { own: View; result: Picture };
+}
+
+/** The manual's page on tests describes each field. */
+export interface TestRun {
+  diagnostics: Diagnostic[];
+  tests: TestResult[];
+}
+
+export interface TestResult {
+  name: string;
+  line: number;
+  status: "passed" | "proved" | "tested" | "failed" | "unknown";
+  cases?: number;
+  reason?: string;
+  args?: Argument[];
+  violation?: Violation;
 }
 
 /** A place in the source, counted as in a Range. */

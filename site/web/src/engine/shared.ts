@@ -9,5 +9,9 @@ export const engine = new Connection();
 /** Runs, replays and steps. */
 export const runEngine = new Connection();
 
-/** Answers questions about a text: a proof, a name's meaning, its dialect. */
-export const queryEngine = new Connection();
+const spare = new Connection();
+
+/** For a question about a text: a proof, or a name's meaning. The first engine has the cache, but may be busy. */
+export function queryEngine(): Connection {
+  return engine.isIdle ? engine : spare;
+}

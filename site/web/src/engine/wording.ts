@@ -1,7 +1,14 @@
 // How results are put into words.
 
 import { plural } from "../dom";
-import { counterexamples, type Dialect, type FileReport, type FunctionReport, type Status } from "./report";
+import {
+  counterexamples,
+  type Dialect,
+  type FileReport,
+  type FunctionReport,
+  type RecordedEvent,
+  type Status,
+} from "./report";
 
 export const DIALECT_NAMES: Record<Dialect, string> = { ailang: "AILANG", ingle: "Ingle", calor: "Calor" };
 
@@ -18,6 +25,12 @@ export function verdictLabel(f: FunctionReport): string {
     default:
       return f.status.toUpperCase();
   }
+}
+
+/** What an event's value came from, such as `clock`, `env("HOME")` or `httpGet`. */
+export function sourceOf({ kind, subject }: RecordedEvent): string {
+  if (!subject) return kind;
+  return kind === "any" || kind === "ffi" ? subject : `${kind}(${JSON.stringify(subject)})`;
 }
 
 type Findings = Pick<FileReport, "diagnostics" | "functions">;

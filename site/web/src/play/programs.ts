@@ -3,11 +3,10 @@
 import { describeError, download, onAction, part, plural } from "../dom";
 import type { Dialect } from "../engine/report";
 import { engine } from "../engine/shared";
-import { baseName, dialectOf, EXTENSIONS, isProgramFile, plainPath, withoutExtension } from "../files";
+import { baseName, dialectOf, EXTENSIONS, isProgramFile, MOST_FILES, plainPath, withoutExtension } from "../files";
 import { readText } from "../text";
 import type { Program, Project } from "../workspace/project";
 
-const MOST_FILES = 500;
 const MOST_MIB = 4;
 /** Of all kinds, that are looked through for a program's. */
 const MOST_ENTRIES = 20_000;

@@ -44,6 +44,10 @@ export class Checker {
     });
   }
 
+  reportOn(file: SourceFile): FileReport | undefined {
+    return this.#reports.get(file);
+  }
+
   /** Unset until every file has been checked. */
   get summary(): string | undefined {
     if (this.#nextFile()) return undefined;

@@ -2,6 +2,7 @@
 
 import { button, type Child, code, element, message } from "../dom";
 import type { Diagnostic, Range, RecordedEvent, Violation } from "../engine/report";
+import { sourceOf } from "../engine/wording";
 
 /** Moves the editor's cursor. `file` is for a place outside the file that a result is about. */
 export type GoTo = (line: number, column?: number, file?: string) => void;
@@ -101,7 +102,7 @@ export function eventList(goTo: GoTo, events: RecordedEvent[]): HTMLElement {
     { class: "events" },
     events
       .slice(0, MOST_EVENTS)
-      .map((event) => element("li", {}, `${event.kind} `, code(event.value), " ", lineLink(goTo, event))),
+      .map((event) => element("li", {}, `${sourceOf(event)} `, code(event.value), " ", lineLink(goTo, event))),
     events.length > MOST_EVENTS && element("li", {}, aside(`and ${events.length - MOST_EVENTS} more`)),
   );
 }

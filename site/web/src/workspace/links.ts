@@ -20,7 +20,8 @@ export interface Showing {
 }
 
 /** The program, and whatever will show the same thing again: the last run, else a counterexample. */
-export function linkTo({ project, settings, reports, run, recording }: Showing): Permalink {
+export function linkTo({ project, settings, reports, run: last, recording }: Showing): Permalink {
+  const run = last && last.action !== "test" ? { ...last, action: last.action } : undefined;
   const from = (file: SourceFile) => ({ ...project.programOf(file), ...settings });
   const found = reports.flatMap(([file, { functions }]) =>
     functions.flatMap((f) => counterexamples(f).map((c) => ({ ...c, name: f.name, origin: file }))),

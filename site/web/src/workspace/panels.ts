@@ -27,7 +27,8 @@ export class Panels {
   arrange({ sources, hasSeveral }: Project, first: SourceFile): void {
     const hadSeveral = [...this.#entries.values()].some(({ section }) => section);
     if (hadSeveral !== hasSeveral) this.clear();
-    for (const file of this.#entries.keys()) if (!sources.includes(file)) this.#entries.delete(file);
+    const kept = new Set(sources);
+    for (const file of this.#entries.keys()) if (!kept.has(file)) this.#entries.delete(file);
     if (!hasSeveral) {
       if (!this.#entries.has(first)) this.#entries.set(first, { panel: new Panel(this.#node, this.#contextOf(first)) });
       return;

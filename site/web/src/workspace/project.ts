@@ -1,7 +1,7 @@
 // The files of the program in a workspace.
 
 import type { Dialect } from "../engine/report";
-import { dialectOf, EXTENSIONS, isProgramFile, MANIFEST, plainPath, withoutExtension } from "../files";
+import { dialectOf, EXTENSIONS, isProgramFile, MANIFEST, MOST_FILES, plainPath, withoutExtension } from "../files";
 import type { Permalink } from "../permalink";
 
 /** One file to verify or run, with the others that it can import. */
@@ -87,6 +87,7 @@ export class Project {
 
   /** Adds an empty file. A name that won't do throws its reason, as in `rename`. */
   add(name: string, dialect: Dialect): ProjectFile {
+    if (this.#files.length >= MOST_FILES) throw new Error(`A program can have at most ${MOST_FILES} files.`);
     const path = this.#checked(name, dialect);
     const file = { path, text: "", dialect: dialectOf(path) };
     this.#files.push(file);

@@ -1,14 +1,15 @@
-// A workspace's runs and replays. Like the verdicts, the last one follows the text.
+// A workspace's runs, replays and tests. Like the verdicts, the last one follows the text.
 
 import { element, find, part } from "../dom";
 import type { Request } from "../engine/request";
 import { runEngine } from "../engine/shared";
 import type { SourceFile } from "./project";
 import { type RunContext, replayView, runView } from "./runs";
+import { testRunView } from "./tests";
 import { Latest, reveal, type Tools } from "./tools";
 
 export interface RunOrder {
-  action: "run" | "replay";
+  action: "run" | "replay" | "test";
   file: SourceFile;
   /** For when the reader has set none. */
   seed?: string;
@@ -122,6 +123,12 @@ export class Runner {
       editTape: (text) => this.#events.editTape(text, call),
     };
     return this.#tools.status.attempt(this.#running.renew(), async (signal) => {
+      if (action === "test") {
+        const tested = await runEngine.call(action, present, { signal });
+        const isBroken = tested.diagnostics.some((d) => d.severity === "error");
+        const run = { end: isBroken ? "rejected" : "returned", diagnostics: tested.diagnostics };
+        return { run, view: testRunView(context.goTo, tested), recording: undefined };
+      }
       if (action === "replay") {
         const replay = await runEngine.call(action, request, { signal });
         const recording = replay.events.length > 0 ? replay.tape : undefined;

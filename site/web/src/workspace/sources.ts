@@ -2,8 +2,8 @@
 
 import { button, fill, part } from "../dom";
 import { type Change, Editor } from "../editor/editor";
-import type { TextEdit } from "../editor/surface";
-import type { Dialect } from "../engine/report";
+import { offsetIn, type TextEdit } from "../editor/surface";
+import type { Dialect, Edit } from "../engine/report";
 import { isSource, type Program, Project, type ProjectFile, type SourceFile } from "./project";
 import { FileTabs } from "./tabs";
 
@@ -107,6 +107,24 @@ export class Sources {
   apply(file: ProjectFile, changes: Change[]): void {
     this.show(file);
     this.editor.apply(changes);
+  }
+
+  /** Makes an edit that a report on `from` offers, as one step for Undo in each file. */
+  applyEdit(from: ProjectFile, { changes }: Pick<Edit, "changes">): void {
+    const { editor } = this;
+    for (const path of new Set(changes.map((change) => change.file))) {
+      const own = changes.filter((change) => change.file === path);
+      if (!own[0] || !this.follow(from, path)) continue;
+      const { text } = editor;
+      editor.apply(
+        own.map((change) => ({
+          from: offsetIn(text, change.line, change.column),
+          to: offsetIn(text, change.endLine, change.endColumn),
+          insert: change.text,
+        })),
+      );
+      editor.goTo(own[0].line, own[0].column);
+    }
   }
 
   #edited(edit: TextEdit): void {

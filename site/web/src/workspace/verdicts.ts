@@ -3,7 +3,7 @@
 import { button, type Child, code, element, message } from "../dom";
 import type { Heading } from "../engine/operations";
 import type { Argument, Counterexample, Edit, FunctionReport, Obligation, Test, Warning } from "../engine/report";
-import { verdictLabel } from "../engine/wording";
+import { sourceOf, verdictLabel } from "../engine/wording";
 import { aside, eventList, type GoTo, lineLink, row, stepButton, violationRows } from "./details";
 import { type ProofContext, whyView } from "./proof";
 
@@ -13,6 +13,7 @@ export interface PanelContext extends ProofContext {
   stepThrough(call: string, tape?: string): void;
   /** Makes an edit that the report offers. */
   apply(edit: Pick<Edit, "changes">): void;
+  keep(counterexample: Counterexample): void;
 }
 
 /** The card of a function that has had no verdict yet. */
@@ -80,6 +81,7 @@ function counterexampleView(context: PanelContext, o: Obligation, c: Counterexam
     { class: "actions" },
     stepButton(step),
     button("link", () => context.run(c.call, c.tape), "run it"),
+    button("link fresh-only", () => context.keep(c), "keep as a test"),
   );
   return element(
     "dl",
@@ -123,7 +125,7 @@ function editButtons(context: PanelContext, edits: Edit[]): HTMLElement {
 function witnessView(context: PanelContext, call: string, { events, tape }: Warning): Child {
   const read = (events ?? [])
     .slice(0, 3)
-    .map(({ kind, value }, i) => [i > 0 && ", ", code(kind), " gives ", code(value)]);
+    .map((event, i) => [i > 0 && ", ", code(sourceOf(event)), " gives ", code(event.value)]);
   return [
     "Seen with ",
     code(call),

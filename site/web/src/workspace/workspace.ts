@@ -5,9 +5,9 @@
 // it. So a result that arrives is always about the text that the editor holds.
 
 import { button, element, onAction, part } from "../dom";
-import { offsetIn, type TextEdit } from "../editor/surface";
+import type { TextEdit } from "../editor/surface";
 import { joinCall, splitCall } from "../engine/calls";
-import type { Dialect, Edit } from "../engine/report";
+import type { Counterexample, Dialect } from "../engine/report";
 import type { Request } from "../engine/request";
 import { engine, queryEngine } from "../engine/shared";
 import { DIALECT_NAMES } from "../engine/wording";
@@ -16,6 +16,7 @@ import { resembles } from "../text";
 import { Checker } from "./checker";
 import type { GoTo } from "./details";
 import type { Example } from "./example";
+import { EngineGuide } from "./guide";
 import { Inputs, type Scratch } from "./inputs";
 import { linkTo } from "./links";
 import type { Project, SourceFile } from "./project";
@@ -108,9 +109,11 @@ export class Workspace {
       },
     });
     this.#checker = new Checker(this.#tools, (file) => this.#contextOf(file));
+    this.#sources.editor.useGuide(new EngineGuide(this.#tools, this.#checker, (file, c) => void this.#keep(file, c)));
     onAction(root, "verify", () => this.verify());
     onAction(root, "run", () => this.#ask({ action: "run", seed: randomSeed() }));
     onAction(root, "replay", () => this.#ask({ action: "replay", seed: randomSeed() }));
+    onAction(root, "test", () => this.#ask({ action: "test", file: this.#sources.current }));
     onAction(root, "strength", () => this.#measureStrength());
   }
 
@@ -196,10 +199,11 @@ export class Workspace {
         void this.#stepThrough(file, { ...this.#tools.request(file), call, tape });
         this.#studied = { order: { action: "run", file, call, tape }, until: this.#stepping.signal };
       },
-      apply: (edit) => this.#apply(file, edit),
+      apply: (edit) => this.#sources.applyEdit(file, edit),
+      keep: (counterexample) => void this.#keep(file, counterexample),
       explain: async (name) => {
         const request = { ...this.#tools.request(file), function: name, explain: true, allSteps: true };
-        const { files } = await queryEngine.call("verify", request, { signal: this.#checker.signal });
+        const { files } = await queryEngine().call("verify", request, { signal: this.#checker.signal });
         return files[0].functions.find((f) => f.name === name);
       },
       explained: new Map(),
@@ -213,22 +217,16 @@ export class Workspace {
     };
   }
 
-  /** Makes an edit that a report on `file` offers, as one step for Undo. */
-  #apply(file: SourceFile, { changes }: Pick<Edit, "changes">): void {
-    const { editor } = this.#sources;
-    for (const path of new Set(changes.map((change) => change.file))) {
-      const own = changes.filter((change) => change.file === path);
-      if (!own[0] || !this.#sources.follow(file, path)) continue;
-      const { text } = editor;
-      editor.apply(
-        own.map((change) => ({
-          from: offsetIn(text, change.line, change.column),
-          to: offsetIn(text, change.endLine, change.endColumn),
-          insert: change.text,
-        })),
-      );
-      editor.goTo(own[0].line, own[0].column);
-    }
+  /** Adds a counterexample to its file as a test, and shows that failing. */
+  async #keep(file: SourceFile, { call, tape }: Counterexample): Promise<void> {
+    const request = { ...this.#tools.request(file), call, tape };
+    const kept = await this.#status.attempt(this.#version.signal, (signal) =>
+      queryEngine().call("keep", request, { signal }),
+    );
+    if (kept?.error) this.#status.say(`No test was added: ${kept.error}.`);
+    if (!kept?.edit) return;
+    this.#sources.applyEdit(file, kept.edit);
+    await this.#runner.run({ action: "test", file });
   }
 
   #edited({ arrived, removed }: TextEdit, before: string): void {
