@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"testing"
 
@@ -13,7 +14,7 @@ import (
 // its output, and runs each counterexample again from the report's own words.
 func TestCases(t *testing.T) {
 	casefile.Each(t, "testdata", func(chunk *casefile.Chunk) []string {
-		src := engine.Source{Path: chunk.Path, Text: chunk.Text}
+		src := engine.Source{Path: chunk.Path, Text: chunk.Text, FS: os.DirFS(".")}
 		file := engine.Verify(src, engine.Options{})
 		faults := slices.Concat(errorFaults(chunk, file), counterexampleFaults(src, file))
 		for _, want := range chunk.Verdicts {

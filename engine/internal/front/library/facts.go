@@ -11,7 +11,7 @@ import (
 // those about its strings that depend on what it searches them for.
 func AddFacts(program *core.Program) {
 	funcs := slices.DeleteFunc(slices.Clone(program.Funcs), func(f *core.Func) bool { return f.Broken != "" })
-	searches := relevantSearches(funcs)
+	searches := relevantSearches(program, funcs)
 	for _, f := range funcs {
 		r := &relater{Builder: core.NewBuilder(f), searches: *searches[f], pieces: map[core.Operand][]core.Operand{}}
 		lists := []*[]core.Stmt{&f.Body.Body}

@@ -94,26 +94,35 @@ func searchesIn(f *core.Func) (set searchSet) {
 	return set
 }
 
-// relevantSearches gives each function its own searches, then those of its
-// callees, then those of its callers.
-func relevantSearches(funcs []*core.Func) map[*core.Func]*searchSet {
+// relevantSearches gives each function its own searches, then those of its callees,
+// then those of its callers in the same file. A file's verdicts must not depend on
+// who imports it, nor on the order of the other files.
+func relevantSearches(program *core.Program, funcs []*core.Func) map[*core.Func]*searchSet {
 	sets := map[*core.Func]*searchSet{}
 	for _, f := range funcs {
 		set := searchesIn(f)
 		sets[f] = &set
 	}
-	var calls [][2]*searchSet
+	var fromCallees, fromCallers [][2]*searchSet // each a borrower and a lender
 	for _, f := range funcs {
 		for _, callee := range f.References() {
-			if sets[callee] != nil {
-				calls = append(calls, [2]*searchSet{sets[f], sets[callee]})
+			if sets[callee] == nil {
+				continue
+			}
+			if fromCallees = append(fromCallees, [2]*searchSet{sets[f], sets[callee]}); program.FileOf(f) == program.FileOf(callee) {
+				fromCallers = append(fromCallers, [2]*searchSet{sets[callee], sets[f]})
 			}
 		}
 	}
-	for to := range 2 {
+	for _, loans := range [][][2]*searchSet{fromCallees, fromCallers} {
 		for range searchReach {
-			for _, call := range calls {
-				call[to].borrow(*call[1-to])
+			// A set only grows, so this is each lender as it was before the round.
+			lent := make([]searchSet, len(loans))
+			for i, loan := range loans {
+				lent[i] = *loan[1]
+			}
+			for i, loan := range loans {
+				loan[0].borrow(lent[i])
 			}
 		}
 	}
