@@ -20,7 +20,7 @@ func addCompletions(command *cobra.Command) {
 		"emit":    oneOf("prove", "check", "replay", "run"),
 		"format":  oneOf("text", "json", "sarif", "github"),
 		"out":     folders, "data": folders,
-		"addr": oneOf(), "base": oneOf(), "call": oneOf(), "cases": oneOf(), "function": oneOf(), "seed": oneOf(), "share-rate": oneOf(), "trust-proxy": oneOf(),
+		"addr": oneOf(), "base": oneOf(), "call": oneOf(), "cases": oneOf(), "function": oneOf(), "name": oneOf(), "seed": oneOf(), "share-rate": oneOf(), "trust-proxy": oneOf(),
 	}
 	command.InitDefaultCompletionCmd()
 	if c, _, err := command.Find([]string{"completion"}); err == nil {

@@ -222,8 +222,10 @@ func (a *app) replay(path string, l runFlags, save string) error {
 // record replays a program, hiding its output.
 func (a *app) record(unit *driver.Unit, l runFlags) *launch.Replay {
 	if l.link != nil {
-		job, _ := l.sandboxed(launch.Job{})
-		return unit.Replay(job)
+		job, world := l.sandboxed(launch.Job{})
+		replay := unit.Replay(job)
+		a.noteUnwritten(slices.Sorted(maps.Keys(world.Written)))
+		return replay
 	}
 	world := system.NewWorld(l.seed, l.args, io.Discard, io.Discard)
 	replay := unit.Replay(launch.Job{Call: l.call, Host: world})
