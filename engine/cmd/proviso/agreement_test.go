@@ -45,7 +45,7 @@ func TestEveryCommandGivesOneVerdict(t *testing.T) {
 func disagreements(page engine.File, unit *driver.Unit) (found []string) {
 	proved, proveFails := compat.Ingle{Unit: unit}.Prove(verify.Options{})
 	checked, _ := compat.Ingle{Unit: unit}.Check(verify.Options{})
-	text, _, err := compat.AICheck(unit).JSON(compat.AIPolicy{})
+	text, _, err := compat.AICheck(page.Path, unit).JSON(compat.AIPolicy{})
 	var ai struct {
 		Verify struct {
 			Results []struct{ Function, Status string }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -37,16 +36,11 @@ func (a *app) aiCheckCommand() *cobra.Command {
 }
 
 func (a *app) aiCheck(path string) *compat.AIReport {
-	check := func(in system.Input) *compat.AIReport { return compat.AICheck(a.compile(in)) }
 	listing := system.Expand([]string{path}, nil)
 	if len(listing.Folders) == 0 {
-		return check(listing.Inputs[0])
+		path = listing.Inputs[0].Name()
 	}
-	folder := compat.NewAIReport(path)
-	for file := range system.InOrder(listing.Inputs, runtime.GOMAXPROCS(0), check) {
-		folder.Add(file)
-	}
-	return folder
+	return compat.AICheck(path, a.compileAll(listing.Inputs)...)
 }
 
 // withAILANGSpellings reads "check --verify" as "ai-check", and its "-strict" as "--strict", as AILANG does.

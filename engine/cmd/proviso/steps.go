@@ -51,6 +51,13 @@ func (a *app) compile(in system.Input) *driver.Unit {
 	return driver.LoadIn(in.Tree(), in.Source(a.dialect.name))
 }
 
+func (a *app) compileAll(inputs []system.Input) (units []*driver.Unit) {
+	for _, group := range system.ByTree(inputs) {
+		units = append(units, driver.LoadAll(group[0].Tree(), a.read(group))...)
+	}
+	return units
+}
+
 func (a *app) showProblems(unit *driver.Unit) {
 	a.renderError(func(p *terminal.Printer) { p.Problems(unit) })
 }

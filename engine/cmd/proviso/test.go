@@ -1,7 +1,6 @@
 package main
 
 import (
-	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -9,7 +8,6 @@ import (
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/system"
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/terminal"
 	"github.com/proviso-verify/proviso/engine/internal/report"
-	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/tools/tests"
 )
 
@@ -55,7 +53,6 @@ type testedFile struct {
 	Diagnostics []report.Diagnostic `json:"diagnostics"`
 	Tests       []tests.Result      `json:"tests"`
 
-	text      *source.File
 	hasErrors bool
 }
 
@@ -64,21 +61,19 @@ func (a *app) test(inputs []system.Input, f *testFlags) error {
 	if f.keep {
 		keepError = a.keepCounterexamples(inputs, f)
 	}
-	run := func(in system.Input) testedFile {
-		unit := a.compile(in)
-		results := tests.Run(unit.Unit, f.Options)
-		return testedFile{unit.File.Path, report.Dialect(unit.Dialect), unit.Problems(), results, source.NewFile(unit.File.Path, unit.File.Text), unit.HasErrors()}
-	}
 	files, line := []testedFile{}, startProgress()
 	line.set("tested 0 of %d files", len(inputs))
 	var all []tests.Result
-	for file := range system.InOrder(inputs, runtime.GOMAXPROCS(0), run) {
-		files, all = append(files, file), append(all, file.Tests...)
+	suite := tests.NewSuite(f.Options)
+	for _, unit := range a.compileAll(inputs) {
+		results := suite.Run(unit.Unit)
+		files = append(files, testedFile{unit.File.Path, report.Dialect(unit.Dialect), unit.Problems(), results, unit.HasErrors()})
+		all = append(all, results...)
 		line.set("tested %d of %d files", len(files), len(inputs))
 		if !f.asJSON {
 			line.aside(func() {
-				a.renderError(func(p *terminal.Printer) { p.Diagnostics(file.text, file.Diagnostics) })
-				a.render(func(p *terminal.Printer) { p.TestResults(file.Path, file.Tests, f.verbose) })
+				a.showProblems(unit)
+				a.render(func(p *terminal.Printer) { p.TestResults(unit.File.Path, results, f.verbose) })
 			})
 		}
 	}

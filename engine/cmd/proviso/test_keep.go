@@ -17,21 +17,23 @@ import (
 
 // keepCounterexamples verifies some files, and adds to each a test for each of its counterexamples.
 func (a *app) keepCounterexamples(inputs []system.Input, f *testFlags) (err error) {
-	sources, next := a.read(inputs), 0
+	sources := a.read(inputs)
+	units, suite, next := driver.LoadAll(system.Disk(), sources), tests.NewSuite(f.Options), 0
 	driver.Verify(system.Disk(), sources, driver.Options{Seed: f.Seed, Cases: f.Cases}, func(result driver.Result) {
-		err = errors.Join(err, a.keepIn(sources[next], result.Report, f.Options))
+		unit := units[next].Unit
+		err = errors.Join(err, a.keepIn(sources[next], unit, keepers(result.Report, suite.Run(unit))))
 		next++
 	})
 	return err
 }
 
-func (a *app) keepIn(in driver.Input, file report.File, options tests.Options) (err error) {
-	unit, raw := driver.LoadIn(system.Disk(), in).Unit, in.Raw
+func (a *app) keepIn(in driver.Input, unit *compile.Unit, keepers []keeper) (err error) {
+	raw := in.Raw
 	if unit.HasErrors() {
 		return nil // running its tests will show them
 	}
 	var titles []string
-	for _, keep := range keepers(unit, file, options) {
+	for _, keep := range keepers {
 		edit, problem := keep(unit)
 		if problem != nil {
 			if !errors.Is(problem, tests.ErrKept) {
@@ -65,7 +67,7 @@ func (a *app) keepIn(in driver.Input, file report.File, options tests.Options) (
 // A keeper makes the edit for one counterexample, on the file as earlier edits have left it.
 type keeper func(*compile.Unit) (report.Edit, error)
 
-func keepers(unit *compile.Unit, file report.File, options tests.Options) (all []keeper) {
+func keepers(file report.File, results []tests.Result) (all []keeper) {
 	for _, f := range file.Functions {
 		for _, o := range f.Obligations {
 			if c := o.Counterexample; c != nil {
@@ -73,7 +75,7 @@ func keepers(unit *compile.Unit, file report.File, options tests.Options) (all [
 			}
 		}
 	}
-	for _, result := range tests.Run(unit, options) {
+	for _, result := range results {
 		if len(result.Args) > 0 {
 			all = append(all, func(u *compile.Unit) (report.Edit, error) { return tests.KeepProperty(u, result) })
 		}

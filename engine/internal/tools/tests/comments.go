@@ -9,6 +9,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
+	"github.com/proviso-verify/proviso/engine/internal/front/compile"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
@@ -71,12 +72,19 @@ func tapeComments(tape string) (lines []string) {
 	return lines
 }
 
-func (c call) target(program *core.Program) (*core.Func, []value.Value, error) {
+func (c call) target(unit *compile.Unit) (*core.Func, []value.Value, error) {
 	switch {
 	case c.f == nil:
-		return literal.ParseCall(program, c.name)
+		return parseCall(unit, c.name)
 	case c.f.Broken != "":
 		return nil, nil, errors.New(c.f.Broken)
 	}
 	return c.f, nil, nil
+}
+
+// parseCall reads a call of one of the unit's own functions, though its program may have other files' too.
+func parseCall(unit *compile.Unit, text string) (*core.Func, []value.Value, error) {
+	own := *unit.Program
+	own.File, own.Funcs = unit.File, unit.Funcs
+	return literal.ParseCall(&own, text)
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/front/compile"
 	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/run/launch"
@@ -31,7 +30,7 @@ func Keep(unit *compile.Unit, callText, tape string) (edit report.Edit, err erro
 	if unit.Program == nil {
 		return edit, errors.New("the file doesn't compile")
 	}
-	f, args, err := literal.ParseCall(unit.Program, callText)
+	f, args, err := parseCall(unit, callText)
 	if err != nil {
 		return edit, err
 	}
@@ -48,14 +47,15 @@ func Keep(unit *compile.Unit, callText, tape string) (edit report.Edit, err erro
 
 // KeepProperty is Keep for the values of which a property is false.
 func KeepProperty(unit *compile.Unit, failed Result) (report.Edit, error) {
-	at := slices.IndexFunc(unit.Program.Claims, func(claim core.Claim) bool {
+	claims := claimsIn(unit)
+	at := slices.IndexFunc(claims, func(claim core.Claim) bool {
 		return len(claim.Run.Params) > 0 && unit.File.Line(claim.Span.Start) == failed.Line && nameOf(unit, claim) == failed.Name
 	})
 	if at < 0 || failed.Status != Failed {
 		return report.Edit{}, fmt.Errorf("%s is no property that fails", failed.Name)
 	}
 	title := failed.Name + ", with " + report.Pairs(failed.Args)
-	return place(unit, title, failed.Tape, []draft{propertyTest(unit, unit.Program.Claims[at], title, failed.Args)}, func(Result) bool { return true })
+	return place(unit, title, failed.Tape, []draft{propertyTest(unit, claims[at], title, failed.Args)}, func(Result) bool { return true })
 }
 
 var eventLine = regexp.MustCompile(`(?m)^[ \t]+| line \d+ =`)

@@ -57,29 +57,65 @@ type Options struct {
 	Name  string // run only the tests whose names contain it
 }
 
+// A Suite runs the tests of any number of units. Those that share a program share its machine and its proofs.
+type Suite struct {
+	options  Options
+	programs map[*core.Program]*prepared
+}
+
+type prepared struct {
+	runner   *launch.Runner
+	verdicts map[*core.Func]verify.Result // on the properties
+}
+
+// NewSuite starts a suite.
+func NewSuite(options Options) *Suite {
+	return &Suite{options, map[*core.Program]*prepared{}}
+}
+
+func (s *Suite) wanted(name string) bool { return strings.Contains(name, s.options.Name) }
+
 // Run gives the results of a unit's tests, in source order. Trouble is recorded in the unit.
-func Run(unit *compile.Unit, options Options) []Result {
+func (s *Suite) Run(unit *compile.Unit) []Result {
 	var results []Result
-	wanted := func(name string) bool { return strings.Contains(name, options.Name) }
 	finished := unit.Program != nil && unit.Guard(func() {
-		runner := launch.New(unit)
+		if s.programs[unit.Program] == nil {
+			s.programs[unit.Program] = &prepared{launch.New(unit), s.verifyProperties(unit)}
+		}
+		shared := s.programs[unit.Program]
+		runner := shared.runner.For(unit)
 		for _, row := range unit.Program.Tests {
-			if name := row.Of.Name + " " + unit.Excerpt(row.Span); wanted(name) {
-				results = append(results, runRow(runner, name, row))
+			if unit.File.Span().Contains(row.Span) {
+				if name := row.Of.Name + " " + unit.Excerpt(row.Span); s.wanted(name) {
+					results = append(results, runRow(runner, name, row))
+				}
 			}
 		}
 		for _, test := range callsIn(unit) {
-			if wanted(test.name) {
+			if s.wanted(test.name) {
 				results = append(results, test.run(runner))
 			}
 		}
-		results = append(results, checkProperties(unit, options, wanted)...)
+		for _, claim := range claimsIn(unit) {
+			if verdict, verified := shared.verdicts[claim.Run]; verified {
+				result := propertyResult(describe.Function(unit, verdict).Function)
+				result.Name, result.Kind, result.Line = nameOf(unit, claim), "property", unit.File.Line(claim.Span.Start)
+				results = append(results, result)
+			}
+		}
 	})
+	if !finished {
+		delete(s.programs, unit.Program) // its machine may have been left halfway
+	}
 	if !finished || results == nil {
 		return []Result{}
 	}
 	slices.SortStableFunc(results, func(a, b Result) int { return a.Line - b.Line })
 	return results
+}
+
+func claimsIn(unit *compile.Unit) []core.Claim {
+	return slices.DeleteFunc(slices.Clone(unit.Program.Claims), func(claim core.Claim) bool { return !unit.File.Span().Contains(claim.Span) })
 }
 
 func runRow(runner *launch.Runner, name string, row core.Test) Result {
@@ -110,7 +146,7 @@ func callsIn(unit *compile.Unit) []call {
 		line := unit.File.Line(start)
 		calls = append(calls, call{name, line, f, tapeAbove(unit.File, line)})
 	}
-	for _, claim := range unit.Program.Claims {
+	for _, claim := range claimsIn(unit) {
 		if len(claim.Run.Params) == 0 {
 			add(nameOf(unit, claim), claim.Run, claim.Span.Start)
 		}
@@ -133,7 +169,7 @@ func nameOf(unit *compile.Unit, claim core.Claim) string {
 // run makes the call in an empty sandbox. Events may be left on its tape: a mended program needn't read them all.
 func (c call) run(runner *launch.Runner) Result {
 	result := Result{Name: c.name, Kind: "test", Line: c.line, Status: Unknown}
-	f, args, err := c.target(runner.Program)
+	f, args, err := c.target(runner.Unit)
 	world := &tape.Sandbox{}
 	options := vm.Options{Host: world, Limits: launch.TestLimits}
 	if err == nil && c.tape != "" {
@@ -166,33 +202,30 @@ func (c call) run(runner *launch.Runner) Result {
 	return result
 }
 
-// checkProperties verifies each property as a function whose contract is its claim.
-func checkProperties(unit *compile.Unit, options Options, wanted func(string) bool) []Result {
-	claims := map[*core.Func]core.Claim{}
+// verifyProperties verifies each property of a unit's program, as a function whose contract is its claim.
+func (s *Suite) verifyProperties(unit *compile.Unit) map[*core.Func]verify.Result {
+	verdicts := map[*core.Func]verify.Result{}
 	for _, claim := range unit.Program.Claims {
-		if len(claim.Run.Params) > 0 && wanted(nameOf(unit, claim)) {
-			claims[claim.Run] = claim
+		if len(claim.Run.Params) > 0 && s.wanted(nameOf(unit, claim)) {
+			verdicts[claim.Run] = verify.Result{Func: claim.Run, Status: verify.Unknown}
 		}
 	}
-	if len(claims) == 0 {
+	if len(verdicts) == 0 {
 		return nil
 	}
 	// For this one verification, the properties are the only functions that are reported on.
 	for _, f := range unit.Program.Funcs {
 		defer func(role core.Role, imported bool) { f.Role, f.Imported = role, imported }(f.Role, f.Imported)
-		if _, isProperty := claims[f]; isProperty {
+		if _, isProperty := verdicts[f]; isProperty {
 			f.Role = core.RoleDeclared
 		} else if f.Reported() {
 			f.Imported = true
 		}
 	}
-	verdicts := verify.Program(unit.Program, verify.Options{Seed: options.Seed, Cases: options.Cases, SkipAdvice: true})
-	return report.Each(verdicts, func(verdict verify.Result) Result {
-		claim := claims[verdict.Func]
-		result := propertyResult(describe.Function(unit, verdict).Function)
-		result.Name, result.Kind, result.Line = nameOf(unit, claim), "property", unit.File.Line(claim.Span.Start)
-		return result
-	})
+	for _, verdict := range verify.Program(unit.Program, verify.Options{Seed: s.options.Seed, Cases: s.options.Cases, SkipAdvice: true}) {
+		verdicts[verdict.Func] = verdict
+	}
+	return verdicts
 }
 
 func propertyResult(f report.Function) Result {

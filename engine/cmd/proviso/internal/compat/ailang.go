@@ -60,35 +60,19 @@ type AIReport struct {
 	Verify aiVerify `json:"verify"`
 }
 
-// NewAIReport is the report on a folder, before any file is added.
-func NewAIReport(path string) *AIReport {
+// AICheck verifies a file, or those of a folder, which it then names in each result.
+// As in AILANG, a file with an error has no results.
+func AICheck(path string, units ...*driver.Unit) *AIReport {
 	report := &AIReport{File: path, Verify: aiVerify{Available: true, Results: []aiResult{}}}
 	report.Check.Errors = []aiError{}
+	for i, results := range driver.VerifyAll(units, verify.Options{}) {
+		unit, before := units[i], report.Verify
+		if !unit.Guard(func() { report.Verify.fill(unit, results, unit.File.Path != path) }) {
+			report.Verify = before
+		}
+		report.Check.Errors = append(report.Check.Errors, aiErrors(unit)...)
+	}
 	return report
-}
-
-// AICheck verifies a program. As in AILANG, one with an error has no results.
-func AICheck(unit *driver.Unit) *AIReport {
-	report := NewAIReport(unit.File.Path)
-	if !unit.HasErrors() {
-		results := unit.Verify(verify.Options{})
-		unit.Guard(func() { report.Verify.fill(unit, results) })
-	}
-	if unit.HasErrors() {
-		report = NewAIReport(unit.File.Path)
-	}
-	report.Check.Errors = aiErrors(unit)
-	return report
-}
-
-// Add puts the report on a file into that on its folder.
-func (r *AIReport) Add(file *AIReport) {
-	r.Check.Errors = append(r.Check.Errors, file.Check.Errors...)
-	r.Verify.Obligations += file.Verify.Obligations
-	for _, result := range file.Verify.Results {
-		result.File = file.File
-		r.Verify.Results = append(r.Verify.Results, result)
-	}
 }
 
 // JSON counts the results, and gives the report's text and whether AILANG's command would pass it.
@@ -123,7 +107,7 @@ func aiErrors(unit *driver.Unit) []aiError {
 	return found
 }
 
-func (v *aiVerify) fill(unit *driver.Unit, results []verify.Result) {
+func (v *aiVerify) fill(unit *driver.Unit, results []verify.Result, inFolder bool) {
 	rows := map[verify.Status]struct{ status, code string }{
 		verify.Proved:  {"verified", ""},
 		verify.Refuted: {"counterexample", "counterexample"},
@@ -142,6 +126,9 @@ func (v *aiVerify) fill(unit *driver.Unit, results []verify.Result) {
 		r := aiResult{Function: result.Func.Name, Status: row.status, Reason: unit.Say(result.Reason), ReasonCode: row.code}
 		if result.Status == verify.Proved {
 			r.Reason = provisoOf(result)
+		}
+		if inFolder {
+			r.File = unit.File.Path
 		}
 		r.addModel(unit, result)
 		v.Results = append(v.Results, r)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"iter"
 	"os"
 
 	"github.com/proviso-verify/proviso/engine/internal/driver"
@@ -103,29 +102,4 @@ func reason(err error) error {
 		return pathError.Err
 	}
 	return err
-}
-
-// InOrder does work on the items, at most workers at a time, and yields the
-// results in the items' order, each as soon as it can.
-func InOrder[T, R any](items []T, workers int, work func(T) R) iter.Seq[R] {
-	return func(yield func(R) bool) {
-		pending, results := make(chan int, len(items)), make([]chan R, len(items))
-		for i := range items {
-			pending <- i
-			results[i] = make(chan R, 1)
-		}
-		close(pending)
-		for range min(workers, len(items)) {
-			go func() {
-				for i := range pending {
-					results[i] <- work(items[i])
-				}
-			}()
-		}
-		for _, result := range results {
-			if !yield(<-result) {
-				return
-			}
-		}
-	}
 }

@@ -105,7 +105,7 @@ func check(a provider.Assignment, call anthropic.ContentBlockUnion) (source, rep
 	if json.Unmarshal(call.Input, &input) != nil || input.Source == "" {
 		return "", "", errors.New("`source` must be a string that holds the program")
 	}
-	report, _, err = compat.AICheck(driver.Load(a.FileName(), input.Source, "")).JSON(compat.AIPolicy{})
+	report, _, err = compat.AICheck(a.FileName(), driver.Load(a.FileName(), input.Source, "")).JSON(compat.AIPolicy{})
 	return input.Source, report, err
 }
 
