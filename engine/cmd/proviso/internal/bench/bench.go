@@ -133,5 +133,5 @@ func describeStop(v report.Violation) string {
 	if v.Condition == "" {
 		return v.Message
 	}
-	return fmt.Sprintf("%s: `%s` (line %d)", v.Message, v.Condition, v.Range.Line)
+	return fmt.Sprintf("%s: `%s` (line %d)", v.Message, v.Condition, v.Line)
 }

@@ -74,7 +74,7 @@ func calorQuality(run *launch.Run) float64 {
 	v := run.Violation
 	mentions := func(word string) bool { return strings.Contains(v.Message, word) }
 	switch {
-	case !run.Stopped() || v.Kind == "limit": // our own limit is nothing that the program threw
+	case !run.Stopped() || v.Kind == "limit" || v.Kind == "termination": // we stopped it, and the program threw nothing
 		return 0
 	case isContractViolation(v):
 		stop := run.Outcome.Stop

@@ -140,9 +140,10 @@ func (in Ingle) Prove(options verify.Options) (text string, refuted bool) {
 // provisoOf is the condition that verify puts on a function's PROVED, if any.
 func provisoOf(result verify.Result) (proviso string) {
 	for _, w := range result.Warnings {
-		if w.Kind == "noreturn" {
+		switch w.Kind {
+		case "noreturn":
 			return "proved if it returns, but it was never seen to"
-		} else if w.Kind == "termination" {
+		case "termination":
 			proviso = "proved if it returns; it is not proved to end"
 		}
 	}

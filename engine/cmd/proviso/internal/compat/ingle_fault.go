@@ -40,7 +40,7 @@ func (in Ingle) Fault(run *launch.Run) string {
 		return out.String()
 	}
 	out.addf("error[%s]: %s", code, message)
-	out.addf("  --> %s:%d:%d (in %s)", in.Unit.File.Path, v.Range.Line, v.Range.Column, v.Function)
+	out.addf("  --> %s:%d:%d (in %s)", in.Unit.File.Path, v.Line, v.Column, v.Function)
 	if showsValues && len(v.Args) > 0 {
 		out.addf("  values: %s", report.Pairs(v.Args))
 	}
