@@ -2,7 +2,6 @@ package tests
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,16 +21,13 @@ const (
 	testLabel = "proviso test: "
 )
 
-var comment = regexp.MustCompile(`^\s*(?://|--)\s*(.*?)\s*$`)
-
 // labelled is the rest of a line that is a comment with a label.
 func labelled(file *source.File, line int, label string) (rest string, found bool) {
-	if text := file.LineText(line); strings.Contains(text, label) {
-		if match := comment.FindStringSubmatch(text); match != nil {
-			return strings.CutPrefix(match[1], label)
-		}
+	text := strings.TrimSpace(file.LineText(line))
+	if !strings.HasPrefix(text, "//") && !strings.HasPrefix(text, "--") {
+		return "", false
 	}
-	return "", false
+	return strings.CutPrefix(strings.TrimSpace(text[2:]), label)
 }
 
 func commentedCalls(file *source.File) (calls []call) {

@@ -3,7 +3,6 @@ package tests
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -58,13 +57,23 @@ func KeepProperty(unit *compile.Unit, failed Result) (report.Edit, error) {
 	return place(unit, title, failed.Tape, []draft{propertyTest(unit, claims[at], title, failed.Args)}, func(Result) bool { return true })
 }
 
-var eventLine = regexp.MustCompile(`(?m)^[ \t]+| line \d+ =`)
+// withoutLayout drops from a text what changes when code moves: its indentation, and the lines that events name.
+func withoutLayout(text string) string {
+	var plain strings.Builder
+	for line := range strings.Lines(text) {
+		if question, answer, isEvent := strings.Cut(line, " = "); isEvent && strings.Contains(question, tapeLabel) {
+			line = strings.TrimRight(question, "0123456789") + answer
+		}
+		plain.WriteString(strings.TrimSpace(line) + "\n")
+	}
+	return plain.String()
+}
 
 // place makes an edit of the first draft that compiles and fails in the right way.
 func place(unit *compile.Unit, title, tape string, drafts []draft, failsAlike func(Result) bool) (report.Edit, error) {
 	mark := writers[unit.Dialect].comment
 	comments := report.Each(append([]string{"Once a counterexample: " + title}, tapeComments(tape)...), func(line string) string { return mark + line })
-	if strings.Contains(eventLine.ReplaceAllString(unit.File.Text, ""), eventLine.ReplaceAllString(strings.Join(comments, "\n")+"\n", "")) {
+	if strings.Contains(withoutLayout(unit.File.Text), withoutLayout(strings.Join(comments, "\n"))) {
 		return report.Edit{}, ErrKept
 	}
 	for _, d := range drafts {

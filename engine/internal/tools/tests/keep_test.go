@@ -77,7 +77,7 @@ func TestAKeptTestFailsUntilTheCodeIsMended(t *testing.T) {
 			continue
 		}
 		edited := apply(unit, edit)
-		before, after := NewSuite(Options{}).Run(edited), NewSuite(Options{}).Run(edited.Edited(strings.Replace(edited.File.Text, c.bug, c.mended, 1)))
+		before, after := Run(edited, Options{}), Run(edited.Edited(strings.Replace(edited.File.Text, c.bug, c.mended, 1)), Options{})
 		if len(before) != 1 || before[0].Status != Failed || len(after) != 1 || after[0].Status != Passed {
 			t.Errorf("%s: got %+v, and then %+v", c.call, before, after)
 		}

@@ -9,6 +9,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/front/compile"
@@ -56,6 +58,9 @@ type Options struct {
 	Cases int
 	Name  string // run only the tests whose names contain it
 }
+
+// Run is Suite.Run, for one unit.
+func Run(unit *compile.Unit, options Options) []Result { return NewSuite(options).Run(unit) }
 
 // A Suite runs the tests of any number of units. Those that share a program share its machine and its proofs.
 type Suite struct {
@@ -152,11 +157,20 @@ func callsIn(unit *compile.Unit) []call {
 		}
 	}
 	for _, f := range unit.Funcs {
-		if pattern := writers[unit.Dialect].testName; pattern != nil && len(f.Params) == 0 && !f.Ghost && pattern.MatchString(f.Name) {
+		if writers[unit.Dialect].byName && len(f.Params) == 0 && !f.Ghost && isTestName(f.Name) {
 			add(f.Name, f, f.Span.Start)
 		}
 	}
 	return calls
+}
+
+// isTestName is true of test, test_x, testX and TestX, and false of testimony and of a method.
+func isTestName(name string) bool {
+	if !strings.HasPrefix(name, "test") && !strings.HasPrefix(name, "Test") || strings.Contains(name, ".") {
+		return false
+	}
+	next, _ := utf8.DecodeRuneInString(name[len("test"):])
+	return !unicode.IsLower(next)
 }
 
 func nameOf(unit *compile.Unit, claim core.Claim) string {

@@ -2,7 +2,6 @@ package tests
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,28 +17,24 @@ import (
 
 // A writer knows how a dialect writes a test. It may guess, since each draft is compiled and run.
 type writer struct {
-	comment  string
-	testName *regexp.Regexp // of a function that is a test; nil if the dialect has a syntax for them
-	call     func(unit *compile.Unit, f *core.Func, args []value.Value) draft
+	comment string
+	byName  bool // whether a function is a test by its name, for want of a syntax
+	call    func(unit *compile.Unit, f *core.Func, args []value.Value) draft
 }
 
-var testName = regexp.MustCompile(`^[Tt]est([_A-Z0-9][^.]*)?$`)
-
 var writers = map[dialect.Name]writer{
-	dialect.AILANG: {"-- ", nil, ailangTest},
-	dialect.Ingle:  {"// ", testName, ingleTest},
-	dialect.Calor:  {"// ", testName, calorTest},
+	dialect.AILANG: {"-- ", false, ailangTest},
+	dialect.Ingle:  {"// ", true, ingleTest},
+	dialect.Calor:  {"// ", true, calorTest},
 }
 
 func lastLine(file *source.File) int {
 	return file.Line(file.Base + len(strings.TrimRight(file.Text, " \t\n")))
 }
 
-var notInAName = regexp.MustCompile(`\W`)
-
 // freshName is a name for a test of f that nothing in the file has.
 func freshName(unit *compile.Unit, prefix string, f *core.Func) string {
-	base := prefix + notInAName.ReplaceAllString(f.Name, "_")
+	base := prefix + strings.NewReplacer(".", "_", " ", "_").Replace(f.Name)
 	name := base
 	for n := 2; slices.ContainsFunc(unit.Funcs, func(other *core.Func) bool { return other.Name == name }); n++ {
 		name = fmt.Sprintf("%s_%d", base, n)

@@ -2,19 +2,12 @@ package tests
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/front/compile"
-)
-
-var (
-	calorEffects   = regexp.MustCompile(`§E\{[^}]+\}`)
-	calorModuleEnd = regexp.MustCompile(`(?m)^\s*§/M\b`)
-	calorFunction  = regexp.MustCompile(`(?m)^([ \t]*)§F\b`)
 )
 
 func calorTest(unit *compile.Unit, f *core.Func, args []value.Value) draft {
@@ -26,18 +19,19 @@ func calorTest(unit *compile.Unit, f *core.Func, args []value.Value) draft {
 	text, d := unit.File.Text, draft{after: lastLine(unit.File)}
 	id := fmt.Sprintf("t%03d", len(unit.Funcs)+1)
 	body := []string{"§O{void}"}
-	if effects := calorEffects.FindString(unit.File.Slice(f.Span)); effects != "" {
-		body = append(body, effects)
+	if _, rest, declared := strings.Cut(unit.File.Slice(f.Span), "§E{"); declared {
+		effects, _, _ := strings.Cut(rest, "}")
+		body = append(body, "§E{"+effects+"}")
 	}
 	d.lines = []string{"§F{" + id + ":" + freshName(unit, "Test_", f) + ":pub}"}
 	for _, line := range append(append(body, w.declarations...), call+" §/C") {
 		d.lines = append(d.lines, "  "+line)
 	}
-	if first := calorFunction.FindStringSubmatch(text); first != nil {
-		d.indent = first[1]
+	if before, _, found := strings.Cut(text, "§F{"); found {
+		d.indent = before[len(strings.TrimRight(before, " \t")):]
 	}
-	if end := calorModuleEnd.FindStringIndex(text); end != nil {
-		d.after = unit.File.Line(unit.File.Base + len(strings.TrimRight(text[:end[0]], " \t\n")))
+	if end := strings.LastIndex(strings.ReplaceAll(text, "§/MT", "§/--"), "§/M"); end >= 0 {
+		d.after = unit.File.Line(unit.File.Base + len(strings.TrimRight(text[:end], " \t\n")))
 	}
 	if strings.Contains(text, "§/F") {
 		d.lines = append(d.lines, "§/F{"+id+"}")
