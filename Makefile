@@ -7,7 +7,7 @@ WEB := site/web
 PACKAGES := $(WEB)/node_modules/.package-lock.json
 EXTENSION := scripts/editors/vscode
 EXTENSION_PACKAGES := $(EXTENSION)/node_modules/.package-lock.json
-MCP_CLIENT := engine/cmd/proviso/testdata/mcp-client/node_modules/.package-lock.json
+MCP_CLIENT := engine/cmd/proviso/testdata/mcp-client
 BENCH_PEER := dist/peer/node_modules/z3-solver
 GOLANGCI := .tools/golangci-lint
 GOLANGCI_VERSION := v2.15.0
@@ -52,7 +52,7 @@ book: assets
 
 test: test-go test-extension test-browser
 
-test-go: $(MCP_CLIENT)
+test-go: $(MCP_CLIENT)/node_modules/.package-lock.json
 	go test ./...
 
 test-extension: $(EXTENSION_PACKAGES)
@@ -79,6 +79,7 @@ lint-web: $(PACKAGES)
 
 lint-extension: $(EXTENSION_PACKAGES)
 	cd $(EXTENSION) && npm run lint
+	cd $(MCP_CLIENT) && "$(CURDIR)/$(EXTENSION)/node_modules/.bin/biome" ci --error-on-warnings .
 
 lint-workflows: $(ACTIONLINT)
 	scripts/lint-workflows.sh $(ACTIONLINT)
