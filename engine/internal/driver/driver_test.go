@@ -1,10 +1,12 @@
 package driver
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/proviso-verify/proviso/engine/internal/front/compile"
+	"github.com/proviso-verify/proviso/engine/internal/front/load"
 	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/run/launch"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
@@ -60,5 +62,29 @@ func TestARefusalThatNamesItsCauseIsKept(t *testing.T) {
 	u := Load("a.calr", "module Sums\n\nfn add(a: i32, b: i32) → i32\n  return a + b\n", "")
 	if d := u.Diagnostics(); len(d) != 1 || !strings.Contains(d[0].Message, "later versions of Calor") {
 		t.Errorf("got %+v", d)
+	}
+}
+
+func TestAPanicInAProjectIsTriedAgainInSmallerParts(t *testing.T) {
+	inputs := []Input{
+		{Path: "a.ail", Raw: "import b (one)\nfunc two() -> int ensures { result == 2 } = one() + 1"},
+		{Path: "b.ail", Raw: "module b\nexport func one() -> int ensures { result == 1 } = 1"},
+	}
+	var got []report.Status
+	p := newPipeline(load.Tree{}, inputs, Options{}, nil, func(r Result) {
+		for _, f := range r.Report.Functions {
+			got = append(got, f.Status)
+		}
+	})
+	p.decode()
+	for batches := range p.compile() {
+		if len(batches) != 1 {
+			t.Fatalf("the project is %d programs", len(batches))
+		}
+		p.units[1].Funcs[0].Body = nil
+		p.verify(batches[0])
+	}
+	if !slices.Equal(got, []report.Status{report.Proved, report.Proved}) {
+		t.Errorf("got %v", got)
 	}
 }

@@ -102,9 +102,9 @@ func TestHeadlineExamples(t *testing.T) {
 func confirm(t *testing.T, original *compile.Unit, s report.Survivor) {
 	t.Helper()
 	lines := strings.SplitAfter(original.File.Text, "\n")
-	first, last := []rune(lines[s.Range.Line-1]), []rune(lines[s.Range.EndLine-1])
-	edited := string(first[:s.Range.Column-1]) + s.Replacement + string(last[s.Range.EndColumn-1:])
-	changed := compile.Load(original.File.Path, strings.Join(slices.Replace(lines, s.Range.Line-1, s.Range.EndLine, edited), ""), "")
+	first, last := []rune(lines[s.Line-1]), []rune(lines[s.EndLine-1])
+	edited := string(first[:s.Column-1]) + s.Replacement + string(last[s.EndColumn-1:])
+	changed := compile.Load(original.File.Path, strings.Join(slices.Replace(lines, s.Line-1, s.EndLine, edited), ""), "")
 	for _, verdict := range verify.Program(changed.Program, verify.Options{}) {
 		if verdict.Func.HasContract && verdict.Status != verify.Proved {
 			t.Errorf("with %s, %s is %s", s.After, verdict.Func.Name, verdict.Status)

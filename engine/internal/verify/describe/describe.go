@@ -123,7 +123,7 @@ func (d describer) warning(w verify.Warning) report.Warning {
 }
 
 func (d describer) invariant(i verify.Invariant) report.Invariant {
-	file, line := d.Unit.Line(i.Span)
+	file, line := d.Line(i.Span)
 	return report.Invariant{File: file, Line: line, Condition: i.Condition}
 }
 

@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"context"
 	"fmt"
 	"reflect"
 	"slices"
@@ -21,13 +20,10 @@ const (
 	lull = 300 * time.Millisecond
 )
 
-// Initialized starts two checkers, so that an open document never waits for the rest of the workspace.
-func (s *server) Initialized(context.Context, *protocol.InitializedParams) error {
-	s.started.Do(func() {
-		go s.follow(s.checkOpen)
-		go s.follow(s.checkClosed)
-	})
-	return nil
+// startCheckers starts two, so that an open document never waits for the rest of the workspace.
+func (s *server) startCheckers() {
+	go s.follow(s.checkOpen)
+	go s.follow(s.checkClosed)
 }
 
 // follow checks the latest snapshot, again and again. A check stops soon after its snapshot is replaced.

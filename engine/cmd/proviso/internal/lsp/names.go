@@ -89,6 +89,12 @@ func markdown(sentence string) string {
 func (s *snapshot) explain(ctx context.Context, path string, f report.Heading) (verdict *report.Function) {
 	ctx, stop := context.WithTimeout(ctx, 2*time.Second)
 	defer stop()
+	if known, err := s.result(ctx, path); err == nil {
+		// With no proof to word, the checker has said it all.
+		if verdict = navigation.Find(known.Report, f); verdict != nil && verdict.Status != report.Proved {
+			return verdict
+		}
+	}
 	session := driver.Session{Pause: func(func() report.File) bool { return ctx.Err() != nil }}
 	session.Verify(s.files(), []driver.Input{s.input(path)}, driver.Options{Function: f.Name, Explain: true}, func(r driver.Result) {
 		verdict = navigation.Find(r.Report, f)

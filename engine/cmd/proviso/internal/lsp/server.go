@@ -40,8 +40,7 @@ type server struct {
 	capabilities protocol.ClientCapabilities
 	shutDown     bool
 
-	requests   sync.Map  // the means to cancel each one under way, by its id
-	started    sync.Once // the checkers
+	requests   sync.Map // the means to cancel each one under way, by its id
 	publishing sync.Mutex
 	published  map[uri.URI]publication
 }
@@ -166,6 +165,7 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.current, s.capabilities = newSnapshot(s.life, newWorkspace(folders)), params.Capabilities
+	s.startCheckers()
 	yes := protocol.Boolean(true)
 	return &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: "proviso", Version: protocol.NewOptional(s.config.Version)},

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -198,5 +199,23 @@ func TestNamesAreFollowedAcrossFiles(t *testing.T) {
 	e.apply(must(e.Rename(e.ctx, &protocol.RenameParams{TextDocumentPositionParams: at, NewName: "bare"})))
 	if e.texts["b.ig"] != strings.Replace(till, "net", "bare", 1) || e.lenses("a.ig") != "total PROVED" {
 		t.Errorf("after the rename: %q", e.texts)
+	}
+}
+
+func TestAWaitingRequestEndsWhenCancelledOrOvertaken(t *testing.T) {
+	s := &server{life: t.Context()}
+	s.current = newSnapshot(s.life, newWorkspace(nil), &document{path: "a.ig"})
+	waiting := s.current
+	ctx, cancel := context.WithCancel(t.Context())
+	s.requests.Store(jsonrpc2.NewNumberID(7), cancel)
+	if err := s.cancel([]byte(`{"id": 7}`)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := waiting.result(ctx, "a.ig"); !errors.Is(err, protocol.ErrRequestCancelled) {
+		t.Errorf("a cancelled request gave %v", err)
+	}
+	s.update("", nil)
+	if _, err := waiting.result(t.Context(), "a.ig"); !errors.Is(err, errModified) {
+		t.Errorf("an overtaken request gave %v", err)
 	}
 }
