@@ -4,7 +4,7 @@
 // global function, provisoCall(operation, request), which returns JSON text.
 // The script that calls it has checked the request's types and filled in every field.
 //
-// A long "verify" returns a pause instead. The next call must then be "resume" or "stop",
+// A long "verify" or "verifyFiles" returns a pause instead. The next call must then be "resume" or "stop",
 // and gives what "verify" does.
 package main
 
@@ -27,7 +27,7 @@ func main() {
 	verifier := startVerifier()
 	js.Global().Set("provisoCall", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		switch operation, r := args[0].String(), (request{args[1]}); operation {
-		case "verify":
+		case "verify", "verifyFiles":
 			return verifier.begin(r)
 		case "resume", "stop":
 			return verifier.resume(operation == "stop")

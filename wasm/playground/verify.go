@@ -45,7 +45,7 @@ func (v *verifier) resume(stop bool) any {
 }
 
 func (v *verifier) verify(session *engine.Session, r request) string {
-	src, began := r.source(), time.Now()
+	began := time.Now()
 	progress := host.Progress{}
 	session.Pause = func(soFar func() engine.File) bool {
 		if time.Since(began) < turn {
@@ -60,12 +60,29 @@ func (v *verifier) verify(session *engine.Session, r request) string {
 		began = time.Now()
 		return stop
 	}
+	if r.Get("paths").Truthy() {
+		return verifyFiles(session, r)
+	}
+	src := r.source()
 	file, finished := session.Verify(src, r.options())
 	if !finished {
 		return "null"
 	}
 	latest = verified{src.Text, file}
 	return string(host.ReportJSON(file))
+}
+
+// verifyFiles reports on the modules that the request's paths name.
+func verifyFiles(session *engine.Session, r request) string {
+	paths := make([]string, r.Get("paths").Length())
+	for i := range paths {
+		paths[i] = r.Get("paths").Index(i).String()
+	}
+	files, finished := session.VerifyFiles(engine.Modules(r.pairs("modules")), paths, r.options())
+	if !finished {
+		return "null"
+	}
+	return string(host.ReportJSON(files...))
 }
 
 // A verified is a text and the report on it.

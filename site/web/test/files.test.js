@@ -151,6 +151,20 @@ test("a folder is dropped or chosen, gives only its program's files, and is down
   assert.deepEqual(Object.keys((await downloaded(page)).files), ["app.ig", "_/_/up.ig", "root.ig", "<b>.ig"]);
 });
 
+test("every file of a large program gets its own verdicts", async (t) => {
+  const module = (i) => `fn same${i}(n: int) -> int\nensures result == n\n{ return n + ${i === 57 ? 1 : 0} }`;
+  const modules = Object.fromEntries(Array.from({ length: 60 }, (_, i) => [`m${i}.ig`, module(i)]));
+  const page = await visit(t, linkTo({ ...PROGRAM, modules: { ...modules, ...PROGRAM.modules } }));
+  const summary = page.locator('[data-part="summary"]', { hasText: "in 62 files" });
+  assert.match(await summary.textContent(), /^2 counterexamples, 59 proved/);
+  await page
+    .getByRole("tab")
+    .filter({ has: page.locator('[data-mark="refuted"]') })
+    .last()
+    .click();
+  await verdict(page.locator('[data-file="m57.ig"]'), "same57", "refuted");
+});
+
 test("proviso.js reads the modules that it is given, and no others", async (t) => {
   const page = await visitWithEngine(t);
   const call = (method, request) =>

@@ -84,7 +84,7 @@ function exchange(worker: Worker, order: Order, options: OwnCallOptions): Promis
     );
     const cancel = () => {
       send("cancel");
-      giveUp("operation" in order && order.operation === "verify" ? VERIFY_GRACE_MS : GRACE_MS, signal?.reason);
+      giveUp("operation" in order && order.operation.startsWith("verify") ? VERIFY_GRACE_MS : GRACE_MS, signal?.reason);
     };
     signal?.addEventListener("abort", cancel, { signal: finished.signal });
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {

@@ -7,6 +7,7 @@ import type {
   Diagnostic,
   Dialect,
   Edit,
+  FileReport,
   FunctionReport,
   Heading,
   Navigation,
@@ -21,6 +22,8 @@ import type {
 /** Each operation's result, and under `own` any fields that it takes beyond those of a Request. */
 export interface Operations {
   verify: { result: Report };
+  /** For several of the modules at once. It has no use for `source`. */
+  verifyFiles: { own: { paths: string[] }; result: { files: FileReport[] } };
   run: { result: RunResult };
   replay: { result: ReplayResult };
   detect: { result: Dialect | null };

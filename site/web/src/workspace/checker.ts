@@ -5,10 +5,15 @@ import type { Progress } from "../engine/operations";
 import { counterexamples, type Diagnostic, type FileReport } from "../engine/report";
 import { engine } from "../engine/shared";
 import { summarize, worstMark } from "../engine/wording";
+import { dialectOf } from "../files";
 import { Panels } from "./panels";
 import type { SourceFile } from "./project";
 import { Latest, type Tools } from "./tools";
 import type { PanelContext } from "./verdicts";
+
+/** In a program with no more files than this, each one's verdicts show as they are reached. */
+const MOST_CHECKED_APART = 8;
+const BATCH = 50;
 
 const isError = (d: Diagnostic) => d.severity === "error";
 
@@ -74,7 +79,8 @@ export class Checker {
       await prepare(signal);
       for (let file = this.#nextFile(); file; file = this.#nextFile()) {
         if (this.#reports.size > 0) await pause;
-        await this.#checkFile(file, pause, signal);
+        const batch = this.#batchFrom(file);
+        await (batch.length > 1 ? this.#checkBatch(batch, signal) : this.#checkFile(file, pause, signal));
       }
       this.#announce();
       return true;
@@ -123,12 +129,45 @@ export class Checker {
       if (progress.diagnostics.some(isError)) await pause;
       if (signal.aborted || this.#reports.has(file)) return;
       this.#show(file, { path: file.path, dialect: file.dialect, ...progress }, progress);
+      this.markEditor();
       status.show(`${doing} ${progress.functions.length} of ${progress.planned.length} done`);
     };
     status.show(doing);
     const [report] = (await engine.call("verify", this.#tools.request(file), { signal, onProgress })).files;
     if (report.diagnostics.some(isError)) await pause;
     signal.throwIfAborted();
+    this.#finish(file, report);
+    this.markEditor();
+  }
+
+  /** The files to check in one call. Each call carries the whole program, so a large one goes in batches. */
+  #batchFrom(next: SourceFile): SourceFile[] {
+    const { current, project } = this.#tools.sources;
+    if (next === current || project.files.length <= MOST_CHECKED_APART) return [next];
+    return project.sources
+      .filter((file) => !this.#reports.has(file) && dialectOf(file.path) === file.dialect)
+      .slice(0, BATCH);
+  }
+
+  async #checkBatch(batch: SourceFile[], signal: AbortSignal): Promise<void> {
+    const { status, sources, request } = this.#tools;
+    const { files, sources: all } = sources.project;
+    status.show(`Checking… ${this.#reports.size} of ${all.length} files done`);
+    const modules = Object.fromEntries(files.map(({ path, text }) => [path, text]));
+    const paths = batch.map(({ path }) => path);
+    const checked = await engine.call(
+      "verifyFiles",
+      { ...request(sources.current), source: "", modules },
+      { signal },
+      { paths },
+    );
+    signal.throwIfAborted();
+    for (const [i, file] of batch.entries()) this.#finish(file, checked.files[i] as FileReport);
+    this.markEditor();
+  }
+
+  #finish(file: SourceFile, report: FileReport): void {
+    const { sources } = this.#tools;
     this.#reports.set(file, report);
     this.#show(file, report, { ...report, planned: report.functions });
     sources.tabs.mark(file, worstMark(report), summarize(report));
@@ -142,7 +181,6 @@ export class Checker {
       progress.planned.map(({ name }) => name),
     );
     this.panels.of(file)?.show(progress);
-    if (file === this.#tools.sources.shown || report.functions.some((f) => f.status === "refuted")) this.markEditor();
   }
 
   #announce(): void {

@@ -96,8 +96,15 @@ function counterexampleView(context: PanelContext, o: Obligation, c: Counterexam
     valuesRow("For", c.witnesses),
     c.when && row("When", c.when),
     valuesRow("Locals", c.locals),
-    o.suggestion && row("Hint", "If the code is right and this input is not, require ", code(o.suggestion)),
-    o.edits && row("Edits", editButtons(context, o.edits)),
+    (o.suggestion || o.edits) &&
+      row(
+        "Hint",
+        o.suggestion && [
+          "If the code is right, rule this input out",
+          o.edits ? ":" : [" by requiring ", code(o.suggestion)],
+        ],
+        o.edits && editButtons(context, o.edits),
+      ),
   );
 }
 

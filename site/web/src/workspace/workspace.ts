@@ -4,17 +4,18 @@
 // Every call to the engine belongs to one version of the program, and is cancelled with
 // it. So a result that arrives is always about the text that the editor holds.
 
-import { button, element, onAction, part } from "../dom";
+import { onAction, part } from "../dom";
 import type { TextEdit } from "../editor/surface";
 import { joinCall, splitCall } from "../engine/calls";
 import type { Counterexample, Dialect } from "../engine/report";
 import type { Request } from "../engine/request";
-import { engine, queryEngine } from "../engine/shared";
+import { queryEngine } from "../engine/shared";
 import { DIALECT_NAMES } from "../engine/wording";
 import type { Permalink } from "../permalink";
 import { resembles } from "../text";
 import { Checker } from "./checker";
 import type { GoTo } from "./details";
+import { offerDialect, otherDialect } from "./dialects";
 import type { Example } from "./example";
 import { EngineGuide } from "./guide";
 import { Inputs, type Scratch } from "./inputs";
@@ -187,7 +188,7 @@ export class Workspace {
   async #check(pause: Promise<unknown>): Promise<boolean> {
     if (!(await this.#checker.check(pause, (signal) => this.#detectDialect(signal)))) return false;
     this.#inputs.suggestCall(this.#checker.reports.flatMap(([, report]) => report.functions));
-    void this.#offerDialect();
+    void offerDialect(this.#tools, this.#checker.signal, (dialect) => this.chooseDialect(dialect));
     return true;
   }
 
@@ -299,29 +300,12 @@ export class Workspace {
 
   async #detectDialect(signal: AbortSignal): Promise<void> {
     if (!this.#mayBeOtherDialect) return;
-    const dialect = await engine.call("detect", { source: this.project.main.text }, { signal });
-    signal.throwIfAborted();
+    const dialect = await otherDialect(this.#tools, signal);
     if (!this.#mayBeOtherDialect) return;
     this.#mayBeOtherDialect = false;
-    if (!dialect || dialect === this.dialect) return;
+    if (!dialect) return;
     this.#useDialect(dialect);
     this.#checker.news = `Switched to ${DIALECT_NAMES[dialect]}. `;
-  }
-
-  /** Typed text is never switched unasked, since half a line can look like anything. */
-  async #offerDialect(): Promise<void> {
-    const error = part(this.#root, "verdicts").querySelector('[data-code="unknown-dialect"]');
-    if (!error || this.project.hasSeveral) return;
-    const request = { source: this.project.main.text };
-    const dialect = await this.#status.attempt(this.#checker.signal, (signal) =>
-      engine.call("detect", request, { signal }),
-    );
-    if (!dialect || dialect === this.dialect) return;
-    const choose = () => {
-      this.chooseDialect(dialect);
-      this.#sources.editor.goTo(1);
-    };
-    error.append(element("p", {}, button("small", choose, `Read it as ${DIALECT_NAMES[dialect]}`)));
   }
 
   #outdateTools(change: string): void {
