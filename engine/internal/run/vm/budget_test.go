@@ -217,3 +217,19 @@ func TestAGrowingStringKeepsItsEarlierValues(t *testing.T) {
 		}
 	}
 }
+
+func TestAListInACellIsChangedInPlace(t *testing.T) {
+	f := define(core.Unit, takes(core.I64), func(w writer, p []*core.Var) {
+		list := w.let("list", w.NewCell(core.CellOf(ints), core.Const{Type: ints}, here))
+		w.times(p[0], func(i *core.Var) {
+			items := w.Load(list, here)
+			w.Emit(&core.Assign{Dst: items, Op: core.OpAppend, Args: []core.Operand{items, i}})
+			w.set(list, items, core.Content)
+			w.set(list, w.item(w.Load(list, here), i), core.Content, index(n(0)))
+		})
+	})
+	m := load(t, f)
+	if few, many := m.Call(f, numbers(1000), Options{}).Steps, m.Call(f, numbers(10_000), Options{}).Steps; many > 11*few {
+		t.Errorf("ten times the passes took %d steps, against %d", many, few)
+	}
+}

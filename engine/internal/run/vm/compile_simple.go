@@ -101,6 +101,11 @@ func (c *compiler) simple(s core.Stmt) {
 		c.general()
 	case *core.Apply:
 		c.from(s, s.Span)
+		for _, x := range s.Args {
+			if classOf(s.Dst.Type) > classScalar && s.Dst.Type.Kind != core.KindString && x.TypeOf().Contains(isArray) {
+				c.emit(opShareDeep, c.operand(x, 0), 0, 0)
+			}
+		}
 		c.general()
 	case *core.Effect:
 		c.from(s, s.Span)

@@ -125,6 +125,16 @@ func (m *Machine) fill(s *core.Assign, count int64, x value.Value) value.Value {
 	return value.Value{Ref: &value.Object{Items: items, Owned: s.Dst.Type.Kind != core.KindArray}}
 }
 
+// shareDeep is for a value with arrays in it, any part of which is about to have a second holder.
+func (m *Machine) shareDeep(v value.Value) {
+	seen := map[*value.Object]struct{}{}
+	for pending := []value.Value{v}; len(pending) > 0 && m.spend(comparisonSteps); pending = pending[1:] {
+		if part := shared(pending[0]); len(part.Items()) > 0 && firstSight(seen, part.Ref) {
+			pending = append(pending, part.Items()...)
+		}
+	}
+}
+
 // shareAll is for items that are about to have a second holder.
 func shareAll(items []value.Value) []value.Value {
 	for _, item := range items {
@@ -141,14 +151,20 @@ func (fn *function) position(regs []value.Value, step core.Step) uint64 {
 	return uint64(fn.read(regs, step.Index).N)
 }
 
-func (m *Machine) store(fn *function, regs []value.Value, s *core.Store) {
-	lastArray, t := -1, s.Var.Type
-	for i, step := range s.Path {
-		if t.Kind == core.KindArray {
-			lastArray = i
+// lastArray is the last step of a path from t that goes into an array, or -1. A write changes nothing before that.
+func lastArray(t *core.Type, path []core.Step) int {
+	last := -1
+	for i, step := range path {
+		if isArray(t) {
+			last = i
 		}
 		t = step.Into(t)
 	}
+	return last
+}
+
+func (m *Machine) store(fn *function, regs []value.Value, s *core.Store) {
+	last := lastArray(s.Var.Type, s.Path)
 	place, x := &regs[fn.slots[s.Var.Index].reg], fn.read(regs, s.Value)
 	for i, step := range s.Path {
 		items, at := place.Items(), fn.position(regs, step)
@@ -156,12 +172,11 @@ func (m *Machine) store(fn *function, regs []value.Value, s *core.Store) {
 			m.fail(step.Site, "")
 			return
 		}
-		// No analysis follows what an array holds, so it never owns its items.
-		if inArray := lastArray >= 0; i > lastArray && (inArray || !place.Ref.Owned) {
+		if i > last && !place.Ref.Owned {
 			if !m.fits(items) {
 				return
 			}
-			*place = m.copyOf(items, !inArray)
+			*place = m.copyOf(items, true)
 		}
 		place = &place.Ref.Items[at]
 	}
@@ -172,9 +187,10 @@ func (m *Machine) store(fn *function, regs []value.Value, s *core.Store) {
 // about to be overwritten leads to it, through owned objects alone.
 func reclaim(fn *function, regs []value.Value, w *writeBack) {
 	view, holder := fn.read(regs, w.view), fn.read(regs, w.home)
-	for _, step := range w.path {
+	last := lastArray(w.home.Type, w.path)
+	for i, step := range w.path {
 		at := fn.position(regs, step)
-		if at >= uint64(len(holder.Items())) || !holder.Ref.Owned {
+		if at >= uint64(len(holder.Items())) || i > last && !holder.Ref.Owned {
 			shared(view)
 			return
 		}

@@ -73,6 +73,8 @@ func (m *Machine) perform(in instr, fn *function, s core.Stmt, regs []value.Valu
 	case opSlice:
 		args := s.(*core.Assign).Args
 		regs[in.a] = m.slice(fn.read(regs, args[0]), fn.read(regs, args[1]).N, fn.read(regs, args[2]).N, in.b == 1)
+	case opShareDeep:
+		m.shareDeep(regs[in.a])
 	case opOverflow:
 		m.overflow()
 	case opFalseFact:

@@ -95,6 +95,7 @@ const (
 	// The rest never run in dispatch.
 	opCallClosure
 	opSlice // of a sequence that is still needed if b is 1
+	opShareDeep
 	opFail
 	opOverflow
 	opFalseFact

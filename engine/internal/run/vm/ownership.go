@@ -24,8 +24,13 @@ import (
 //   - A write-back: `t = s.xs; t = append(t, x); s.xs = t`. The view t may change
 //     its object, because the one other holder is about to be overwritten. The
 //     machine confirms that when it gets there.
+//
+// An array owns its items as a variable does. Any two arrays may be one, so what
+// is read from any of them is a view of one root, the heap, which every store
+// through an array disturbs, and every call that could make one.
 type ownership struct {
 	*survey
+	heap       *core.Var   // nil if tasks may run in the middle of the function
 	root       []*core.Var // by Var.Index; nil unless it is a view
 	hasViews   []bool
 	exposed    []bool
@@ -47,15 +52,19 @@ func ownable(x core.Operand) (*core.Var, bool) {
 
 func analyseOwnership(s *survey, mode mode) *ownership {
 	n := len(s.fn.Vars)
-	o := &ownership{survey: s, root: make([]*core.Var, n), hasViews: make([]bool, n), exposed: make([]bool, n)}
+	o := &ownership{survey: s, root: make([]*core.Var, n+1), hasViews: make([]bool, n+1), exposed: make([]bool, n)}
 	if !slices.ContainsFunc(s.fn.Vars, func(v *core.Var) bool { _, ok := ownable(v); return ok }) {
 		return o
 	}
 	o.moves, o.restores, o.onLoan = map[use]bool{}, map[use]bool{}, map[use]bool{}
 	o.writeBacks = map[core.Stmt][]writeBack{}
+	o.heap = &core.Var{Index: n}
 	candidates := map[*core.Var][]writeBack{}
 	for _, list := range s.lists {
 		for i, stmt := range list {
+			if _, joins := stmt.(*core.Nursery); joins {
+				o.heap = nil
+			}
 			for _, w := range findWriteBacks(stmt, list[i+1:]) {
 				candidates[w.view] = append(candidates[w.view], w)
 			}
@@ -77,13 +86,16 @@ func (o *ownership) findView(s *core.Assign, candidates []writeBack) {
 		return
 	}
 	root, ok := ownable(s.Args[0])
+	if isArray(s.Args[0].TypeOf()) {
+		root, ok = o.heap, o.heap != nil
+	}
 	if !ok {
 		return
 	}
 	if o.root[root.Index] != nil {
 		root = o.root[root.Index]
 	}
-	candidates = slices.DeleteFunc(candidates, func(w writeBack) bool { return w.home != root })
+	candidates = slices.DeleteFunc(candidates, func(w writeBack) bool { return o.rootOf(w) != root })
 	writes := 1
 	for _, w := range candidates {
 		if w.inPlace() {
@@ -104,6 +116,13 @@ func (o *ownership) findView(s *core.Assign, candidates []writeBack) {
 		}
 		_, o.onLoan[use{w.change, v}] = w.change.(*core.Call)
 	}
+}
+
+func (o *ownership) rootOf(w writeBack) *core.Var {
+	if store, ok := w.restore.(*core.Store); ok && store.ThroughArray() {
+		return o.heap
+	}
+	return w.home
 }
 
 // owns reports whether the mark on v's object, if it has one, is v's to use.
@@ -151,22 +170,34 @@ func (o *ownership) decide(s core.Stmt, needed *liveSet) {
 	}
 	switch s := s.(type) {
 	case *core.Store:
-		if !s.ThroughArray() {
+		if s.ThroughArray() {
+			o.disturb(o.heap, s, reads, needed)
+		} else {
 			o.disturb(s.Var, s, reads, needed)
 		}
+	case *core.Effect:
+		o.disturb(o.heap, s, nil, needed) // other tasks run while it waits
 	case *core.Call:
 		for _, v := range core.Writes(s)[1:] {
 			o.disturb(v, s, reads, needed)
 		}
+		if o.heap != nil && o.hasViews[o.heap.Index] && slices.ContainsFunc(reads, leadsToHeap) {
+			o.disturb(o.heap, s, reads, needed)
+		}
 	}
 	for _, w := range o.writeBacks[s] {
-		o.disturb(w.home, s, reads, needed)
+		o.disturb(o.rootOf(w), s, reads, needed)
 	}
+}
+
+// leadsToHeap reports whether a callee that is given x could write to an array, or let another task do so.
+func leadsToHeap(x core.Operand) bool {
+	return x.TypeOf().Contains(func(t *core.Type) bool { return isReference(t) || t.Kind == core.KindFunc })
 }
 
 // disturb exposes the views that could see s change root's object.
 func (o *ownership) disturb(root *core.Var, s core.Stmt, reads []core.Operand, needed *liveSet) {
-	if !o.hasViews[root.Index] {
+	if root == nil || !o.hasViews[root.Index] {
 		return
 	}
 	for _, x := range reads {

@@ -55,7 +55,10 @@ func TestRandomProgramsMatchTheReference(t *testing.T) {
 var (
 	maybeInts   = core.OptionOf(ints)
 	intsThunk   = core.FuncOf(nil, ints)
-	randomTypes = []*core.Type{core.I64, ints, ints, grid, grid, box, box, core.SeqOf(box), maybeInts, core.ArrayOf(ints), core.ArrayOf(core.I64), intsThunk}
+	randomTypes = []*core.Type{
+		core.I64, ints, ints, grid, grid, box, box, core.SeqOf(box), maybeInts, intsThunk,
+		core.ArrayOf(ints), core.ArrayOf(core.I64), core.ArrayOf(box), core.ArrayOf(grid), core.SeqOf(core.ArrayOf(ints)),
+	}
 
 	spell = &core.Prim{Eval: func(args []value.Value) value.Value { return value.String(spelled(args[0]) + "\n") }}
 	// These return their arguments' objects, as a primitive may.

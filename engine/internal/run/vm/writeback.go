@@ -59,6 +59,9 @@ func callWriteBacks(s *core.Call, after []core.Stmt) []writeBack {
 	var found, stores []writeBack
 	for i, next := range after[:min(len(after), len(inOut))] {
 		stored, home, path := storeOf(next)
+		if store, ok := next.(*core.Store); ok && store.ThroughArray() {
+			break // the callee might see the array meanwhile
+		}
 		if !slices.Contains(inOut, stored) || slices.Contains(inOut, home) {
 			break
 		}
@@ -102,7 +105,7 @@ func (w writeBack) undisturbed() bool {
 func storeOf(s core.Stmt) (stored, home *core.Var, path []core.Step) {
 	switch s := s.(type) {
 	case *core.Store:
-		if v, ok := s.Value.(*core.Var); ok && !s.ThroughArray() {
+		if v, ok := s.Value.(*core.Var); ok {
 			return v, s.Var, s.Path
 		}
 	case *core.Assign:
