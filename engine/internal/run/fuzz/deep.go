@@ -19,7 +19,7 @@ import (
 // The budgets of a deep search, for each case asked for.
 const (
 	deepTurn      = 2_000 // steps
-	deepAtMost    = 450_000
+	deepAtMost    = 400_000
 	stallSteps    = 60_000
 	stallAttempts = 8
 )

@@ -65,7 +65,7 @@ func (d *drawer) formatted() string {
 	if d.chance(5) {
 		text.WriteString(pick(d, d.fz.constants.texts))
 	}
-	separator, mixed, numeric := d.separator(), d.chance(3), d.chance(2)
+	separator, mixed, numeric, nested := d.separator(), d.chance(3), d.chance(2), d.chance(5)
 	for i := range 1 + d.IntN(4) + d.IntN(8)/6*d.IntN(5) {
 		if mixed {
 			separator = d.separator()
@@ -73,9 +73,12 @@ func (d *drawer) formatted() string {
 		if i > 0 {
 			text.WriteString(separator)
 		}
-		if numeric {
+		switch {
+		case nested:
+			text.WriteString(d.numerals())
+		case numeric:
 			text.WriteString(d.numeral())
-		} else {
+		default:
 			text.WriteString(d.field())
 		}
 	}
@@ -97,6 +100,15 @@ func (d *drawer) numeral() string {
 		n = -n
 	}
 	return fmt.Sprintf("%0*d", [...]int{1, 1, 1, 2, 2, 4}[d.IntN(6)], n)
+}
+
+// numerals is a few of them, with one separator between.
+func (d *drawer) numerals() string {
+	parts := make([]string, 1+d.IntN(4))
+	for i := range parts {
+		parts[i] = d.numeral()
+	}
+	return strings.Join(parts, d.separator())
 }
 
 func (d *drawer) field() string {
@@ -167,9 +179,11 @@ func (d *drawer) editText(text string) string {
 
 func (d *drawer) editTokens(parts []string) string {
 	i := d.IntN(len(parts))
-	switch d.IntN(8) {
+	switch d.IntN(9) {
 	case 0:
 		parts[i] = d.field()
+	case 6:
+		return strings.Join(parts[:i], "") + d.numerals()
 	case 1:
 		parts[i] += d.separator() + d.field()
 	case 2:

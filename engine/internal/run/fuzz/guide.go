@@ -39,7 +39,7 @@ type goal struct {
 	varies bool
 	first  vm.Side
 
-	// wear grows with each run that gets to the goal, and with the work spent on it.
+	// wear grows with the work of each run that takes the goal or comes about as close as the best, and more with the work spent on its seeds.
 	wear int64
 }
 
@@ -52,7 +52,7 @@ type seed struct {
 	tree        *tree // once it has been mutated
 }
 
-// stepsPerWear is the work on a goal that wears it as much as one run that gets to it.
+// stepsPerWear is the work on a goal's seeds that makes one unit of wear.
 const stepsPerWear = 500
 
 func (g *guide) goal(d *vm.Decision, side int) *goal {
@@ -86,8 +86,8 @@ func (g *guide) consider(c Case, parts int64) {
 			if d.Operands() != nil && side.Distance != vm.Far && (t.varies || t.hits == 0) {
 				run.comparisons = append(run.comparisons, comparison{d, i, side.X, side.Y})
 			}
-			if side.Hits > 0 || t.hits == 0 {
-				t.wear++
+			if side.Hits > 0 || t.hits == 0 && side.Distance/2 <= t.distance {
+				t.wear += 1 + c.Outcome.Steps/(2*stepsPerWear)
 			}
 			if side.Hits > 0 && finished && (t.latest == nil || parts <= 2*t.smallest+slack) {
 				t.latest, t.smallest = run, min(parts, cmp.Or(t.smallest, parts))

@@ -50,8 +50,8 @@ func newLazyEnumerator(s *search) *lazyEnumerator {
 
 // rarity is how many times less work than mutation small inputs are worth. It pays only where there are many, and each is cheap.
 func (e *lazyEnumerator) rarity() int64 {
-	if e.structured && e.s.typical < trialSteps {
-		return 1
+	if e.structured {
+		return 1 + e.s.typical/(trialSteps/4)
 	}
 	return 8
 }
