@@ -204,3 +204,12 @@ func TestTokens(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+// An editor compiles on every keystroke, and the library's source with it.
+func BenchmarkImportingTheLibrary(b *testing.B) {
+	const text = "import std/json (encode, js)\nimport std/net (httpRequest)\nimport std/string (trim)\nfunc f(s: string) = encode(js(trim(s)))"
+	b.ReportAllocs()
+	for b.Loop() {
+		Compile(load.Text("bench.ail", text), &source.Diagnostics{})
+	}
+}
