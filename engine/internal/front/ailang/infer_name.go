@@ -107,11 +107,13 @@ func (c *checker) lookUpGlobal(id ident) meaning {
 
 // valueNamed is the top-level meaning of a name, or nil.
 func (c *checker) valueNamed(name string) meaning {
-	if m := c.values[name]; m != nil {
-		return m
-	}
-	if name == "length" && (c.spec != nil || c.decl.ghost || c.decl.test != notTest) {
+	m := c.values[name]
+	if _, isBuiltin := m.(*boundBuiltin); name == "length" && (m == nil || isBuiltin && c.renamed[name].IsZero()) &&
+		(c.spec != nil || c.decl.ghost || c.decl.test != notTest) {
 		return c.standard(prelude).values[anyLength]
+	}
+	if m != nil {
+		return m
 	}
 	if k := c.loadedConstructor(name); k != nil {
 		return k

@@ -13,7 +13,7 @@ import (
 
 // notation spells values as source literals.
 var notation = &core.Notation{
-	Exponents: true, Quote: quoteLiteral, Lambda: lambdaLiteral, SeqLen: "_list_length(%s)", StringLen: "_str_len(%s)",
+	Exponents: true, Quote: quoteLiteral, Lambda: lambdaLiteral, SeqLen: "length(%s)", StringLen: "length(%s)",
 	OverflowNote: "AILANG's own runtime wraps around instead",
 }
 

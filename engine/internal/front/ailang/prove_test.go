@@ -1,8 +1,11 @@
-package ailang
+package ailang_test
 
 import (
 	"testing"
 
+	"github.com/proviso-verify/proviso/engine/internal/front/ailang"
+	"github.com/proviso-verify/proviso/engine/internal/front/load"
+	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
 
@@ -48,9 +51,10 @@ func TestLibraryFactsProveWhatIsTrue(t *testing.T) {
 	} {
 		for claim, want := range map[string]bool{row.holds: true, row.fails: false} {
 			text := "func f" + row.head + " ensures { " + claim + " } = " + row.body
-			program, diags := compile(t, everyImport+text)
-			if len(diags) > 0 {
-				t.Fatalf("%s: %s", text, diags[0].Message)
+			var diags source.Diagnostics
+			program := ailang.Compile(load.Text("test.ail", everyImport+text), &diags)
+			if diags.Len() > 0 {
+				t.Fatalf("%s: %s", text, diags.Sorted()[0].Message)
 			}
 			status := verify.Program(program, verify.Options{Function: "f", Cases: 20})[0].Status
 			if proved := status == verify.Proved; proved != want {

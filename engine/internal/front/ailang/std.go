@@ -61,7 +61,7 @@ func (u *use) run(emit emitter) operand {
 // prelude is the module whose names need no import.
 const prelude = "std/prelude"
 
-// anyLength is what `length` means in a specification or a test, if nothing is imported under that name.
+// anyLength is what `length` means in a specification or a test, unless the file gives it a meaning of its own.
 const anyLength = "length of either"
 
 func builtinsOf(path string) []builtin {
