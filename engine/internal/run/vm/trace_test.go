@@ -102,7 +102,7 @@ func TestReplay(t *testing.T) {
 		"returns": {func(writer) {}, ""},
 		"faults":  {func(w writer) { w.do(core.OpDiv, n(1), n(0)) }, ""},
 		"exits":   {func(w writer) { w.Effect(core.EffectExit, core.Unit, here, n(3)) }, ""},
-		"spins":   {func(w writer) { w.forever(func() {}) }, ""},
+		"loops":   {func(w writer) { w.forever(func() {}) }, ""},
 		"differs": {func(w writer) {
 			w.Effect(core.EffectPrint, core.Unit, here, w.Apply(fickle(), core.Text, here, empty))
 		}, "the output differs on its line 2"},
