@@ -21,7 +21,14 @@ const newChannel = "channel(1)"
 // Format writes v, of type t, in full. A closure or channel that the program made
 // has no literal, and is written <function> or <channel>.
 func Format(n *core.Notation, t *core.Type, v value.Value) string {
-	return write(writer{notation: n, cyclesOnly: true}, []*core.Var{{Name: root, Type: t}}, []value.Value{v})[0]
+	text, _ := FormatWithin(n, t, v, math.MaxInt)
+	return text
+}
+
+// FormatWithin is Format, but gives up on a value with more than the given count of parts and bytes of text.
+func FormatWithin(n *core.Notation, t *core.Type, v value.Value, most int) (text string, fits bool) {
+	text = write(writer{notation: n, cyclesOnly: true, room: &most}, []*core.Var{{Name: root, Type: t}}, []value.Value{v})[0]
+	return text, most >= 0
 }
 
 // Call writes a call of f, such as "safeSub(0, 1)". A method's receiver is its first argument.
@@ -75,6 +82,7 @@ type writer struct {
 
 	at           *path // nil where there are no arrays to name
 	written      map[*value.Object]*path
+	room         *int // how much more may be written; nil if there is no limit
 	cyclesOnly   bool // whether an array is named only inside itself
 	opaqueFloats bool // whether a type parameter has been seen to stand for a float
 }
@@ -96,6 +104,11 @@ func spelled(spellings []core.Spelling, t *core.Type) (name string, qualified bo
 }
 
 func (w *writer) value(t *core.Type, v value.Value) {
+	if w.room != nil {
+		if *w.room -= 1 + len(v.Text()); *w.room < 0 {
+			return
+		}
+	}
 	w.guard.Enter()
 	name, _ := spelled(w.spellings, t)
 	if t.Abstract != nil {

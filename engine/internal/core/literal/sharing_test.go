@@ -47,6 +47,15 @@ func TestSharingIsReadBack(t *testing.T) {
 	const ring = "Node { next: Some(self) }"
 	if v, err := literal.Parse(nil, node, ring); err != nil || literal.Format(named, node, v) != ring {
 		t.Errorf("a ring: %v", err)
+	} else if _, fits := literal.FormatWithin(named, node, v, 10); !fits {
+		t.Error("a ring counts as large")
+	}
+	doubled, typ := value.Of(), row
+	for range 60 {
+		doubled, typ = value.Of(doubled, doubled), core.SeqOf(typ)
+	}
+	if _, fits := literal.FormatWithin(named, typ, doubled, 1000); fits {
+		t.Error("2^60 parts fit")
 	}
 }
 

@@ -96,15 +96,10 @@ func runeStart(text string, offset int) int {
 // out than it is in memory.
 func (u *Unit) Literal(t *core.Type, v value.Value) string {
 	const budget = 4 << 20
-	size := 0
-	for pending := []value.Value{v}; len(pending) > 0; {
-		next := pending[len(pending)-1]
-		if size += len(next.Items()) + len(next.Text()); size > budget {
-			return "<too large to show>"
-		}
-		pending = append(pending[:len(pending)-1], next.Items()...)
+	if text, fits := literal.FormatWithin(u.Program.Notation, t, v, budget); fits {
+		return text
 	}
-	return literal.Format(u.Program.Notation, t, v)
+	return "<too large to show>"
 }
 
 // Show spells a value for reading, cut short if it is very long.
