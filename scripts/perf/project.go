@@ -72,6 +72,11 @@ func (s *suite) projects() ([]row, error) {
 	if err := errors.Join(largeErr, smallErr); err != nil {
 		return nil, err
 	}
+	// A child's peak memory starts from its parent's, and the large project makes this process large.
+	served, err := s.languageServer(small)
+	if err != nil {
+		return nil, err
+	}
 	whole := func(p project) trial {
 		return process(oneCore, reports(moduleContracts*len(p.paths)), s.proviso, "verify", "--json", p.folder)
 	}
@@ -80,11 +85,6 @@ func (s *suite) projects() ([]row, error) {
 		return nil, err
 	}
 	rows := []row{{"a project of 500 files", seconds(m[0].time), "50: " + seconds(m[1].time), ratio(m[0].time, m[1].time), 12, false}}
-	// A child's peak memory starts from its parent's, and a Session would make this process large.
-	served, err := s.languageServer(small)
-	if err != nil {
-		return nil, err
-	}
 	edited, err := s.editLeaves(large)
 	return slices.Concat(rows, edited, served), err
 }
