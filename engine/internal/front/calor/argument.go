@@ -169,6 +169,8 @@ func (f *function) outVariable(arg expr, t *core.Type) core.Operand {
 		return f.failf(source.CodeContract, n.span, "a specification can't pass a variable by reference")
 	case poisoned(f.read(l, *n)):
 		return poison
+	case l.refinements != nil:
+		return f.fail(refusal(n.span, "variables of a refinement type passed by reference"))
 	case t != nil && l.Type != t:
 		return f.failf(source.CodeType, n.span, "expected a variable of %s, found %s", typeName(t), typeName(l.Type))
 	}

@@ -191,6 +191,9 @@ func (f *function) callDeclared(c *call, overloads []*function, self core.Operan
 	if len(overloads) == 0 || self != nil && poisoned(self) {
 		return f.skipArguments(c)
 	}
+	if len(overloads) > mostOverloads {
+		return f.dependOn(overloads[0].unit, c.target.text, "it is declared too many times")
+	}
 	for _, g := range overloads {
 		if !g.sign() {
 			g.require()

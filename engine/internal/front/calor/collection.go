@@ -199,7 +199,7 @@ func (f *function) equals(x, y core.Operand, at source.Span) core.Operand {
 }
 
 func (f *function) equalFields(x, y core.Operand, at source.Span, equal func(x, y core.Operand, at source.Span) core.Operand) core.Operand {
-	const mostFields = 10_000 // records that share their parts can have exponentially many
+	const mostFields = 1000 // records that share their parts can have exponentially many
 	var all core.Operand = core.True
 	for i := range x.TypeOf().Fields {
 		if f.comparedFields++; f.comparedFields > mostFields {

@@ -126,8 +126,8 @@ func (c *invocation) find() core.Operand {
 		return poison
 	}
 	return c.library.FirstMatch(c.b, xs, x, c.span, func(b *core.Builder, x, y core.Operand) core.Operand {
-		defer func(outer *core.Builder) { c.function.b = outer }(c.b)
-		c.function.b = b
+		defer func(outer *core.Builder) { c.b = outer }(c.b)
+		c.b = b
 		return c.equals(x, y, c.span)
 	})
 }

@@ -16,7 +16,11 @@ func (f *function) comparison(o *operation) core.Operand {
 	if !isOrdering(op) && f.isNull(right) {
 		return f.compareWithNull(op, x, o.span)
 	}
-	return f.compare(op, x, f.value(right, asHint(x.TypeOf())), o.span)
+	y := f.value(right, asHint(x.TypeOf()))
+	if own := f.overloaded(o.op, o.span, x, y); own != nil {
+		return own
+	}
+	return f.compare(op, x, y, o.span)
 }
 
 func (f *function) compare(op string, x, y core.Operand, at source.Span) core.Operand {

@@ -128,9 +128,9 @@ func (f *function) coerce(x core.Operand, t *core.Type, at source.Span) core.Ope
 		return f.convert(x, t, at)
 	case f.convertible(x, t):
 		return f.adapt(x, t, at)
-	case t == core.F32 && f.widened[x]:
+	case t == core.F32 && from == core.F64:
 		// C# refuses this, but Calor's own examples are written so.
-		f.diags.Warnf(source.CodeType, at, "a literal makes this an `f64`, which is rounded to `f32`").
+		f.diags.Warnf(source.CodeType, at, "this is an `f64`, which is rounded to `f32`").
 			Hint = "C# needs `(cast f32 ...)` here, or literals such as `SINGLE:2.5`"
 		return f.convert(x, t, at)
 	default:

@@ -139,7 +139,7 @@ func (f *function) construction(c *construction, want *core.Type) core.Operand {
 
 func (f *function) newArray(a *newArray) core.Operand {
 	elem := f.resolveValue(a.elem)
-	if a.size != nil && (f.classOf[elem] != nil || elem.Cell) {
+	if a.size != nil && (f.classOf[elem] != nil || elem.Cell || f.module.tested[opIndex]) {
 		elem = f.orNull(elem, a.span)
 	}
 	t := f.compose(arrayName, a.span, elem)

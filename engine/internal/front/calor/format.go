@@ -99,7 +99,8 @@ func (f *function) formatted(x core.Operand, format string, at source.Span) core
 	if len(format) > 1 {
 		digits, err = strconv.Atoi(format[1:])
 	}
-	if err != nil || digits < 0 || digits > mostDigits || !(whole && isInteger(t) || isNumber(t) && strings.ContainsRune("FfNn", rune(letter))) {
+	suits := whole && isInteger(t) || isNumber(t) && strings.ContainsRune("FfNn", rune(letter))
+	if err != nil || digits < 0 || digits > mostDigits || !suits {
 		return f.unknown("the format "+strconv.Quote(format), str, at, x)
 	}
 	prim := f.library.Prim("the format "+format, func(args []value.Value) value.Value {

@@ -25,18 +25,20 @@ type function struct {
 	firstUse source.Span
 
 	signed, queued bool
-	callable       bool       // whether its signature is known
-	params         []*local   // as declared, so without `this`
-	self           *local     // nil in a static function
-	returns        *core.Type // as declared; in a lambda, nil until a return tells
+	callable       bool        // whether its signature is known
+	params         []*local    // as declared, so without `this`
+	self           *local      // nil in a static function
+	promises       []*typeDecl // the refinements of its result
+	returns        *core.Type  // as declared; in a lambda, nil until a return tells
 
 	b              *core.Builder
 	scopes         check.Scopes[*local]
 	guard          stack.Guard
 	missing        map[string]bool       // the names already reported
-	widened        map[core.Operand]bool // the results that are f64 only because a literal is
 	views          map[core.Operand]bool // the keys and values of dictionaries
 	lastUnknown    *core.Effect
+	seenFiles      []seenFile
+	refining       int // how many refinement types are being resolved
 	comparedFields int
 	openEnds       int // how many quantifiers are open whose range may end at the greatest I64
 	flow
@@ -72,13 +74,14 @@ type flow struct {
 
 type local struct {
 	*core.Var
-	at       source.Span // of its name
-	mutable  bool        // whether §B{~name} assigns to it
-	assigned bool
-	isParam  bool
-	derive   func(dst *core.Var) // computes it from the counter of its quantifier
-	isItem   bool                // whether a quantifier takes it from a collection
-	inOld    bool                // whether it was declared inside `old`
+	at          source.Span // of its name
+	mutable     bool        // whether §B{~name} assigns to it
+	assigned    bool
+	isParam     bool
+	derive      func(dst *core.Var) // computes it from the counter of its quantifier
+	refinements []*typeDecl
+	isItem      bool // whether a quantifier takes it from a collection
+	inOld       bool // whether it was declared inside `old`
 }
 
 // nowhere is the span of code that the reader didn't write.
@@ -87,7 +90,7 @@ var nowhere source.Span
 // newFunction makes the function for a declaration, which is the nth of its name.
 func newFunction(s setting, decl *funcDecl, n int) *function {
 	f := &function{setting: s, decl: decl, diags: s.allDiags, Func: core.NewFunc(decl.name.text, core.RoleDeclared, core.Unit), returns: core.Unit}
-	f.b, f.missing, f.widened, f.views = core.NewBuilder(f.Func), map[string]bool{}, map[core.Operand]bool{}, map[core.Operand]bool{}
+	f.b, f.missing, f.views = core.NewBuilder(f.Func), map[string]bool{}, map[core.Operand]bool{}
 	f.ID, f.NameSpan, f.Span, f.HasContract, f.Ghost, f.Exported = decl.id, decl.name.span, decl.span, decl.hasContract, decl.ghost, true
 	f.Generic = len(decl.typeParams)+len(s.typeArgs) > 0
 	if s.class != nil {
@@ -199,7 +202,8 @@ func (f *function) sign() bool {
 		if f.scopes.InInnermost(p.name.text) {
 			f.failf(source.CodeDuplicate, p.name.span, "there is already a parameter `%s`", p.name.text)
 		}
-		l := &local{Var: f.NewParam(p.name.text, f.resolveValue(p.typ)), at: p.name.span, mutable: true, isParam: true}
+		t, refinements := f.resolvePlace(p.typ, f.resolveValue)
+		l := &local{Var: f.NewParam(p.name.text, t), refinements: refinements, at: p.name.span, mutable: true, isParam: true}
 		l.InOut, f.params = p.byRef, append(f.params, l)
 		f.introduce(l, source.SymbolParameter)
 	}
@@ -225,7 +229,8 @@ func (f *function) resultType() *core.Type {
 	case f.decl.async && written.text == "Task":
 		written = written.args[0]
 	}
-	t := f.resolve(written)
+	t, refinements := f.resolvePlace(written, f.resolve)
+	f.promises = refinements
 	if f.decl.returnsNull {
 		return f.orNull(t, written.span)
 	}
@@ -282,6 +287,7 @@ func (f *function) lower() {
 	f.readsGhosts = f.Ghost
 	f.preconditions()
 	f.b.Body(f.body)
+	f.Body.Body = append(f.forgetFiles(), f.Body.Body...)
 	f.postconditions()
 }
 
@@ -327,6 +333,8 @@ func (f *function) emit(code []core.Stmt) {
 	}
 }
 
+const mostOverloads = 100
+
 // overloads lists the functions that share f's name, f among them.
 func (f *function) overloads() []*function {
 	if f.class != nil {
@@ -337,7 +345,6 @@ func (f *function) overloads() []*function {
 
 // checkOverloads breaks f and any earlier function that no call could tell from it.
 func (f *function) checkOverloads() {
-	const mostOverloads = 100
 	all := f.overloads()
 	place := slices.Index(all[:min(len(all), mostOverloads)], f)
 	if f.Role != core.RoleDeclared || !f.callable {

@@ -55,7 +55,7 @@ func (tt *typeTable) infer(written *typeExpr, t *core.Type, params []name, args 
 // instantiate is a generic callee at the types that a call gives or implies, or nil after an error.
 func (f *function) instantiate(callee *function, c *call, args []expr) *function {
 	params := callee.decl.typeParams
-	types := f.resolveAll(c.typeArgs)
+	types := f.resolveAll(c.types)
 	if types == nil {
 		types = make([]*core.Type, len(params))
 		for i, arg := range args {

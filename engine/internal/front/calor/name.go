@@ -64,7 +64,7 @@ func (f *function) start(n name) (r referent, rest []name) {
 	switch l, isLocal := f.scopes.Lookup(head.text); {
 	case isLocal:
 		return referent{value: f.read(l, head)}, parts[1:]
-	case f.class != nil && f.class.hasValue(head.text) && !(len(parts) > 1 && f.namesEnumMember(head, parts[1])):
+	case f.class != nil && f.class.hasValue(head.text) && (len(parts) == 1 || !f.namesEnumMember(head, parts[1])):
 		if f.class.isStatic(head.text) {
 			return referent{class: f.class}, parts
 		}
@@ -110,7 +110,9 @@ func (f *function) typeReferent(t *typeDecl, n name) referent {
 	case t == nil:
 	case t.enum != nil:
 		return referent{enum: t.enum}
-	case t.class == nil || len(t.class.typeParams) > 0:
+	case t.class == nil:
+		f.failf(source.CodeUndefined, n.span, "`%s` has no members", n.text)
+	case len(t.class.typeParams) > 0:
 		f.fail(refusal(n.span, "static members of generic types"))
 	default:
 		if k := t.instance(nil); f.usable(k) {

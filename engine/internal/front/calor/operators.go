@@ -38,6 +38,7 @@ func init() {
 		"->":          {least: 2, most: 2, lower: (*function).implication},
 		opIndex:       {least: 2, most: 2, lower: (*function).index},
 		"??":          {least: 2, most: 2, lower: (*function).coalesce},
+		"nameof":      {least: 1, most: 1, lower: (*function).nameOf},
 		"old":         {least: 1, most: 1, lower: (*function).oldValue},
 		"permutation": {least: 2, most: 2, lower: (*function).permutation},
 		opAwait:       {least: 1, most: 1, lower: (*function).await},
@@ -46,6 +47,63 @@ func init() {
 		}},
 	}
 	maps.Copy(operations, textOperations())
+	for name := range steps {
+		operations[name] = operator{least: 1, most: 1, lower: (*function).increment}
+	}
+}
+
+// steps gives what each increment or decrement does, and whether it gives the value from before.
+var steps = map[string]struct {
+	op       string
+	givesOld bool
+}{
+	"inc": {"+", false}, "++": {"+", false}, "pre-inc": {"+", false}, "post-inc": {"+", true},
+	"dec": {"-", false}, "--": {"-", false}, "pre-dec": {"-", false}, "post-dec": {"-", true},
+}
+
+func (f *function) increment(o *operation) core.Operand {
+	target, isName := o.operands[0].(*name)
+	if !isName {
+		return f.fail(withHint(refusal(o.span, "increments of anything but a variable or a field"), "write it with `§ASSIGN` or `§SETIDX`"))
+	} else if f.pure > 0 {
+		return f.failf(source.CodeContract, o.span, "a specification or a quantifier can't change `%s`", target.text)
+	}
+	before := f.value(target, nil)
+	if !isNumber(before.TypeOf()) {
+		return f.coerce(before, core.I32, target.span)
+	}
+	after := f.convert(f.binary(steps[o.op.text].op, before, core.IntConst(core.I32, 1), o.span), before.TypeOf(), o.span)
+	f.assignment(&assignment{o.node, target, &lowered{o.node, after}})
+	if steps[o.op.text].givesOld {
+		return before
+	}
+	return after
+}
+
+func (f *function) nameOf(o *operation) core.Operand {
+	if n, isName := o.operands[0].(*name); isName {
+		return core.StringConst(str, n.last().text)
+	}
+	return f.failf(source.CodeSyntax, o.operands[0].at(), "`nameof` takes a name")
+}
+
+// overloaded calls the operator that an operand's class declares, and gives nil if none does.
+func (f *function) overloaded(op name, at source.Span, operands ...core.Operand) core.Operand {
+	c := &call{node: node{at}, target: name{text: op.text}}
+	var candidates []*function
+	for _, x := range operands {
+		t := x.TypeOf()
+		if c.args = append(c.args, &lowered{c.node, x}); isOption(t) {
+			t = payloadOf(t, core.Some)
+		}
+		if k := f.classOf[t]; k != nil && candidates == nil {
+			candidates = k.methodsNamed(operatorPrefix + op.text)
+		}
+	}
+	if candidates == nil {
+		return nil
+	}
+	return f.callDeclared(c, candidates, nil, nil)
 }
 
 func (f *function) operation(o *operation) core.Operand {
@@ -122,7 +180,12 @@ func (f *function) logical(o *operation) core.Operand {
 func (f *function) fold(o *operation) core.Operand {
 	x := f.value(o.operands[0], nil)
 	for _, operand := range o.operands[1:] {
-		x = f.binary(o.op.text, x, f.value(operand, nil), o.span)
+		y := f.value(operand, nil)
+		if own := f.overloaded(o.op, o.span, x, y); own != nil {
+			x = own
+		} else {
+			x = f.binary(o.op.text, x, y, o.span)
+		}
 	}
 	return x
 }
@@ -155,14 +218,8 @@ func (f *function) binary(op string, x, y core.Operand, at source.Span) core.Ope
 	case op == ">>":
 		return f.shift(core.OpShiftRight, x, y, at)
 	}
-	single := func(x core.Operand) bool { return x.TypeOf() == core.F32 || f.widened[x] }
-	widened := single(x) && (single(y) || assignable(y, core.F32)) || single(y) && assignable(x, core.F32)
 	x, y = f.promote(op, x, y, at)
-	result := f.arithmetic(op, x, y, at)
-	if widened && result.TypeOf() == core.F64 {
-		f.widened[result] = true
-	}
-	return result
+	return f.arithmetic(op, x, y, at)
 }
 
 // arithmetic applies op to two numbers of one type.
@@ -248,6 +305,9 @@ func (f *function) minus(o *operation) core.Operand {
 		return f.fold(o)
 	}
 	x := f.asNumber(f.value(o.operands[0], nil), o.span)
+	if own := f.overloaded(o.op, o.span, x); own != nil {
+		return own
+	}
 	t := promoted(x.TypeOf())
 	switch {
 	case t == invalid:

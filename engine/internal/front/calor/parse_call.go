@@ -34,7 +34,7 @@ func (p *parser) target() *call {
 		panic(problemf(source.CodeSyntax, first.span, "expected a name, found %s", first))
 	}
 	if p.acceptSymbol("<") {
-		c.typeArgs = p.typeList(">")
+		c.types = p.typeList(">")
 	}
 	return c
 }

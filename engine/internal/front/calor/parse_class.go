@@ -12,6 +12,7 @@ import (
 const (
 	constructorName = "new"
 	getterPrefix    = "get_"
+	operatorPrefix  = "operator"
 	setterPrefix    = "set_"
 )
 
@@ -82,6 +83,11 @@ func (p *parser) member(c *classDecl) {
 		method := p.function(kindMethod)
 		method.static = method.static || tag.isTag("F")
 		c.addMethod(method)
+	case tag.isTag("OP"):
+		operator := p.function(kindMethod)
+		operator.static, operator.name.text = true, operatorPrefix+operator.name.text
+		c.addMethod(operator)
+		c.problem = cmp.Or(c.problem, operator.problem) // without it, an expression would mean something else
 	case tag.isTag("CTOR"):
 		c.addMethod(p.function(kindConstructor))
 	case p.typeDeclaration():
@@ -91,7 +97,7 @@ func (p *parser) member(c *classDecl) {
 			if !tag.isTag("EVT") && !tag.isTag("IXER") {
 				c.problem = cmp.Or(c.problem, problem)
 			}
-			for p.pos = max(p.pos, start+1); p.peek().kind != tokenEnd && !(p.peek().kind == tokenTag && landmarkTags[p.peek().text]) && (p.closed || p.inside(tag)); {
+			for p.pos = max(p.pos, start+1); p.peek().kind != tokenEnd && !p.peek().isLandmark() && (p.closed || p.inside(tag)); {
 				p.pos++
 			}
 		}
@@ -240,7 +246,8 @@ func (p *parser) enum() *enumDecl {
 	e.problem = p.attempt(func() {
 		requireFields(p.next(), 1, 4, "§EN{e001:Name}")
 		e.name = within(p, fields[0], (*parser).name)
-		for value := int64(0); p.inside(tag); value++ {
+		// Nothing else starts with a name, so members may stand in the column of their §EN.
+		for value := int64(0); p.inside(tag) || p.peek().kind == tokenName && !p.peek().isWord(hintWords...) && p.peek().indent == tag.indent; value++ {
 			declared := p.name()
 			if p.acceptSymbol("=") {
 				value = p.memberValue()

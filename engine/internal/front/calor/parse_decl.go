@@ -12,7 +12,7 @@ import (
 // file = [ §M{id:Name} ] { decl } END .
 func parse(file *source.File, diags *source.Diagnostics) *module {
 	m := &module{refused: map[string]*source.Diagnostic{}, namespaces: map[string]bool{}, aliases: map[string]string{}}
-	m.written, m.nulled = map[string]bool{}, map[string]bool{}
+	m.written, m.nulled, m.tested = map[string]bool{}, map[string]bool{}, map[string]bool{}
 	spec := &check.SpecComments{File: file, Diags: diags, Openers: specOpeners}
 	p := &parser{file: file, diags: diags, module: m, tokens: scan(file, file.Span(), spec)}
 	p.closed = slices.ContainsFunc(p.tokens, func(t token) bool { return !t.marked && (t.isTag("/F") || t.isTag("/M")) })
@@ -126,6 +126,8 @@ func (p *parser) otherDeclaration(m *module) {
 		switch {
 		case p.acceptTag("IV"):
 			p.expr()
+		case p.acceptTag("RTYPE"), p.acceptTag("ITYPE"):
+			m.refinements = append(m.refinements, p.refinement(tag))
 		case p.acceptTag("U"):
 			m.imports = true
 			if n := len(tag.fields); n > 1 && looksLikeType(p.text(tag.fields[n-2])) {
@@ -153,6 +155,23 @@ func (p *parser) otherDeclaration(m *module) {
 	}
 	p.pos = start + 1
 	p.skipBody(tag)
+}
+
+// refinement = §RTYPE{id:Name:type} expr | §ITYPE{id:Name:type:size} [ expr ] .
+func (p *parser) refinement(tag *token) *refinementDecl {
+	r, fields := &refinementDecl{predicate: clause{keyword: tag.word}}, tag.fields
+	if tag.isTag("ITYPE") {
+		requireFields(tag, 3, 4, "§ITYPE{t1:Sized:i32[]:n}")
+		r.size, fields = within(p, fields[len(fields)-1], (*parser).name), fields[:len(fields)-1]
+	} else {
+		requireFields(tag, 2, 3, "§RTYPE{r1:Natural:i32} (>= # 0)")
+	}
+	r.name, r.base = within(p, fields[len(fields)-2], (*parser).name), within(p, fields[len(fields)-1], (*parser).typeExpr)
+	if tag.isTag("RTYPE") || p.peek().isSymbol("(") {
+		r.predicate = p.clause(tag, nil)
+	}
+	r.node = p.since(tag.span)
+	return r
 }
 
 // skipBody moves past the declaration that tag opened.

@@ -230,6 +230,7 @@ func (p *parser) parenthesised(open *token) expr {
 	}
 	p.operands(o)
 	o.node = finish()
+	p.noteOperation(o)
 	if o.op.text != "?" {
 		return o
 	}
@@ -237,6 +238,11 @@ func (p *parser) parenthesised(open *token) expr {
 		panic(withHint(problemf(source.CodeArity, o.span, "`?` takes 3 operands, but has %d", len(o.operands)), "write it like `(? condition yes no)`"))
 	}
 	return &choice{o.node, o.operands[:1], o.operands[1:]}
+}
+
+// isStep reports whether the next `(` opens an increment or a decrement, which may stand as a statement.
+func (p *parser) isStep() bool {
+	return p.ahead(1).isWord("inc", "dec", "pre", "post") && !p.ahead(2).isSymbol(":") || p.ahead(1).kind == tokenSymbol && steps[p.ahead(1).text+p.ahead(2).text].op != ""
 }
 
 func (p *parser) misplacedOperator(first *token) *source.Diagnostic {
@@ -276,8 +282,6 @@ func refusedOperator(op string) (feature string) {
 		return ".NET type operators"
 	case op == "?.":
 		return "null-conditional members"
-	case slices.Contains([]string{"inc", "dec", "pre-inc", "pre-dec", "post-inc", "post-dec", "++", "--"}, op):
-		return "increments and decrements"
 	}
 	return ""
 }
@@ -343,4 +347,25 @@ func (p *parser) choice(tag *token) expr {
 	}
 	c.node = p.since(tag.span)
 	return c
+}
+
+// noteOperation records what an operation assigns, or tests for null.
+func (p *parser) noteOperation(o *operation) {
+	_, isStep := steps[o.op.text]
+	testsNull := o.op.text == "??" || (o.op.text == "==" || o.op.text == "!=") && slices.ContainsFunc(o.operands, mayBeNullLiteral)
+	for _, operand := range o.operands {
+		switch operand := operand.(type) {
+		case *operation:
+			if testsNull {
+				p.module.tested[operand.op.text] = true
+			}
+		case *name:
+			if testsNull {
+				p.module.tested[operand.last().text] = true
+			} else if isStep && p.usage != nil {
+				p.usage.assigned[operand.text], p.usage.passedOut[operand.text] = true, true
+				p.noteWrite(*operand, nil)
+			}
+		}
+	}
 }

@@ -26,6 +26,12 @@ func (p *parser) function(kind funcKind) *funcDecl {
 		defer p.begin()()
 		if p.next(); kind != kindConstructor {
 			requireFields(tag, 1, 5, "§"+tag.text+"{f001:Name:pub}")
+		}
+		if tag.isTag("OP") {
+			if f.name = (name{node{fields[0]}, p.text(fields[0])}); !overloadable[f.name.text] {
+				panic(refusal(fields[0], "a class's conversions and its operator `"+f.name.text+"`"))
+			}
+		} else if kind != kindConstructor {
 			f.typeParams = p.generics(fields[0])
 		}
 		p.signature(f)
@@ -52,6 +58,8 @@ func (p *parser) definition(f *funcDecl, tag *token) {
 		panic(p.unexpected("a statement"))
 	}
 }
+
+var overloadable = setOf("+ - * / % & | ^ << >> == != < <= > >=")
 
 func holdsContract(tokens []token) bool {
 	return anyTag(tokens, "Q", "S", "PROOF") ||
@@ -135,7 +143,7 @@ func (p *parser) modifiers(fields []source.Span) (m modifiers) {
 
 // signature = "(" [ type ":" name [ ":" mode ] { "," ... } ] ")" [ "->" type ] .
 func (p *parser) signature(f *funcDecl) {
-	if open := p.peek().span; p.acceptSymbol("(") {
+	if open := p.peek().span; (!p.peek().first || !p.isStep()) && p.acceptSymbol("(") {
 		p.brackets++
 		for more := !p.peek().isSymbol(")"); more; more = p.acceptSymbol(",") {
 			declared := param{typ: p.typeExpr()}

@@ -25,7 +25,7 @@ func (p *parser) block(opener *token) []stmt {
 // endsBlock reports whether the next tag is for an enclosing construct to read.
 func (p *parser) endsBlock() bool {
 	t := p.peek()
-	return t.kind == tokenTag && slices.Contains([]string{"EI", "EL", "K", "/K", "/DO", "CA", "FI", "GET", "SET", "INIT", "/GET", "/SET", "/INIT", "/LAM"}, t.text)
+	return t.kind == tokenTag && slices.Contains([]string{"EI", "EL", "K", "/K", "/DO", "CA", "FI", "GET", "SET", "INIT", "/GET", "/SET", "/INIT", "/LAM", "/TR", "/USE", "/EACHKV", "/OP", "/CTOR", "/MT"}, t.text)
 }
 
 func (p *parser) statement() stmt {
@@ -43,6 +43,9 @@ func (p *parser) plainStatement() stmt {
 	p.margin = tag.indent
 	if tag.isWord("use") {
 		return p.use()
+	}
+	if tag.isSymbol("(") && p.isStep() {
+		return p.primary()
 	}
 	if tag.kind == tokenTag {
 		if s := p.simpleStatement(tag); s != nil {
@@ -193,6 +196,8 @@ func (p *parser) compoundStatement(tag *token) stmt {
 		return p.each(p.next())
 	case "EACHKV":
 		return p.eachEntry(p.next())
+	case "USE":
+		return p.using(p.next())
 	case "TR":
 		return p.trying(p.next())
 	}
@@ -229,7 +234,9 @@ func (p *parser) binding(tag *token) stmt {
 		if p.typeFirst(fields) {
 			slices.Reverse(fields)
 		}
-		b.typ = within(p, fields[1], (*parser).typeExpr)
+		if p.text(fields[1]) != "var" {
+			b.typ = within(p, fields[1], (*parser).typeExpr)
+		}
 	}
 	b.name = within(p, fields[0], (*parser).name)
 	if p.peek().isSymbol("=") {
@@ -371,6 +378,19 @@ func (p *parser) trying(tag *token) stmt {
 	}
 	p.end(tag, p.firstField(tag), "/TR")
 	return t
+}
+
+// using = §USE{id:name[:type]} expr { stmt } END . It is a binding and a §TR whose §FI disposes of it.
+func (p *parser) using(tag *token) stmt {
+	requireFields(tag, 2, 3, "§USE{u1:reader:StreamReader} value")
+	resource := &binding{name: within(p, tag.fields[1], (*parser).name), value: p.expr()}
+	if resource.node = p.since(tag.span); len(tag.fields) == 3 {
+		resource.typ = within(p, tag.fields[2], (*parser).typeExpr)
+	}
+	dispose := &call{node: node{tag.span}, receiver: &resource.name, target: name{node{tag.word}, "Dispose"}}
+	guarded := &trying{node: node{tag.span}, body: p.block(tag), finally: &[]stmt{dispose}}
+	p.end(tag, p.firstField(tag), "/USE")
+	return &scoped{resource.node, []stmt{resource, guarded}}
 }
 
 func (p *parser) catch(tag *token) catch {

@@ -220,9 +220,10 @@ func (p *parser) inside(opener *token) bool {
 	return !t.first || t.indent > opener.indent
 }
 
-// end reads the tag that ends a block in the closed form.
+// end reads the tag that ends a block. The indented form allows only some, and needs none.
 func (p *parser) end(opener *token, id, closer string) {
-	if p.closed && (!opener.marked || p.peek().marked && p.peek().isTag(closer)) {
+	present := p.peek().isTag(closer) && p.peek().marked == opener.marked
+	if p.closed && !opener.marked || present && (p.closed || !closedFormTags[closer] && p.peek().indent == opener.indent) {
 		p.closer(opener, id, closer)
 	}
 }

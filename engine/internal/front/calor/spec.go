@@ -48,6 +48,7 @@ func (f *function) claim(c clause, kind core.SiteKind, lower func() core.Operand
 
 func (f *function) clause(c clause, kind core.SiteKind) *core.Clause {
 	return f.claim(c, kind, func() core.Operand {
+		f.declareSizes()
 		if subject, refined := f.scopes.Lookup(c.subject); refined {
 			f.scopes.Declare("#", subject)
 		}
@@ -77,7 +78,8 @@ func (f *function) onReturn(lower func() core.Operand) core.Operand {
 
 func (f *function) preconditions() {
 	for _, p := range f.allParams() {
-		f.Requires = append(f.Requires, f.invariantsOf(p.Type, core.SiteRequires, func(meets func(core.Operand) core.Operand) core.Operand { return meets(p.Var) })...)
+		what := "`" + p.Name + "`"
+		f.Requires = slices.Concat(f.Requires, f.invariantsOf(p.Type, core.SiteRequires, what, p.passes), f.refined(p.refinements, core.SiteRequires, what, p.passes), f.sizeClauses(p))
 	}
 	f.withContract(func(decl *funcDecl) {
 		for _, c := range decl.requires {
@@ -96,17 +98,20 @@ func (f *function) postconditions() {
 			f.Ensures = append(f.Ensures, f.clause(c, core.SiteEnsures))
 		}
 	})
-	f.Ensures = append(f.Ensures, f.invariantsOf(f.returns, core.SiteEnsures, func(meets func(core.Operand) core.Operand) core.Operand {
+	result := func(meets func(core.Operand) core.Operand) core.Operand {
 		return f.onReturn(func() core.Operand {
-			result, _ := f.scopes.Lookup("result")
-			return meets(result.Var)
+			if result, found := f.scopes.Lookup("result"); found {
+				return meets(result.Var)
+			}
+			return core.True
 		})
-	})...)
+	}
+	f.Ensures = slices.Concat(f.Ensures, f.invariantsOf(f.returns, core.SiteEnsures, "the result", result), f.refined(f.promises, core.SiteEnsures, "the result", result))
 	for _, p := range f.allParams() {
 		if !p.InOut && !holdsReference(p.Type) {
 			continue
 		}
-		kept := f.invariantsOf(p.Type, core.SiteEnsures, func(meets func(core.Operand) core.Operand) core.Operand {
+		kept := f.invariantsOf(p.Type, core.SiteEnsures, "`"+p.Name+"`", func(meets func(core.Operand) core.Operand) core.Operand {
 			return f.onReturn(func() core.Operand {
 				if onEntry := f.entry[p]; onEntry != nil {
 					return meets(onEntry)
@@ -129,16 +134,6 @@ func (f *function) allParams() []*local {
 	return f.params
 }
 
-// keepEntryObjects notes the object in each parameter that the body may point elsewhere, since its invariant must still hold.
-func (f *function) keepEntryObjects() {
-	f.entry = map[*local]*core.Var{}
-	for _, p := range f.params {
-		if f.decl.assigned[p.Name] && !p.InOut && len(f.classesWithInvariants(p.Type)) > 0 {
-			f.entry[p] = f.b.Copy(p.Var)
-		}
-	}
-}
-
 // withContract runs lower on the declaration whose clauses are f's: its own or, if it
 // has none, that of the interface's or abstract method that it implements.
 func (f *function) withContract(lower func(*funcDecl)) {
@@ -154,76 +149,6 @@ func (f *function) withContract(lower func(*funcDecl)) {
 	}
 	lower(model.decl)
 	f.scopes.Pop()
-}
-
-// invariantsOf gives the clauses which say that a value of type t meets its class's invariants. subject applies a test to that value.
-func (f *function) invariantsOf(t *core.Type, kind core.SiteKind, subject func(meets func(core.Operand) core.Operand) core.Operand) (clauses []*core.Clause) {
-	if f.decl.unwritten {
-		return nil
-	}
-	for _, k := range f.classesWithInvariants(t) {
-		if k.definedWith(f.decl) {
-			continue
-		}
-		for _, c := range k.decl.invariants {
-			f.HasContract = true
-			clauses = append(clauses, f.claim(c, kind, func() core.Operand {
-				return subject(func(x core.Operand) core.Operand { return f.meets(x, k, c) })
-			}))
-		}
-	}
-	return clauses
-}
-
-// classesWithInvariants lists those that a value of type t may belong to.
-func (f *function) classesWithInvariants(t *core.Type) (found []*class) {
-	if isOption(t) {
-		t = payloadOf(t, core.Some)
-	}
-	for _, member := range f.familyOf(t) {
-		for _, k := range slices.Backward(member.lineage) {
-			if len(k.decl.invariants) > 0 && !slices.Contains(found, k) {
-				found = append(found, k)
-			}
-		}
-	}
-	return found
-}
-
-// meets is whether x, if it is a k, meets one of k's invariants.
-func (f *function) meets(x core.Operand, k *class, c clause) core.Operand {
-	return f.whenA(x, k, core.Bool, func(object core.Operand) core.Operand {
-		var holds core.Operand
-		f.inClass(k, &local{Var: f.variableOf(object), isParam: true}, func() { holds = f.condition(c.condition) })
-		return holds
-	}, func() core.Operand { return core.True })
-}
-
-// checkInvariants reports the errors in k's invariants, whether or not any function has them.
-func (k *class) checkInvariants() {
-	f := newFunction(k.setting, &funcDecl{}, 0)
-	for _, c := range k.decl.invariants {
-		f.claim(c, core.SiteRequires, func() core.Operand { return f.meets(f.b.Temp(k.typ), k, c) })
-	}
-}
-
-// definedWith reports whether k's invariants may call a function, which therefore can't require them.
-func (k *class) definedWith(decl *funcDecl) bool {
-	if k.invariantNames == nil {
-		k.invariantNames = map[string]bool{}
-		for pending := slices.Clone(k.decl.usage.mentions); len(pending) > 0; pending = pending[1:] {
-			for _, part := range pending[0].parts() {
-				if k.invariantNames[part.text] {
-					continue
-				}
-				k.invariantNames[part.text], k.invariantNames[getterPrefix+part.text] = true, true
-				for _, g := range slices.Concat(k.functions[part.text], k.methodsNamed(part.text), k.methodsNamed(getterPrefix+part.text)) {
-					pending = append(pending, g.decl.mentions...)
-				}
-			}
-		}
-	}
-	return k.invariantNames[decl.name.text]
 }
 
 func (f *function) assertion(c *clause) {
@@ -320,67 +245,6 @@ func (f *function) nameGhost(n name) bool {
 			"drop the `//@` from its declaration, or add one here"))
 	}
 	return f.readsGhosts
-}
-
-// oldValue lowers `(old e)`. An array or a collection gives its contents.
-func (f *function) oldValue(o *operation) core.Operand {
-	e := o.operands[0]
-	switch {
-	case !f.readsGhosts:
-		return f.fail(withHint(problemf(source.CodeContract, o.op.span, "`old` is allowed only in a specification"), "in code, copy the value to a local first"))
-	case f.old != outsideOld:
-		return f.value(e, nil)
-	}
-	defer func() { f.old = outsideOld }()
-	var x core.Operand
-	f.old, f.sawItem = insideOld, false
-	code := f.b.Code(func() { x = f.onEntry(e.at(), func() core.Operand { return f.value(e, nil) }) })
-	if !f.sawItem {
-		f.emit(code)
-		return x
-	}
-	// The core's old can't see an element that was chosen from the present state.
-	f.old = besideOld
-	return f.value(e, nil)
-}
-
-func (f *function) onEntry(at source.Span, lower func() core.Operand) core.Operand {
-	return f.b.Old(func() core.Operand {
-		x := lower()
-		kept := f.contentsOf(x, at)
-		if holdsReference(kept.TypeOf()) {
-			return f.fail(withHint(problemf(source.CodeContract, at, "`old` can't keep %s, which is or holds a reference", typeName(x.TypeOf())),
-				"put the part that you mean inside it, as in `(old account.balance)` or `(old rows{i})`"))
-		}
-		return kept
-	})
-}
-
-// localInOld reads a variable inside `old`.
-func (f *function) localInOld(l *local, n name) core.Operand {
-	switch {
-	case l.isParam, l.inOld:
-		return l.Var
-	case l.derive != nil:
-		again := f.b.Temp(l.Type)
-		l.derive(again)
-		return again
-	case l.isItem && !holdsReference(l.Type):
-		f.sawItem = true
-		return l.Var
-	case l.isItem:
-		return f.fail(withHint(problemf(source.CodeContract, n.span, "`old` can't follow `%s`, which is a reference taken from a collection", n.text), "quantify over the positions instead"))
-	}
-	return f.fail(withHint(problemf(source.CodeContract, n.span, "`%s` had no value on entry, so `old` can't read it", n.text), "`old` sees the parameters and a quantifier's variables"))
-}
-
-// warnOfAssignment is for a postcondition that reads a parameter which the body changes.
-func (f *function) warnOfAssignment(l *local, n name) {
-	if f.contract == core.SiteEnsures && f.old == outsideOld && l.isParam && l.assigned && !l.InOut && !f.missing[n.text] {
-		f.missing[n.text] = true
-		f.diags.Warnf(source.CodeContract, n.span, "the body assigns `%s`, so this is its value on return, not the caller's", n.text).
-			Hint = "for the value that was passed, write `(old " + n.text + ")` in a `//@ §S` line, or assign to a copy"
-	}
 }
 
 func (f *function) permutation(o *operation) core.Operand {

@@ -27,6 +27,8 @@ func (f *function) statement(s stmt) {
 		f.declareMade(s.name, s)
 	case *newCollection:
 		f.declareMade(s.name, s)
+	case *scoped:
+		f.block(s.body)
 	case *ghost:
 		f.ghostStatement(s.stmt)
 	case *use:
@@ -81,14 +83,19 @@ func (f *function) binding(s *binding) {
 	}
 	var x core.Operand
 	var t *core.Type
+	var refinements []*typeDecl
+	if s.typ != nil {
+		t, refinements = f.resolvePlace(s.typ, f.resolveValue)
+		t = f.localType(s, t)
+	}
 	switch {
 	case s.typ != nil && s.value != nil:
-		t = f.localType(s, f.resolveValue(s.typ))
 		x = f.value(s.value, t)
+		f.allowNullFromUnknown(s.name, x)
 		t = f.declaredFor(t, x)
 		x = f.coerce(x, t, s.value.at())
 	case s.typ != nil:
-		if t = f.localType(s, f.resolveValue(s.typ)); t.Cell || f.classOf[t] != nil {
+		if t.Cell || f.classOf[t] != nil || f.module.tested[s.name.text] {
 			t = f.orNull(t, s.span)
 		}
 		x = f.zero(t, s.span)
@@ -102,8 +109,9 @@ func (f *function) binding(s *binding) {
 		x, t = f.fail(withHint(problemf(source.CodeType, s.span, "`%s` has neither a type nor a value", s.name.text), "a value must start on the line of its `§B`")), invalid
 	}
 	declared := f.declare(s.name, t)
-	declared.mutable, declared.Ghost = s.mutable || inScope, f.inGhost
+	declared.mutable, declared.Ghost, declared.refinements = s.mutable || inScope, f.inGhost, refinements
 	f.b.Move(declared.Var, x, s.span)
+	f.checkRefinements(declared, s.span)
 }
 
 // localType is t, or what also holds null if the text gives that to a variable of this name.
@@ -130,7 +138,7 @@ func (f *function) declaredFor(t *core.Type, x core.Operand) *core.Type {
 
 func (f *function) rebind(s *binding, existing *local) {
 	if s.typ != nil {
-		if t := f.resolveValue(s.typ); t != existing.Type && f.orNull(t, s.span) != existing.Type && t != invalid && existing.Type != invalid {
+		if t, _ := f.resolvePlace(s.typ, f.resolveValue); t != existing.Type && f.orNull(t, s.span) != existing.Type && t != invalid && existing.Type != invalid {
 			f.failf(source.CodeType, s.typ.span, "`%s` is already declared as %s", s.name.text, typeName(existing.Type))
 			return
 		}
@@ -164,6 +172,7 @@ func (f *function) assign(target *local, n name, value expr, at source.Span) {
 	}
 	target.assigned = true
 	f.b.Move(target.Var, f.typed(value, target.Type), at)
+	f.checkRefinements(target, at)
 }
 
 func (f *function) assignment(s *assignment) {

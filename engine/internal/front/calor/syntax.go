@@ -9,18 +9,20 @@ import (
 
 // A module is a parsed file.
 type module struct {
-	name       name
-	functions  []*funcDecl
-	enums      []*enumDecl
-	classes    []*classDecl
-	delegates  []*funcDecl
-	namespaces map[string]bool               // each part of the module's name and of its §NS
-	aliases    map[string]string             // from §U{Alias:Name}
-	opened     []string                      // the types of §U{static:Name}
-	written    map[string]bool               // the last parts of the names that are assigned
-	nulled     map[string]bool               // those that are given `null`
-	imports    bool                          // whether it has a §U
-	refused    map[string]*source.Diagnostic // why each declaration that is out of scope wasn't read
+	name        name
+	functions   []*funcDecl
+	enums       []*enumDecl
+	classes     []*classDecl
+	refinements []*refinementDecl
+	delegates   []*funcDecl
+	namespaces  map[string]bool               // each part of the module's name and of its §NS
+	aliases     map[string]string             // from §U{Alias:Name}
+	opened      []string                      // the types of §U{static:Name}
+	written     map[string]bool               // the last parts of the names that are assigned
+	nulled      map[string]bool               // those that are given `null`
+	tested      map[string]bool               // those that are tested for null, with opIndex for any element
+	imports     bool                          // whether it has a §U
+	refused     map[string]*source.Diagnostic // why each declaration that is out of scope wasn't read
 }
 
 // A node is anything with a place in the text.
@@ -72,7 +74,7 @@ type funcDecl struct {
 type usage struct {
 	mentions    []name          // every name that is read, assigned or called, in order
 	assigned    map[string]bool // the names that a statement assigns
-	passedOut   map[string]bool // the names that an expression assigns, as `out` or `ref` arguments
+	passedOut   map[string]bool // the names that an expression assigns, such as `out` arguments
 	firstReturn int             // the offset of the first §R, or 0
 	returnsNull bool
 	throws      bool
@@ -102,6 +104,7 @@ type classDecl struct {
 	bases      []*typeExpr
 	fields     []*fieldDecl
 	methods    []*funcDecl
+	selfLinked bool // whether an object has a field of its own class, so that a chain of them must end in null
 	invariants []clause
 	usage      usage // of the invariants
 	problem    *source.Diagnostic
@@ -154,6 +157,14 @@ type loopHead struct {
 	invariants []clause
 	measure    *measure
 	body       []stmt
+}
+
+// A refinementDecl is §RTYPE or, if it has a size, §ITYPE, whose predicate is of the length and may be missing.
+type refinementDecl struct {
+	node
+	name, size name
+	base       *typeExpr
+	predicate  clause
 }
 
 type enumDecl struct {
@@ -216,7 +227,7 @@ type (
 		node
 		receiver expr
 		target   name
-		typeArgs []*typeExpr
+		types    []*typeExpr // its type arguments
 		args     []expr
 		awaited  bool
 		exact    bool // of `base`, which is never virtual
@@ -383,6 +394,12 @@ type (
 		variable   param // its type may be nil
 		key, index name
 		items      expr
+	}
+
+	// A scoped is some statements in a scope of their own.
+	scoped struct {
+		node
+		body []stmt
 	}
 
 	// A ghost is a statement in a comment.

@@ -43,10 +43,10 @@ func (c *invocation) onFirstArgument(lower func(*invocation) core.Operand) core.
 }
 
 func (c *invocation) emptyArray() core.Operand {
-	if len(c.call.typeArgs) != 1 {
+	if len(c.types) != 1 {
 		return nil
 	}
-	return c.anyValue(c.compose(arrayName, c.span, c.resolveValue(c.call.typeArgs[0])))
+	return c.anyValue(c.compose(arrayName, c.span, c.resolveValue(c.types[0])))
 }
 
 func (c *invocation) write() core.Operand {
@@ -54,7 +54,7 @@ func (c *invocation) write() core.Operand {
 	if len(c.args) == 1 {
 		text = c.show(c.value(c.args[0], nil), c.args[0].at())
 	} else if len(c.args) > 1 {
-		text = c.composite(&operation{node: c.call.node, operands: c.args})
+		text = c.composite(&operation{node: c.node, operands: c.args})
 	}
 	c.print(text, c.target.text == "WriteLine", c.span)
 	return core.UnitValue
@@ -93,13 +93,52 @@ func (c *invocation) sleep() core.Operand {
 }
 
 func (c *invocation) fileExists() core.Operand {
-	return c.effect(core.EffectFileExists, core.Bool, c.span, c.arg(0, str))
+	path := c.arg(0, str)
+	exists := c.effect(core.EffectFileExists, core.Bool, c.span, path)
+	c.noteFile(path, exists)
+	return exists
+}
+
+// A seenFile is what one File.Exists or write of a function last found.
+type seenFile struct{ path, exists *core.Var }
+
+func (f *function) noteFile(path, exists core.Operand) {
+	if f.pure == 0 {
+		f.seenFiles = append(f.seenFiles, seenFile{f.b.Copy(path), f.b.Copy(exists)})
+	}
+}
+
+// forgetFiles is the code with which a function starts, having seen none.
+func (f *function) forgetFiles() []core.Stmt {
+	return f.b.Code(func() {
+		for _, seen := range f.seenFiles {
+			f.b.Move(seen.path, core.Const{Type: str}, nowhere)
+			f.b.Move(seen.exists, core.False, nowhere)
+		}
+	})
+}
+
+// hasSeen is whether the function has lately found or written the file at path.
+func (f *function) hasSeen(path core.Operand) core.Operand {
+	const most = 16
+	var found core.Operand = core.False
+	for _, seen := range f.seenFiles[max(len(f.seenFiles)-most, 0):] {
+		found = f.b.Op(core.OpOr, core.Bool, nowhere, found, f.both(seen.exists, f.b.Op(core.OpEq, core.Bool, nowhere, seen.path, path)))
+	}
+	return found
 }
 
 func (c *invocation) readFile() core.Operand {
-	read := c.effect(core.EffectReadFile, c.orNull(str, c.span), c.span, c.arg(0, str))
+	path := c.arg(0, str)
+	read := c.effect(core.EffectReadFile, c.orNull(str, c.span), c.span, path)
 	if poisoned(read) {
 		return poison
+	}
+	if c.seenFiles != nil && !c.catches(faultFile) {
+		// The program has done what it can. Like a write that fails, this is the world's doing, and ends the run.
+		c.b.If(c.both(c.b.Is(read, core.None), c.hasSeen(path)), nowhere, func() {
+			c.endRun(c.makeException(faultIO, faultIO, core.StringConst(str, "the file can't be read")), c.span)
+		}, nil)
 	}
 	c.check(c.b.Is(read, core.Some), &core.Site{Kind: core.SiteFault, Span: c.span, Code: faultFile, Message: "the file can't be read"})
 	return c.b.Apply(withoutMark, str, c.span, c.b.Payload(read, core.Some, 0))
@@ -141,6 +180,7 @@ func (c *invocation) writeText(path, text core.Operand) core.Operand {
 		kind = core.EffectAppendFile
 	}
 	c.effect(kind, core.Unit, c.span, path, text)
+	c.noteFile(path, core.True)
 	if c.catches(faultIO) {
 		// A §CA that waits for a failed write must be reachable. It has failed if the file isn't there.
 		c.throwUnless(c.effect(core.EffectFileExists, core.Bool, c.span, path), faultIO, "the file can't be written")

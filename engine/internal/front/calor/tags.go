@@ -23,9 +23,9 @@ var (
 	knownTags = setOf(notes + ` M F AF EN EEXT IV I O E Q S B ASSIGN R P Pf C A W K WHEN IF EI EL WH L EACH DO BK CN SETIDX PROOF
 		LEN IDX ^ SM NN OK ERR ARR VAR PREL PTYPE U NS AWAIT LAM DEL WHERE TR CA FI TH RT
 		LIST DICT HSET KV PUSH PUT REM CLR INS HAS KEY VAL CNT EACHKV
-		CL IFACE EXT IMPL FLD PROP GET SET INIT CTOR MT AMT NEW THIS BASE D FL WITH
+		CL IFACE EXT IMPL FLD PROP GET SET INIT CTOR MT AMT NEW THIS BASE D FL WITH OP RTYPE ITYPE USE
 		/M /F /AF /I /L /WH /W /EACH /EN /EEXT /C /K /DO /ARR /NS /LAM /DEL /TR /LIST /DICT /HSET /EACHKV
-		/CL /IFACE /PROP /GET /SET /INIT /CTOR /MT /AMT /NEW /THIS /BASE /D /WITH`)
+		/CL /IFACE /PROP /GET /SET /INIT /CTOR /MT /AMT /NEW /THIS /BASE /D /WITH /OP /USE`)
 	tagAliases = map[string]string{"ADD": "PUSH", "WR": "WHERE", "ENUM": "EN", "/ENUM": "/EN"}
 	headerTags = setOf("I O E Q S WHERE")
 	// noteTags are remarks with no meaning to a run.
@@ -33,9 +33,9 @@ var (
 	// valueTags start an expression.
 	valueTags = setOf("C W IF LEN IDX ^ SM NN OK ERR ARR LIST DICT HSET HAS CNT NEW THIS BASE D WITH AWAIT LAM")
 	// closedFormTags are the closers that the indented form does without.
-	closedFormTags = setOf("/I /L /WH /W /EACH /EN /TR /EACHKV /CL /MT /CTOR /IFACE")
+	closedFormTags = setOf("/I /L /WH /W /EACH /EN")
 	// landmarkTags never stand inside a function, so parsing can resume at one.
-	landmarkTags = setOf("M /M F AF EN EEXT /EEXT NS /NS CL /CL IFACE /IFACE MT AMT CTOR FLD PROP DEL")
+	landmarkTags = setOf("M /M F AF EN EEXT /EEXT NS /NS CL /CL IFACE /IFACE MT AMT CTOR OP FLD PROP DEL")
 	// moduleTags are the other tags that may follow a function without casting doubt on where it ended.
 	moduleTags = setOf(notes + " IV U CS CSHARP RAW CDIR PP D T V RTYPE ITYPE DOC SEMVER")
 )
@@ -48,7 +48,7 @@ var specOpeners = append([]string{"§Q", "§S", "§PROOF", "§F", "§MT", "§B",
 
 // refusedTags lists the tags of each feature that is out of scope.
 var refusedTags = []struct{ feature, tags string }{
-	{"indexers and operators of a class", "IXER OP"},
+	{"indexers", "IXER"},
 	{"anonymous objects", "ANON"},
 	{"unions", "T V"},
 	{"iterators", "YIELD YBRK"},
@@ -57,9 +57,7 @@ var refusedTags = []struct{ feature, tags string }{
 	{"events", "EVT SUB UNSUB"},
 	{"two-dimensional arrays", "ARR2D IDX2D"},
 	{"ranges", "RANGE"},
-	{"named refinement and indexed types", "RTYPE ITYPE"},
 	{"jumps to labels", "GOTO LABEL"},
-	{"using statements", "USE"},
 	{"locks", "SYNC"},
 	{"unsafe blocks", "UNSAFE FIXED SALLOC ADDR DEREF SIZEOF"},
 	{"list and property patterns", "PLIST PPOS PPROP PMATCH REST"},

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
@@ -252,9 +253,15 @@ var (
 		return value.String(value.ToUnits([]uint16{uint16(args[0].N)}))
 	}}
 	unitAt = &core.Prim{Name: "char-at", Eval: func(args []value.Value) value.Value {
-		units := value.Units(args[0].Text())
-		if i := args[1].N; 0 <= i && i < int64(len(units)) {
-			return value.Int(int64(units[i]))
+		const longestUnit = 3
+		text, before := args[0].Text(), args[1].N
+		for at := range len(text) {
+			if !utf8.RuneStart(text[at]) {
+				continue
+			}
+			if before--; before == -1 {
+				return value.Int(int64(value.Units(text[at:min(at+longestUnit, len(text))])[0]))
+			}
 		}
 		return value.Int(0)
 	}}

@@ -21,7 +21,7 @@ func (c *invocation) operate(op string, operands []expr, mode string) core.Opera
 	if c.x != nil {
 		operands = append([]expr{&lowered{c.target.node, c.x}}, operands...)
 	}
-	return c.operation(&operation{node: c.call.node, op: name{c.target.node, op}, operands: operands, mode: name{c.call.node, mode}})
+	return c.operation(&operation{node: c.node, op: name{c.target.node, op}, operands: operands, mode: name{c.node, mode}})
 }
 
 var comparisonModes = map[string]string{"Ordinal": "ordinal", "OrdinalIgnoreCase": "ignore-case"}
@@ -185,7 +185,7 @@ func (c *invocation) split() core.Operand {
 	}
 	separator := c.value(c.args[0], nil)
 	if t := separator.TypeOf(); t != str && t != char {
-		c.call = &call{node: c.call.node, target: c.target, args: append([]expr{&lowered{c.call.node, separator}}, c.args[1:]...)}
+		c.call = &call{node: c.node, target: c.target, args: append([]expr{&lowered{c.node, separator}}, c.args[1:]...)}
 		return nil
 	}
 	return c.function.split(c.x, c.show(separator, c.span), option == "RemoveEmptyEntries", c.span)

@@ -47,6 +47,8 @@ type piece struct {
 func (t *token) isTag(name string) bool    { return t.kind == tokenTag && t.text == name }
 func (t *token) isSymbol(text string) bool { return t.kind == tokenSymbol && t.text == text }
 
+func (t *token) isLandmark() bool { return t.kind == tokenTag && landmarkTags[t.text] }
+
 func (t *token) isOperator() bool {
 	return t.kind == tokenSymbol && strings.Contains("+*/%=!<>&|", t.text)
 }

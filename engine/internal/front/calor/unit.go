@@ -23,19 +23,19 @@ type unit struct {
 
 	isIncluded  bool
 	suggestions int
-	instances   int
 }
 
-// A typeDecl is a name for a type: an enum, a class with its instances, or a delegate.
+// A typeDecl is a name for a type: an enum, a class with its instances, a delegate or a refinement.
 type typeDecl struct {
-	unit      *unit
-	name      name
-	enum      *enum
-	class     *classDecl
-	instances map[string]*class
-	opaque    []*core.Type // the class's own type parameters
-	delegate  *funcDecl
-	resolving bool
+	unit       *unit
+	name       name
+	enum       *enum
+	class      *classDecl
+	instances  map[string]*class
+	opaque     []*core.Type // the class's own type parameters
+	delegate   *funcDecl
+	refinement *refinementDecl
+	resolving  bool
 }
 
 // unit reads a file, once.
@@ -53,6 +53,7 @@ func (c *compiler) unit(file *source.File) *unit {
 	}
 	for _, decl := range u.module.classes {
 		u.addType(&typeDecl{name: decl.name, class: decl, opaque: u.opaqueTypes(decl.typeParams), instances: map[string]*class{}}, decl.span)
+		decl.selfLinked = !decl.isValue() && slices.ContainsFunc(decl.fields, func(f *fieldDecl) bool { return !f.static && f.typ.text == decl.name.text })
 		for _, base := range decl.bases {
 			_, bare, _ := cutLast(base.text)
 			u.heirs[bare] = append(u.heirs[bare], decl)
@@ -60,6 +61,9 @@ func (c *compiler) unit(file *source.File) *unit {
 	}
 	for _, decl := range u.module.delegates {
 		u.addType(&typeDecl{name: decl.name, delegate: decl}, decl.span)
+	}
+	for _, decl := range u.module.refinements {
+		u.addType(&typeDecl{name: decl.name, refinement: decl}, decl.span)
 	}
 	for _, decl := range u.module.functions {
 		name := decl.name.text
