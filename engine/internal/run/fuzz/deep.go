@@ -31,7 +31,11 @@ func (s *search) deepen() {
 	effort, start := int64(s.deepEffort()), s.steps
 	turn := func(share int64, method func()) {
 		for end := s.steps + deepTurn*effort/share; s.steps < end && !s.failed(); {
+			before := s.steps
 			method()
+			if s.steps == before { // a run can stop before its first step
+				s.steps += idleTurn
+			}
 		}
 	}
 	lazy := newLazyEnumerator(s)
@@ -64,7 +68,7 @@ func (s *search) drawSmall() {
 // smallLimit is the steps allowed to a small input: well above what the cheaper half of all runs took.
 func (s *search) smallLimit() int64 { return leastLimit + 8*s.typical }
 
-const leastLimit = 1000
+const leastLimit, idleTurn = 1000, 100
 
 func (s *search) failed() bool { return len(s.findings.Failures) > 0 }
 
