@@ -2,6 +2,7 @@ package driver
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/front/compile"
@@ -68,7 +69,7 @@ func (r *recollection) soFar() report.File {
 }
 
 func (r *recollection) recall(group verify.Group) []verify.Summary {
-	entry := r.keys.Of(group.Funcs, group.Called)
+	entry := r.keys.Of(group.Funcs, slices.Concat(group.Called, group.Used))
 	if r.entries[group.Funcs[0]] = entry; entry.Value == nil {
 		return nil
 	}

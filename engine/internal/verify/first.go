@@ -12,7 +12,7 @@ import (
 // that function and its failing run. Both are nil if none is.
 func FirstFailure(program *core.Program, options Options) (*core.Func, *fuzz.Case) {
 	s := newShared(program, options)
-	v := &verifier{shared: s, machine: vm.New(s.compiled), bounds: relations{}, pulse: func(int) {}, hasty: true}
+	v := &verifier{shared: s, machine: vm.New(s.compiled), pulse: func(int) {}, stopAtFailure: true}
 	for _, group := range v.graph.Groups {
 		for _, a := range v.verifyGroup(group) {
 			if a.foundEnough() {
@@ -27,5 +27,5 @@ func (p *place) failed() bool { return p.failure != nil }
 
 // foundEnough reports whether FirstFailure has its answer.
 func (a *analysis) foundEnough() bool {
-	return a.hasty && a.f.HasContract && a.wanted(a.f) && slices.ContainsFunc(a.places, (*place).failed)
+	return a.stopAtFailure && a.f.HasContract && a.wanted(a.f) && slices.ContainsFunc(a.places, (*place).failed)
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/verify/explain"
 )
 
-// An inferred is one inferred invariant of a loop in vc.
+// An inferred is one inferred invariant of a loop.
 type inferred struct {
-	vc   *vcgen.VC
-	fact *vcgen.Fact
+	in   *prove.Conditions
+	fact vcgen.Fact
 }
 
 // invariantsUsed lists the inferred invariants that the obligations' proofs rest on,
@@ -21,25 +21,27 @@ func (a *analysis) invariantsUsed() []Invariant {
 	const mostSupported = 12
 	var used []inferred
 	var invariants []Invariant
-	note := func(vc *vcgen.VC, proof *prove.Certificate) {
-		for _, h := range proof.Used() {
-			if h.Fact == nil || h.Fact.Source.Kind != vcgen.FromInference {
+	note := func(in *prove.Conditions, proof *prove.Proof) {
+		for _, fact := range proof.Used().Facts {
+			if fact.Source.Kind != vcgen.FromInference {
 				continue
 			}
-			if invariant := (Invariant{h.Fact.Source.Span, explain.Term(a.b, h.Fact.Claim)}); !slices.Contains(invariants, invariant) {
-				used, invariants = append(used, inferred{vc, h.Fact}), append(invariants, invariant)
+			if invariant := (Invariant{fact.Source.Span, explain.Term(a.b, fact.Claim)}); !slices.Contains(invariants, invariant) {
+				used, invariants = append(used, inferred{in, *fact}), append(invariants, invariant)
 			}
 		}
 	}
 	for _, p := range a.places {
 		for _, proof := range p.proofs {
-			note(p.vc, proof)
+			if len(p.in.Loops) > 0 && a.proved(p) {
+				note(p.in, proof)
+			}
 		}
 	}
 	a.allow(hopefulBudget)
 	for i := 0; i < min(len(used), mostSupported); i++ {
 		if proof := a.preservation(used[i], used); proof != nil {
-			note(used[i].vc, proof)
+			note(used[i].in, proof)
 		}
 	}
 	slices.SortStableFunc(invariants, func(x, y Invariant) int { return x.Span.Start - y.Span.Start })
@@ -47,23 +49,20 @@ func (a *analysis) invariantsUsed() []Invariant {
 }
 
 // preservation proves again that a turn keeps an invariant, from those listed if they will do.
-func (a *analysis) preservation(of inferred, listed []inferred) *prove.Certificate {
-	i := slices.IndexFunc(of.vc.Loops, func(loop *vcgen.Loop) bool {
-		return loop.Span == of.fact.Source.Span && slices.Contains(loop.Invariants.Facts, *of.fact)
-	})
-	if i < 0 || of.vc.Loops[i].Back == nil {
+func (a *analysis) preservation(of inferred, listed []inferred) *prove.Proof {
+	c := of.in
+	i := slices.IndexFunc(c.Loops, func(loop *vcgen.Loop) bool { return slices.Contains(c.Guessed(loop.Entry), of.fact) })
+	if i < 0 || c.Loops[i].Back == nil {
 		return nil
 	}
-	loop, next := of.vc.Loops[i], map[*logic.Term]*logic.Term{}
-	for _, change := range loop.State {
-		next[change.Head] = change.Next
-	}
-	all := loop.Invariants.Facts
-	defer func() { loop.Invariants.Facts = all }()
-	loop.Invariants.Facts = slices.Clone(all)
+	loop := c.Loops[i]
+	all := c.Guessed(loop.Entry)
+	defer c.Guess(loop.Entry, all)
+	preferred := slices.Clone(all)
 	for n, fact := range all {
-		loop.Invariants.Facts[n].Lazy = !slices.ContainsFunc(listed, func(other inferred) bool { return other.fact.Claim == fact.Claim })
+		preferred[n].Lazy = !slices.ContainsFunc(listed, func(other inferred) bool { return other.fact.Claim == fact.Claim })
 	}
-	after := a.b.Substitute([]*logic.Term{of.fact.Claim}, next)[0]
-	return a.prover.At(of.vc, *loop.Back).Ask(a.b.Not(after)).Certify()
+	c.Guess(loop.Entry, preferred)
+	q := vcgen.Question{Point: *loop.Back, Bad: a.b.Not(loop.AfterTurn(a.b, []*logic.Term{of.fact.Claim})[0])}
+	return c.Keep(q, c.At(q.Point).Ask(q.Bad))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
+	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
@@ -39,27 +40,27 @@ func (o *overflow) learnFrom(c fuzz.Case) {
 }
 
 // examineOverflow finds a witness, or proves that the function's own operations all fit.
-func (a *analysis) examineOverflow(vc *vcgen.VC) {
+func (a *analysis) examineOverflow(c *prove.Conditions) {
 	const mostModels = 2
 	o := &a.overflow
-	if !o.open() {
+	if !o.open() || c.Plan.Ranges != vcgen.Machine {
 		return
 	}
 	a.allow(sideBudget)
 	models, unproved := 0, source.Span{}
-	for _, goal := range vc.Overflows {
+	for _, goal := range c.Overflows {
 		// A callee's overflow is worth repeating here only with a witness.
 		if goal.Inherited && (models > 0 || a.prover.Budget < sideBudget.total/2) {
 			continue
 		}
-		answer := a.prover.At(vc, goal.Point).Ask(goal.Bad)
+		answer := c.At(goal.Point).Ask(goal.Bad)
 		if answer.Model != nil {
 			models++
-			if a.try(vc, answer.Model); o.witness != nil {
+			if a.try(c.VC, answer.Model); o.witness != nil {
 				return
 			}
 		}
-		if !goal.Inherited && unproved.IsZero() && answer.Certify() == nil {
+		if !goal.Inherited && unproved.IsZero() && !answer.Refuted() {
 			unproved = goal.Span
 		}
 		if !unproved.IsZero() && (models >= mostModels || a.prover.Budget <= 0) {
@@ -85,6 +86,8 @@ func (a *analysis) overflowWarning() []Warning {
 	outcome := "overflow, which stops the run"
 	if witness.Outcome.Wrapped != nil {
 		outcome = "wrap around"
+	} else if note := a.program.Notation.OverflowNote; note != "" {
+		outcome = "overflow, which stops the run here; " + note + ", and the proof is for whole numbers without bound"
 	}
 	warning := Warning{Kind: "overflow", Span: at, Witness: &witness, Message: fmt.Sprintf("`%s` can %s", a.quote(at), outcome)}
 	if a.first != nil && slices.ContainsFunc(a.first.Overflows, func(goal vcgen.Goal) bool { return goal.Span == at && !goal.Inherited }) {

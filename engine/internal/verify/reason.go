@@ -7,50 +7,59 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
 // noteObstacle records what stood between goal and a proof.
-func (a *analysis) noteObstacle(vc *vcgen.VC, p *place, goal vcgen.Goal, answer prove.Answer) {
+func (a *analysis) noteObstacle(c *prove.Conditions, p *place, goal vcgen.Goal, answer prove.Answer) {
 	if answer.Model != nil {
-		p.settled = !slices.ContainsFunc(vc.Cuts, answer.Model.Holds)
+		p.exact = !slices.ContainsFunc(c.Cuts, answer.Model.Holds)
 	}
 	// A deeper plan has the same obstacle further off, unless it has cleared that one and met another.
-	if p.reason.IsZero() || p.settled {
-		p.reason = a.obstacle(vc, goal, answer)
+	if p.reason.IsZero() || p.exact && !a.cautious {
+		p.reason = a.obstacle(c, goal, answer)
 	}
 }
 
-func (a *analysis) obstacle(vc *vcgen.VC, goal vcgen.Goal, answer prove.Answer) source.Text {
+func (a *analysis) obstacle(c *prove.Conditions, goal vcgen.Goal, answer prove.Answer) source.Text {
 	switch {
 	case goal.Gap != nil:
 		return a.located(goal.Gap.Gap, goal.Gap.Span)
-	case answer.Refuted():
-		return source.Say("the proof checker rejected the proof, which is a bug in proviso: please report it")
-	case answer.Model == nil && !vc.Nonlinear.IsZero():
-		return a.located(fmt.Sprintf("`%s` isn't linear, and the prover's rules for products don't reach this far", a.quote(vc.Nonlinear)), vc.Nonlinear)
+	case answer.Model == nil && !c.Nonlinear.IsZero():
+		return a.located(fmt.Sprintf("`%s` isn't linear, and the prover's rules for products don't reach this far", a.quote(c.Nonlinear)), c.Nonlinear)
 	case answer.Model == nil:
 		return a.located("the search for a proof ran out of steps", goal.Span)
 	}
-	if gap := gapBehind(vc, goal); gap != nil {
+	if gap := gapBehind(c, goal); gap != nil {
 		return a.located(gap.Gap, gap.Span)
 	}
 	return a.located("the input that seems to break it couldn't be run to that point", goal.Span)
 }
 
 // gapBehind is the unmodelled thing that goal depends on most directly, or nil.
-func gapBehind(vc *vcgen.VC, goal vcgen.Goal) *symbolic.Origin {
+func gapBehind(c *prove.Conditions, goal vcgen.Goal) (gap *vcgen.Origin) {
 	var claims []*logic.Term
-	prove.EachFact(vc.Facts[:goal.Facts], nil, func(fact *vcgen.Fact) { claims = append(claims, fact.Claim) })
-	var gap *symbolic.Origin
+	c.EachFact(0, goal.Facts, func(fact *vcgen.Fact) { claims = append(claims, fact.Claim) })
 	logic.Walk(slices.Concat([]*logic.Term{goal.Bad}, goal.Path.Conds(nil), claims), func(t *logic.Term) {
-		// A quantifier is usually in the way only because of what it ranges over.
-		if t.Op == logic.OpApp && (gap == nil || gap.Gap == vcgen.QuantifierGap) && vc.Space.OriginOf(t.Symbol).Gap != "" {
-			gap = vc.Space.OriginOf(t.Symbol)
+		if t.Op == logic.OpApp && gap == nil {
+			gap = c.GapOf(t.Symbol)
 		}
 	})
 	return gap
+}
+
+// whyWithheld says what the gate wouldn't let a proof rest on.
+func (a *analysis) whyWithheld(p *place) source.Text {
+	for _, premise := range p.in.Premises {
+		switch {
+		case !a.prover.Verdict.Fallen(premise) || premise.Span.IsZero():
+		case premise.Callee != nil && p.Site == nil:
+			return a.located(fmt.Sprintf("`%s` isn't proved never to fail", premise.Callee.Name), premise.Span)
+		case premise.Callee == nil:
+			return a.located(fmt.Sprintf("its proof needs `%s`, which isn't proved", a.quote(premise.Span)), premise.Span)
+		}
+	}
+	return source.Say("its proof needs a hint that isn't proved")
 }
 
 func (a *analysis) located(text string, at source.Span) source.Text { return source.Say(text).At(at) }

@@ -5,48 +5,20 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
-	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
-	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
+	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
-// InputOf is the input that model describes. It fails if that is too large to build.
-func InputOf(vc *vcgen.VC, model *logic.Model) (fuzz.Input, bool) {
-	reader := vc.Space.NewReader(model, vc.Heap)
-	input := fuzz.Input{Args: make([]value.Value, len(vc.Params))}
-	for i, param := range vc.Func.Params {
-		var ok bool
-		if param.Type.Contains(func(t *core.Type) bool { return t.Kind == core.KindFunc || t.Kind == core.KindChannel }) {
-			input.Args[i], ok = fuzz.Simplest(param.Type)
-		} else {
-			input.Args[i], ok = reader.Read(param.Type, vc.Params[i])
-		}
-		if !ok {
-			return input, false
-		}
-	}
-	for _, draw := range vc.Draws {
-		if !model.Holds(draw.When) {
-			continue
-		}
-		effect := draw.Effect
-		drawn, ok := reader.Read(effect.Dst.Type, draw.Value)
-		if !ok {
-			break
-		}
-		input.Tape = append(input.Tape, tape.Event{Kind: effect.Kind, Span: effect.Span, Type: effect.Dst.Type, Value: drawn})
-	}
-	return input, true
-}
+// casesForWarnings is few, since a witness for a warning is either easy to find or out of reach.
+const casesForWarnings = 40
 
-// try runs the input that model describes, and takes in whatever the run shows.
-func (a *analysis) try(vc *vcgen.VC, model *logic.Model) *fuzz.Case {
+// try runs the input that m describes, and takes in whatever the run shows.
+func (a *analysis) try(vc *vcgen.VC, m *model.Model) *fuzz.Case {
 	const mostKept = 16
-	input, ok := InputOf(vc, model)
+	input, ok := prove.InputOf(vc, m)
 	if !ok {
 		return nil
 	}
@@ -55,8 +27,8 @@ func (a *analysis) try(vc *vcgen.VC, model *logic.Model) *fuzz.Case {
 	if c.Outcome.End == vm.Limited && (a.suspect == nil || a.fuzzer.Simpler(c.Input, *a.suspect)) {
 		a.suspect = &c.Input
 	}
-	if c.Outcome.End != vm.Failed && len(a.nearly) < mostKept {
-		a.nearly = append(a.nearly, c.Input)
+	if c.Outcome.End != vm.Failed && len(a.nearMisses) < mostKept {
+		a.nearMisses = append(a.nearMisses, c.Input)
 	}
 	return &c
 }
@@ -70,40 +42,26 @@ func (a *analysis) learnFrom(c fuzz.Case, fromModel bool) {
 		a.validity.seen, a.validity.returns = true, true
 	case vm.Failed:
 		p := a.byPlace[c.Outcome.Stop.Place]
-		if p == nil { // a measure, or an endless run
-			p = &place{Place: c.Outcome.Stop.Place}
-			a.places, a.byPlace[p.Place] = append(a.places, p), p
+		if p == nil { // an endless run
+			p = a.addPlace(c.Outcome.Stop.Place)
 		}
-		// A proof that leant on induction is withdrawn once the induction fails.
-		if p.proved && (p.Site != nil || !a.graph.Recursive(a.f)) && !a.beyondProofs(c) {
+		if a.proved(p) && !c.Outcome.Stop.Endless {
 			panic("verify: a run of " + a.f.Name + " fails at an obligation that was proved")
 		}
 		if p.failure == nil || !p.least && a.fuzzer.Simpler(c.Input, p.failure.Input) {
 			p.byModel = p.byModel || p.failure == nil && fromModel
-			p.failure, p.proved = &c, false
+			p.failure, p.argued = &c, false
 		}
 		a.tryInnermost(c)
 	}
 	a.overflow.learnFrom(c)
 }
 
-// beyondProofs reports whether c may rest on what proofs leave out: shared arrays, NaN for a type parameter, or a measure.
-func (a *analysis) beyondProofs(c fuzz.Case) bool {
-	return c.Outcome.Stop.Site != nil && c.Outcome.Stop.Site.Kind == core.SiteTermination || slices.ContainsFunc(a.f.Params, func(param *core.Var) bool {
-		return param.Type.Contains(func(t *core.Type) bool { return t.Kind == core.KindArray || t.Kind == core.KindOpaque })
-	})
-}
-
-func isMeasure(at core.Place) bool { return at.Site != nil && at.Site.Kind == core.SiteTermination }
-
 // finishFuzzing searches harder if a claim is still open, and takes in every run that has failed.
 func (a *analysis) finishFuzzing() {
-	if a.f.HasContract && a.findings == nil && !a.options.SkipFuzzer && (a.distinctness() != "" || slices.ContainsFunc(a.graph.Places(a.f), isMeasure)) {
-		a.search(fuzz.Options{Seed: a.options.Seed, Cases: a.options.Cases})
-	}
 	failed := slices.ContainsFunc(a.places, (*place).failed)
 	if a.f.HasContract && !a.options.SkipProver && a.wanted(a.f) && !failed && a.findings != nil && !a.ranEveryInput() && slices.ContainsFunc(a.places, (*place).open) {
-		a.search(fuzz.Options{Seed: a.options.Seed, Cases: a.options.Cases, Starts: a.nearly, More: a.validInputs(), Deep: true})
+		a.search(fuzz.Options{Seed: a.options.Seed, Cases: a.options.Cases, Starts: a.nearMisses, More: a.validInputs(), Deep: true})
 	}
 	for _, c := range a.fuzzer.Failures() {
 		a.learnFrom(c, false)
@@ -134,34 +92,32 @@ func failsAt(c *fuzz.Case, p *place) bool {
 
 // refute tries to turn a model of question into a run that fails at p. It
 // reports whether it found one that no other model of question is simpler than.
-func (a *analysis) refute(vc *vcgen.VC, p *place, question *prove.Question, model *logic.Model) bool {
-	first := a.try(vc, model)
+func (a *analysis) refute(c *prove.Conditions, p *place, question *prove.Question, m *model.Model) bool {
+	first := a.try(c.VC, m)
 	narrowed := false
 	if first != nil && !failsAt(first, p) {
 		// A run that meets no summary is described exactly, so its model is far likelier to be real.
-		if !slices.ContainsFunc(vc.Cuts, model.Holds) {
+		if !slices.ContainsFunc(c.Cuts, m.Holds) {
 			return false
 		}
-		question.Assume(a.b.Not(a.b.Or(vc.Cuts...)))
-		if model, narrowed = question.Ask().Model, true; model == nil {
+		question.Assume(a.b.Not(a.b.Or(c.Cuts...)))
+		if m, narrowed = question.Ask().Model, true; m == nil {
 			return false
 		}
 	}
-	model, least := prove.Simplest(question, vc, model)
-	found := failsAt(a.try(vc, model), p)
-	if p.failure != nil && p.vc == nil {
-		p.vc = vc
+	m, least := prove.Simplest(question, m)
+	found := failsAt(a.try(c.VC, m), p)
+	if p.failure != nil && p.in == nil {
+		p.in = c
 	}
 	return found && least && !narrowed
 }
 
 // fuzz searches once, if anything is open that a run could settle.
 func (a *analysis) fuzz() {
-	// A witness for a warning is either easy to find or out of reach.
-	const casesForWarnings = 40
-	options := fuzz.Options{Seed: a.options.Seed, Cases: a.options.Cases, Starts: a.nearly, More: a.validInputs()}
+	options := fuzz.Options{Seed: a.options.Seed, Cases: a.options.Cases, Starts: a.nearMisses, More: a.validInputs()}
 	switch {
-	case a.searched == options.Cases || a.options.SkipFuzzer || a.validity.vacuous != nil:
+	case a.searched == options.Cases || a.options.SkipFuzzer || a.validity.vacuous != nil || a.ranEveryInput() || !a.wanted(a.f) && !a.f.HasContract:
 		return
 	case slices.ContainsFunc(a.places, (*place).open), a.options.SkipProver:
 	case a.findings == nil && (a.overflow.open() || a.f.HasContract && !a.validity.returns):
@@ -194,7 +150,7 @@ func (a *analysis) waitOut() {
 	}
 	input := a.findings.Unfinished.Input
 	switch open := slices.ContainsFunc(a.places, (*place).open); {
-	case !a.validity.returns && (open || a.safe()):
+	case !a.validity.returns && (open || !slices.ContainsFunc(a.places, (*place).failed)):
 	case open && a.suspect != nil:
 		input = *a.suspect
 	default:

@@ -6,7 +6,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/source"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/gate"
 	"github.com/proviso-verify/proviso/engine/internal/verify/explain"
 )
 
@@ -25,7 +25,7 @@ const (
 
 // A Summary is what a function's callers may know of it. A cache keeps it from one
 // version of a program to the next, so it must point into none.
-type Summary = vcgen.Summary
+type Summary = gate.Summary
 
 // An Addition is a clause or a lemma to offer as an edit. Its Func may be left nil for the function itself.
 type Addition = surface.Addition

@@ -7,21 +7,21 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
 // A Group is some functions that can call each other, and so are verified together.
 type Group struct {
 	Funcs     []*core.Func
-	Called    []bool          // whether a function that is being verified calls each
-	Summaries []vcgen.Summary // once they are verified
+	Called    []bool    // whether a function that is being verified calls each
+	Used      []bool    // whether each is used as a lemma
+	Summaries []Summary // once they are verified
 }
 
 // An Observer follows a verification. Its functions are called one at a time, from any goroutine.
 type Observer struct {
 	// Recall, if set, sees every group before any is verified, callees first. By
 	// giving a group's summaries, it says that it has the verdicts too.
-	Recall func(Group) []vcgen.Summary
+	Recall func(Group) []Summary
 	// Settled is given each group that is verified. Broken functions come in an empty one.
 	Settled func(Group, []Result)
 	// Pause, if set, is called after every few milliseconds of work. With it, slow
@@ -65,7 +65,7 @@ func newSchedule(program *core.Program, options Options, observer Observer) *sch
 				}
 			}
 		}
-		var summaries []vcgen.Summary
+		var summaries []Summary
 		if observer.Recall != nil {
 			summaries = observer.Recall(s.describe(funcs))
 		}
@@ -86,6 +86,7 @@ func (s *schedule) describe(funcs []*core.Func) Group {
 	g := Group{Funcs: funcs}
 	for _, f := range funcs {
 		g.Called, g.Summaries = append(g.Called, s.called[f.Index]), append(g.Summaries, s.summaries[f.Index])
+		g.Used = append(g.Used, s.used[f.Index])
 	}
 	return g
 }
@@ -124,7 +125,7 @@ func (s *schedule) work() {
 		}
 	}()
 	w := &worker{schedule: s}
-	v := &verifier{shared: s.shared, machine: vm.New(s.compiled), bounds: relations{}, pulse: w.pulse}
+	v := &verifier{shared: s.shared, machine: vm.New(s.compiled), pulse: w.pulse}
 	for group, ok := w.take(); ok; group, ok = w.take() {
 		var results []Result
 		if funcs := s.graph.Groups[group]; slices.ContainsFunc(funcs, s.needed) {

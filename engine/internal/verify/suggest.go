@@ -7,10 +7,10 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
+	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
@@ -20,44 +20,48 @@ import (
 
 // A subject is something about the input that a requires can name.
 type subject struct {
-	text string
-	term *logic.Term
-	typ  *core.Type
+	text     string
+	term     *logic.Term
+	typ      *core.Type
+	isLength bool
 }
 
 // A guard is a condition, as the solver and the reader see it.
 type guard struct {
 	cond *logic.Term
 	text string
+	// arbitrary marks one that is no sign, range or index, and so is a domain only if no input outside it gets through.
+	arbitrary bool
 }
 
 // A suggester looks for a requires that rules out some goals.
 type suggester struct {
 	*analysis
-	vc        *vcgen.VC
+	c         *prove.Conditions
 	questions []*prove.Question // whether each goal can fail
 	subjects  []subject
+	arrays    []subject
 	atoms     []*logic.Term
-	failures  []*logic.Model // of goals; a guard must be false in each
+	failures  []*model.Model // of goals; a guard must be false in each
 	valid     *prove.Question
 }
 
 // newSuggester is nil if there is nothing that a simple requires could speak of.
-func (a *analysis) newSuggester(vc *vcgen.VC, goals []vcgen.Goal) *suggester {
+func (a *analysis) newSuggester(c *prove.Conditions, goals []vcgen.Goal) *suggester {
 	const mostGoals, mostSubjects = 64, 6
 	// A recursive function would have to meet the new requires itself.
-	if vc == nil || vc.Valid == nil || len(goals) == 0 || len(goals) > mostGoals || a.options.SkipProver || a.options.SkipAdvice || a.graph.Recursive(a.f) {
+	if c == nil || c.Valid == nil || len(goals) == 0 || len(goals) > mostGoals || a.options.SkipProver || a.options.SkipAdvice || a.graph.Recursive(a.f) {
 		return nil
 	}
 	a.allow(sideBudget)
-	s := &suggester{analysis: a, vc: vc, valid: a.prover.At(vc, *vc.Valid)}
+	s := &suggester{analysis: a, c: c, valid: c.At(*c.Valid)}
 	var roots []*logic.Term
 	for _, goal := range goals {
 		// A requires added at the end comes too late for a fault in an earlier one.
-		if goal.Facts < vc.Valid.Facts {
+		if goal.Facts < c.Valid.Facts {
 			return nil
 		}
-		question := a.prover.At(vc, goal.Point)
+		question := c.At(goal.Point)
 		question.Assume(goal.Bad)
 		s.questions = append(s.questions, question)
 		roots = append(append(roots, goal.Bad), goal.Path.Conds(nil)...)
@@ -69,46 +73,41 @@ func (a *analysis) newSuggester(vc *vcgen.VC, goals []vcgen.Goal) *suggester {
 		}
 	})
 	for i, param := range a.f.Params {
-		s.addSubjects(param.Name, param.Type, vc.Params[i])
+		s.addSubjects(param.Name, param.Type, c.Params[i])
 	}
 	s.subjects = slices.DeleteFunc(s.subjects, func(x subject) bool { return !mentioned[x.term] })
-	if len(s.subjects) == 0 || len(s.subjects) > mostSubjects {
-		return nil
+	if len(s.subjects) > mostSubjects {
+		s.subjects = nil
 	}
 	return s
 }
 
-func (s *suggester) addSubjects(text string, t *core.Type, v symbolic.Value) {
-	notation := s.program.Notation
-	length := func(format string, term *logic.Term) {
-		lengthType := core.I64
-		if symbolic.MaxLen(t).BitLen() < 32 {
-			lengthType = core.I32
-		}
-		s.subjects = append(s.subjects, subject{fmt.Sprintf(format, text), term, lengthType})
-	}
+func (s *suggester) addSubjects(text string, t *core.Type, v *logic.Term) {
 	if t.Newtype || text == "" {
 		return
 	}
-	switch v := v.(type) {
-	case *logic.Term:
-		if t.Kind == core.KindInt {
-			s.subjects = append(s.subjects, subject{text, v, t})
+	length := func(format string) {
+		lengthType := core.I64
+		if vcgen.MaxLen(t).BitLen() < 32 {
+			lengthType = core.I32
 		}
-	case *symbolic.Seq:
-		length(notation.SeqLen, v.Len)
-	case symbolic.Array:
-		length(notation.SeqLen, v.Len)
-	case symbolic.String:
-		if t.Encoding == core.RawBytes {
-			length(notation.StringLen, v.Bytes)
-		} else {
-			length(notation.StringLen, v.Chars)
+		s.subjects = append(s.subjects, subject{fmt.Sprintf(format, text), s.c.Length(t, v), lengthType, true})
+	}
+	switch notation := s.program.Notation; t.Kind {
+	case core.KindInt:
+		s.subjects = append(s.subjects, subject{text, v, t, false})
+	case core.KindArray:
+		if s.arrays = append(s.arrays, subject{text, v, t, false}); !t.Cell {
+			length(notation.SeqLen)
 		}
-	case symbolic.Record:
+	case core.KindSeq:
+		length(notation.SeqLen)
+	case core.KindString:
+		length(notation.StringLen)
+	case core.KindRecord:
 		for i, field := range t.Fields {
 			if field.Name != "" {
-				s.addSubjects(text+"."+field.Name, field.Type, v[i])
+				s.addSubjects(text+"."+field.Name, field.Type, s.c.Field(t, v, 0, i))
 			}
 		}
 	}
@@ -132,16 +131,17 @@ func (s *suggester) compare(left subject, op string, right subject) guard {
 	default:
 		cond = s.b.Not(s.b.Eq(x, y))
 	}
+	arbitrary := x.IsInt() && (op == "!=" && y != s.b.Int(0) || y.Op != logic.OpConst && !left.isLength && !right.isLength)
 	if s.program.Notation.Prefix {
-		return guard{cond, "(" + op + " " + left.text + " " + right.text + ")"}
+		return guard{cond, "(" + op + " " + left.text + " " + right.text + ")", arbitrary}
 	}
-	return guard{cond, left.text + " " + op + " " + right.text}
+	return guard{cond, left.text + " " + op + " " + right.text, arbitrary}
 }
 
 // against compares x with a constant. That is no guard at all if the constant isn't a literal of x's type.
 func (s *suggester) against(x subject, op string, c num.Int) []guard {
-	lo, hi := symbolic.Limits(x.typ)
-	if c.Cmp(hi) > 0 || c.BitLen() > 63 || c.Sign() < 0 && c.Cmp(lo) <= 0 {
+	limits := vcgen.Limits(x.typ)
+	if c.Cmp(limits.Hi) > 0 || c.BitLen() > 63 || c.Sign() < 0 && c.Cmp(limits.Lo) <= 0 {
 		return nil
 	}
 	return []guard{s.compare(x, op, subject{text: c.String(), term: s.b.Const(c)})}
@@ -154,14 +154,14 @@ func (s *suggester) all(guards []guard) guard {
 		conds, texts = append(conds, g.cond), append(texts, g.text)
 	}
 	if s.program.Notation.Prefix && len(texts) > 1 {
-		return guard{s.b.And(conds...), "(&& " + strings.Join(texts, " ") + ")"}
+		return guard{cond: s.b.And(conds...), text: "(&& " + strings.Join(texts, " ") + ")"}
 	}
-	return guard{s.b.And(conds...), strings.Join(texts, " && ")}
+	return guard{cond: s.b.And(conds...), text: strings.Join(texts, " && ")}
 }
 
 // suffices reports whether it is proved that no goal fails once g holds.
 func (s *suggester) suffices(g guard) bool {
-	if slices.ContainsFunc(s.failures, func(m *logic.Model) bool { return m.Holds(g.cond) }) {
+	if slices.ContainsFunc(s.failures, func(m *model.Model) bool { return m.Holds(g.cond) }) {
 		return false
 	}
 	for _, question := range s.questions {
@@ -169,7 +169,7 @@ func (s *suggester) suffices(g guard) bool {
 		if answer.Model != nil {
 			s.failures = append(s.failures, answer.Model)
 		}
-		if answer.Certify() == nil {
+		if !answer.Refuted() {
 			return false
 		}
 	}
@@ -179,20 +179,48 @@ func (s *suggester) suffices(g guard) bool {
 // leavesInputs reports whether a valid input that meets g has been run to its
 // end, and g doesn't pin a subject to that one value.
 func (s *suggester) leavesInputs(g guard) bool {
-	if s.vc.Returned == nil {
+	if s.c.Returned == nil {
 		return false
 	}
-	model := s.prover.At(s.vc, *s.vc.Returned).Ask(g.cond).Model
-	if model == nil {
+	m := s.c.At(*s.c.Returned).Ask(g.cond).Model
+	if m == nil {
 		return false
 	}
-	if input, ok := InputOf(s.vc, model); !ok || s.fuzzer.Run(input).Outcome.End != vm.Returned {
+	if input, ok := prove.InputOf(s.c.VC, m); !ok || s.fuzzer.Run(input).Outcome.End != vm.Returned {
 		return false
 	}
 	return !slices.ContainsFunc(s.subjects, func(x subject) bool {
-		moves := s.b.Not(s.b.Eq(x.term, s.b.Const(model.Int(x.term))))
+		moves := s.b.Not(s.b.Eq(x.term, s.b.Const(m.Int(x.term))))
 		return s.valid.Ask(g.cond, moves).Model == nil && s.valid.Ask(moves).Model != nil
 	})
+}
+
+// readsAsDomain reports whether g says what the function is for, and doesn't merely hide a fault or switch a clause off.
+func (s *suggester) readsAsDomain(g guard) bool {
+	if g.arbitrary && s.c.Returned != nil && !s.c.At(*s.c.Returned).Ask(s.b.Not(g.cond)).Refuted() {
+		return false
+	}
+	for _, goal := range s.c.Failures {
+		if goal.Place.Kind() != string(core.SiteEnsures) {
+			continue
+		}
+		parts := goal.Bad.Args
+		if goal.Bad.Op == logic.OpNot && parts[0].Op == logic.OpOr {
+			parts = slices.Clone(parts[0].Args)
+			for i, part := range parts {
+				parts[i] = s.b.Not(part)
+			}
+		} else if goal.Bad.Op != logic.OpAnd {
+			continue
+		}
+		// A clause with a condition on the input must still meet that condition.
+		for _, part := range parts {
+			if !logic.Any(part, func(t *logic.Term) bool { return t == s.c.Result }) && s.valid.Ask(g.cond, part).Refuted() && !s.valid.Ask(part).Refuted() {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // news drops the guards that the requires already implies.
@@ -212,20 +240,20 @@ func (s *suggester) needed(guards []guard) []guard {
 
 // suggestGuard is a requires that removes the failure at p, or "".
 func (a *analysis) suggestGuard(p *place) string {
-	if p.vc == nil {
+	if p.in == nil {
 		return ""
 	}
-	s := a.newSuggester(p.vc, slices.DeleteFunc(slices.Clone(p.vc.Failures), func(goal vcgen.Goal) bool { return goal.Place != p.Place }))
+	s := a.newSuggester(p.in, slices.DeleteFunc(slices.Clone(p.in.Failures), func(goal vcgen.Goal) bool { return goal.Place != p.Place }))
 	if s == nil {
 		return ""
 	}
 	guards := s.guards()
 	// Asked bare, the question gives a failure that rules out most guards, and a search that the rest continue.
-	if model := s.questions[0].Ask().Model; model != nil {
-		s.failures = append(s.failures, model)
+	if m := s.questions[0].Ask().Model; m != nil {
+		s.failures = append(s.failures, m)
 	}
 	for _, g := range guards {
-		if s.suffices(g) && s.leavesInputs(g) {
+		if s.suffices(g) && (!p.promise() || s.readsAsDomain(g)) && s.leavesInputs(g) {
 			return g.text
 		}
 	}
@@ -236,6 +264,13 @@ func (a *analysis) suggestGuard(p *place) string {
 // goals, then with each other, then two that often go together.
 func (s *suggester) guards() []guard {
 	var guards, nonNegative []guard
+	for i, x := range s.arrays {
+		for _, y := range s.arrays[i+1:] {
+			if core.Identical(x.typ, y.typ) {
+				guards = append(guards, s.compare(x, "!=", y))
+			}
+		}
+	}
 	for _, op := range comparisons {
 		for i, x := range s.subjects {
 			for _, c := range s.edgesOf(x) {
@@ -281,8 +316,8 @@ func (s *suggester) edgesOf(x subject) []num.Int {
 
 // suggestRange is a requires, of round bounds on the inputs, under which the
 // function's own arithmetic can't overflow; or "".
-func (a *analysis) suggestRange(vc *vcgen.VC, goals []vcgen.Goal) string {
-	s := a.newSuggester(vc, slices.DeleteFunc(slices.Clone(goals), func(goal vcgen.Goal) bool { return goal.Inherited }))
+func (a *analysis) suggestRange(c *prove.Conditions, goals []vcgen.Goal) string {
+	s := a.newSuggester(c, slices.DeleteFunc(slices.Clone(goals), func(goal vcgen.Goal) bool { return goal.Inherited }))
 	if s == nil {
 		return ""
 	}

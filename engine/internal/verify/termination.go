@@ -9,78 +9,91 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/search/infer"
+	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/source"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/gate"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
-// ending is what is known of whether a function's runs end.
+// ending is what is known of whether a function's runs end, beyond what the gate says.
 type ending struct {
-	complete bool // some plan followed every loop and call to its end
+	complete bool // every valid input has been run to its end
 	doubt    string
 	at       source.Span
 	witness  *fuzz.Case
 }
 
+func (a *analysis) ends() bool { return a.ending.complete || a.gate.Summary(a.f).Known().Ends }
+
 // decideTermination settles, for functions that can call each other, whether each always ends.
-func (v *verifier) decideTermination(members []*analysis) {
-	if v.options.SkipProver || len(members) == 0 || !v.graph.Has(members[0].f, flow.Repeats|flow.CallsValue) {
-		for _, a := range members {
-			v.summaries[a.f.Index].Ends = true
-		}
+func (g *group) decideTermination() {
+	if !slices.ContainsFunc(g.members, func(a *analysis) bool { return !a.ends() }) {
 		return
 	}
-	for _, a := range members {
-		a.doubtLoopsAndCalls(a.first)
+	var bodies []*prove.Conditions
+	g.each(func(a *analysis) {
+		if a.doubtLoopsAndCalls(a.first); a.ending.doubt == "" {
+			bodies = append(bodies, a.first)
+		}
+	})
+	if len(bodies) == len(g.members) {
+		g.rank(bodies, nil)
 	}
-	if slices.ContainsFunc(members, (*analysis).recurses) {
-		ends := !slices.ContainsFunc(members, func(a *analysis) bool { return a.ending.doubt != "" }) && recursionEnds(members)
-		for _, a := range members {
-			if !ends && a.ending.doubt == "" && a.recurses() {
-				a.ending.doubt, a.ending.at = "the recursion isn't proved to end", a.recursiveCalls()[0].Span
+	g.each(func(a *analysis) {
+		if e := &a.ending; e.doubt == "" && !a.ends() {
+			e.doubt, e.at = "the proof that it ends needs a hint that isn't proved", a.f.NameSpan
+			if calls := a.recursiveCalls(a.first); len(calls) > 0 {
+				e.doubt, e.at = "the recursion isn't proved to end", calls[0].Span
 			}
 		}
-	}
-	for _, a := range members {
 		a.settleDoubt()
-	}
-	for _, a := range members {
-		v.summaries[a.f.Index].Ends = a.ending.doubt == ""
-	}
+	})
 }
 
 func (a *analysis) inGroup(call vcgen.Call) bool {
 	return vcgen.Reported(call.Func) && a.graph.GroupOf(call.Func) == a.graph.GroupOf(a.f)
 }
 
-func (a *analysis) recursiveCalls() []vcgen.Call {
-	if a.first == nil {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(a.first.Unseen), func(call vcgen.Call) bool { return !a.inGroup(call) })
+func (g *group) recursiveCalls(c *prove.Conditions) []vcgen.Call {
+	return slices.DeleteFunc(slices.Clone(c.Unseen), func(call vcgen.Call) bool {
+		return !vcgen.Reported(call.Func) || g.graph.GroupOf(call.Func) != g.graph.GroupOf(c.Func)
+	})
 }
 
-func (a *analysis) recurses() bool { return len(a.recursiveCalls()) > 0 }
-
-func recursionEnds(members []*analysis) bool {
-	var vcs []*vcgen.VC
-	for _, a := range members {
-		vcs = append(vcs, a.first)
+// rank looks for a measure that falls at each call among the bodies of one group, on some domains or else
+// everywhere. It submits all that has been proved of them, and gives the ranking if there is one.
+func (g *group) rank(bodies []*prove.Conditions, domains []*logic.Term) (found *vcgen.Ranking) {
+	recursions := make([]infer.Recursion, len(bodies))
+	for i, c := range bodies {
+		recursions[i] = infer.Recursion{Conditions: c, Func: c.Func, Keys: c.Keys, Written: infer.Written(c.VC), Calls: g.recursiveCalls(c)}
 	}
-	members[0].allow(unrolledBudget)
-	return infer.RecursionEnds(members[0].prover, vcs, nil)
+	if domains == nil {
+		domains = slices.Repeat([]*logic.Term{g.b.Bool(true)}, len(bodies))
+	}
+	if g.graph.Recursive(bodies[0].Func) {
+		if ranking := infer.Rank(recursions, domains, true, !g.options.SkipInference); ranking != nil {
+			found = &ranking
+		}
+	}
+	for _, c := range bodies {
+		c.Submit(func(e *gate.Evidence) { e.Ranking = found })
+	}
+	return found
 }
 
 // doubtLoopsAndCalls notes the first thing, recursion apart, that isn't proved to end.
-func (a *analysis) doubtLoopsAndCalls(vc *vcgen.VC) {
+func (a *analysis) doubtLoopsAndCalls(c *prove.Conditions) {
 	e := &a.ending
-	if vc == nil {
+	if c == nil {
 		e.doubt, e.at = "the function is too large to prove that it ends", a.f.NameSpan
 		return
 	}
 	a.allow(unrolledBudget)
+	defer c.Submit(nil)
 	e.doubt, e.at = "", source.Span{}
-	for _, loop := range vc.Loops {
-		if !infer.LoopEnds(a.prover, vc, loop) {
+	for i, loop := range c.Loops {
+		if !infer.LoopEnds(c, i, !a.options.SkipInference || loop.Call != nil) {
 			e.doubt, e.at = "the loop isn't proved to end", loop.Span
 			if loop.Call != nil {
 				e.doubt, e.at = fmt.Sprintf("a loop under `%s` isn't proved to end", a.quote(loop.Call.Span)), loop.Call.Span
@@ -93,14 +106,14 @@ func (a *analysis) doubtLoopsAndCalls(vc *vcgen.VC) {
 			return
 		}
 	}
-	for _, call := range vc.Unseen {
-		if !a.inGroup(call) && !a.prover.Impossible(vc, call.Point) && !a.endsHere(vc, call) {
+	for _, call := range c.Unseen {
+		if !a.inGroup(call) && !c.Unreachable(call.Point) && !a.endsHere(c, call) {
 			e.doubt, e.at = fmt.Sprintf("the call to `%s` isn't proved to end", call.Func.Name), call.Span
 			return
 		}
 	}
-	for _, call := range vc.Blind {
-		if !a.prover.Impossible(vc, call.Point) {
+	for _, call := range c.Blind {
+		if !c.Unreachable(call.Point) {
 			e.doubt, e.at = fmt.Sprintf("a function value called by `%s` isn't proved to end", a.quote(call.Span)), call.Span
 			return
 		}
@@ -117,66 +130,96 @@ func receives(loop *core.Loop) (found bool) {
 }
 
 // endsHere reports whether a recursion that may not end on every input is proved to end on those of call.
-func (a *analysis) endsHere(vc *vcgen.VC, call vcgen.Call) bool {
-	if !a.graph.Recursive(call.Func) || a.graph.Has(call.Func, flow.CallsValue) || !takesPlainData(call.Func) {
+func (a *analysis) endsHere(c *prove.Conditions, call vcgen.Call) bool {
+	if !a.graph.Recursive(call.Func) || a.graph.Has(call.Func, flow.CallsValue) || !takesPlainData(call.Func) || call.Keys == nil || a.options.SkipInference {
 		return false
 	}
-	group := a.graph.Groups[a.graph.GroupOf(call.Func)]
-	var bodies []*vcgen.VC
-	for _, f := range group {
+	var bodies []*prove.Conditions
+	for _, f := range a.graph.Groups[a.graph.GroupOf(call.Func)] {
 		if !vcgen.Reported(f) || !sameSignature(f, call.Func) {
 			return false
 		}
-		body := a.generator.Generate(a.b, f, modular.Plan, a.summary)
-		if body == nil || slices.ContainsFunc(body.Loops, func(loop *vcgen.Loop) bool { return !infer.LoopEnds(a.prover, body, loop) }) ||
-			slices.ContainsFunc(body.Unseen, func(inner vcgen.Call) bool { return !slices.Contains(group, inner.Func) }) {
+		vc := a.gate.Conditions(f, modular.Plan, nil)
+		if vc == nil {
 			return false
 		}
-		bodies = append(bodies, body)
+		body := a.prover.Open(vc)
+		for i := range body.Loops {
+			if !infer.LoopEnds(body, i, true) {
+				return false
+			}
+		}
+		if bodies = append(bodies, body); len(a.recursiveCalls(body)) < len(body.Unseen) {
+			return false
+		}
 	}
-	return slices.ContainsFunc(infer.Domains(a.b, call.Args), func(domain infer.Domain) bool {
-		return a.prover.Impossible(vc, call.Point, a.b.Not(domain(call.Args))) && infer.RecursionEnds(a.prover, bodies, domain)
-	})
+	for n, domain := range infer.Domains(c.Generator, call.Func) {
+		if !c.Proves(c.Outside(vcgen.Ranking{call.Func: {Domain: domain}}, call)) {
+			continue
+		}
+		domains := make([]*logic.Term, len(bodies))
+		for i, body := range bodies {
+			domains[i] = infer.Domains(c.Generator, body.Func)[n]
+		}
+		if a.rank(bodies, domains) != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // settleDoubt looks for a run that doesn't end and, failing that, tries harder to prove that all do.
 func (a *analysis) settleDoubt() {
 	e := &a.ending
-	if e.doubt != "" && !e.complete && a.validity.vacuous == nil {
+	if !a.ends() && a.validity.vacuous == nil {
 		e.witness = a.endlessRun()
 		e.complete = a.ranEveryInput()
 	}
-	if e.doubt != "" && !e.complete && e.witness == nil && a.first != nil {
-		if !a.graph.Recursive(a.f) && a.strengthen(a.first, infer.Thorough, unrolledBudget) {
-			a.doubtLoopsAndCalls(a.first)
-		}
-		if e.doubt != "" && !a.graph.Recursive(a.f) && a.first.HidesValues {
-			if vc := a.generate(vcgen.Plan{Work: transparent.Work}); vc != nil {
-				a.strengthen(vc, infer.Quick, unrolledBudget)
-				a.doubtLoopsAndCalls(vc)
-			}
-		}
-		if e.doubt != "" {
-			vc := a.generate(shallow.Plan)
-			e.complete = vc != nil && vc.Ends()
-		}
+	if !a.ends() && e.witness == nil && a.first != nil {
+		a.tryToEnd()
 	}
 	// With no valid input the body never runs, but the requires still does.
-	inRequires := func(c *core.Clause) bool { return c.Site.Span.Start <= e.at.Start && e.at.End <= c.Site.Span.End }
-	if e.complete || a.validity.vacuous != nil && !slices.ContainsFunc(a.f.Requires, inRequires) {
+	inRequires := func(c *core.Clause) bool { return c.Site.Span.Contains(e.at) }
+	if a.ends() || a.validity.vacuous != nil && !slices.ContainsFunc(a.f.Requires, inRequires) {
 		e.doubt = ""
+	}
+}
+
+func (a *analysis) tryToEnd() {
+	if a.graph.Recursive(a.f) {
+		// A call's argument may be smaller only by what is known of another function's result.
+		if len(a.members) == 1 && len(a.first.Recursions) > 0 && a.f.HasContract {
+			a.supply(a.first)
+			a.promiseBounds(a.first)
+			a.allow(sideBudget)
+			a.rank([]*prove.Conditions{a.first}, nil)
+		}
+	} else {
+		if a.strengthen(a.first, infer.Thorough, unrolledBudget) {
+			a.doubtLoopsAndCalls(a.first)
+		}
+		if !a.ends() && a.first.HidesValues {
+			if c := a.generate(vcgen.Plan{Work: transparent.Work}); c != nil {
+				a.strengthen(c, infer.Quick, unrolledBudget)
+				a.doubtLoopsAndCalls(c)
+			}
+		}
+	}
+	if !a.ends() && a.f.HasContract {
+		if c := a.generate(shallow.Plan); c != nil && c.Ends() {
+			c.Submit(nil)
+		}
 	}
 }
 
 // endlessRun finds an input that outlasts a budget far beyond a fuzz case's. An
 // input that is merely large would mislead as a witness.
 func (a *analysis) endlessRun() *fuzz.Case {
-	const cases = 40
 	if a.options.SkipFuzzer {
 		return nil
 	}
 	if a.findings == nil {
-		a.search(fuzz.Options{Seed: a.options.Seed, Cases: cases, Starts: a.nearly, More: a.validInputs()})
+		a.search(fuzz.Options{Seed: a.options.Seed, Cases: casesForWarnings, Starts: a.nearMisses, More: a.validInputs()})
 	}
 	if a.findings.Unfinished == nil || a.graph.Has(a.f, flow.Impure) {
 		return nil

@@ -5,9 +5,11 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
+	"github.com/proviso-verify/proviso/engine/internal/search/infer"
+	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
@@ -18,37 +20,35 @@ type validity struct {
 	vacuous *vacuity
 }
 
-// A vacuity is a proof that no input is valid. Its certificate is nil if the
-// requires is plainly false.
-type vacuity struct {
-	vc    *vcgen.VC
-	proof *prove.Certificate
-}
+// A vacuity is a proof that no input is valid. It has none if the requires is plainly false.
+type vacuity struct{ proof *prove.Proof }
 
 // examineValidity looks for a valid input that returns, or else a proof that none is valid.
-func (a *analysis) examineValidity(vc *vcgen.VC, limit budget) {
-	if !a.f.HasContract || a.validity.seen || a.validity.vacuous != nil {
-		return
-	}
-	if vc.Valid == nil {
-		a.validity.vacuous = &vacuity{vc: vc}
+func (a *analysis) examineValidity(c *prove.Conditions, limit budget) {
+	if !a.f.HasContract || a.validity.seen || a.validity.vacuous != nil || c.Plan.Ranges != vcgen.Machine {
 		return
 	}
 	a.allow(limit)
-	answer := a.prover.At(vc, *vc.Valid).Ask()
-	if proof := answer.Certify(); proof != nil {
-		a.validity.vacuous = &vacuity{vc, proof}
+	var proof *prove.Proof
+	var answer prove.Answer
+	if c.Valid != nil {
+		proof, answer = c.Prove(vcgen.Question{Point: *c.Valid, Bad: a.b.Bool(true)})
+	}
+	if c.Valid == nil || proof != nil {
+		if c.Submit(nil); a.prover.Verdict.Vacuous(a.f) {
+			a.validity.vacuous = &vacuity{proof}
+		}
 	}
 	if answer.Model == nil {
 		return
 	}
 	// A run that fails in the requires itself doesn't show that any input is valid.
-	c := a.try(vc, answer.Model)
-	a.validity.seen = a.validity.seen || len(vc.Cuts) == 0 || c != nil && c.Outcome.End != vm.Invalid && c.Outcome.End != vm.Failed
-	if !a.validity.returns && vc.Returned != nil {
+	run := a.try(c.VC, answer.Model)
+	a.validity.seen = a.validity.seen || len(c.Cuts) == 0 || run != nil && run.Outcome.End != vm.Invalid && run.Outcome.End != vm.Failed
+	if !a.validity.returns && c.Returned != nil {
 		a.allow(sideBudget)
-		if model := a.prover.At(vc, *vc.Returned).Ask().Model; model != nil {
-			a.try(vc, model)
+		if m := c.At(*c.Returned).Ask().Model; m != nil {
+			a.try(c.VC, m)
 		}
 	}
 }
@@ -56,8 +56,8 @@ func (a *analysis) examineValidity(vc *vcgen.VC, limit budget) {
 // validInputs supplies the fuzzer with models of the requires, for domains too
 // narrow to hit by chance. Each differs from those before it.
 func (a *analysis) validInputs() func() (fuzz.Input, bool) {
-	vc := a.first
-	if vc == nil || vc.Valid == nil || len(a.f.Requires) == 0 {
+	c := a.first
+	if c == nil || c.Valid == nil || len(a.f.Requires) == 0 {
 		return nil
 	}
 	var question *prove.Question
@@ -66,25 +66,25 @@ func (a *analysis) validInputs() func() (fuzz.Input, bool) {
 	return func() (fuzz.Input, bool) {
 		if question == nil {
 			a.allow(inferenceBudget)
-			question = a.prover.At(vc, *vc.Valid)
-			numbers = symbolic.Quantities(symbolic.Record(vc.Params))
+			question = c.At(*c.Valid)
+			numbers = infer.Quantities(c.VC)
 		}
-		var model *logic.Model
+		var m *model.Model
 		if len(numbers) > 0 {
-			model = question.Ask(a.beyondRandomEdge(numbers, dice)).Model
+			m = question.Ask(a.beyondRandomEdge(numbers, dice)).Model
 		}
-		if model == nil {
-			model = question.Ask().Model
+		if m == nil {
+			m = question.Ask().Model
 		}
-		if model == nil {
+		if m == nil {
 			return fuzz.Input{}, false
 		}
 		same := make([]*logic.Term, len(numbers))
 		for i, n := range numbers {
-			same[i] = a.b.Eq(n, a.b.Const(model.Int(n)))
+			same[i] = a.b.Eq(n, a.b.Const(m.Int(n)))
 		}
 		question.Assume(a.b.Not(a.b.And(same...)))
-		return InputOf(vc, model)
+		return prove.InputOf(c.VC, m)
 	}
 }
 
@@ -93,7 +93,7 @@ func (a *analysis) beyondRandomEdge(numbers []*logic.Term, dice *rand.PCG) *logi
 	const widest = 24
 	n := numbers[dice.Uint64()%uint64(len(numbers))]
 	bits := dice.Uint64() % widest
-	if lo, _, _ := n.Range(); lo.Sign() >= 0 {
+	if n.Range().AtLeast(num.Int{}) {
 		return a.b.Ge(n, a.b.Int(int64(dice.Uint64()%(2<<(bits/6))))) // perhaps a length, so keep it short
 	}
 	edge := a.b.Int(int64(dice.Uint64() % (2 << bits)))

@@ -24,6 +24,9 @@ func (a *analysis) result() Result {
 		r.Warnings = a.failureWarnings()
 	}
 	r.Warnings = slices.Concat(r.Warnings, later)
+	if bug := a.prover.Bug; bug != nil {
+		r.Warnings = append(r.Warnings, Warning{Kind: "internal", Span: a.f.NameSpan, Message: "internal error, which is a bug in proviso: " + bug.Error()})
+	}
 	return r
 }
 
@@ -44,7 +47,7 @@ func (a *analysis) judge(r *Result) {
 		}
 	}
 	if r.Status == Proved || r.Status == Vacuous {
-		r.Assumes = a.distinctness()
+		r.Assumes = a.unknownCalls()
 	}
 	r.Invariants = a.invariantsUsed()
 	switch r.Status {
@@ -67,20 +70,24 @@ func (a *analysis) judge(r *Result) {
 	}
 }
 
-// distinctness names the arrays that the prover took to be different ones, if a run could tell.
-func (a *analysis) distinctness() string {
+// unknownCalls says what a proof takes for granted of the code that we don't have.
+func (a *analysis) unknownCalls() string {
 	var names []string
-	for _, p := range a.f.Params {
-		alike := func(other *core.Var) bool { return other != p && core.Identical(other.Type, p.Type) }
-		if p.Type.Kind == core.KindArray && slices.ContainsFunc(a.f.Params, alike) {
-			names = append(names, "`"+p.Name+"`")
+	for _, p := range a.places {
+		for i := 0; p.in != nil && i < len(p.in.Unknowns); i++ {
+			if name := "`" + p.in.Unknowns[i].Name + "`"; !slices.Contains(names, name) {
+				names = append(names, name)
+			}
 		}
 	}
-	if len(names) == 0 || !a.graph.Has(a.f, flow.WritesArrays|flow.ComparesArrays) {
+	switch last := len(names) - 1; last {
+	case -1:
 		return ""
+	case 0:
+		return names[0] + " returns"
+	default:
+		return strings.Join(names[:last], ", ") + " and " + names[last] + " return"
 	}
-	last := len(names) - 1
-	return strings.Join(names[:last], ", ") + " and " + names[last] + " are different arrays"
 }
 
 func (a *analysis) obligation(p *place) Obligation {
@@ -91,7 +98,7 @@ func (a *analysis) obligation(p *place) Obligation {
 		o.Suggestion = a.suggestGuard(p)
 	case a.validity.vacuous != nil:
 		o.Status = Vacuous
-	case p.proved:
+	case a.proved(p):
 		o.Status = Proved
 		if a.options.Explain {
 			o.Why = a.explain(p)
@@ -108,6 +115,8 @@ func (a *analysis) reasonFor(p *place) source.Text {
 	switch {
 	case !p.reason.IsZero():
 		return p.reason
+	case p.argued:
+		return a.whyWithheld(p)
 	case a.options.SkipProver:
 		return source.Say("no proof was attempted")
 	}
@@ -116,9 +125,9 @@ func (a *analysis) reasonFor(p *place) source.Text {
 
 // mainReason prefers the function's own obligations: a recursive call is unproved only because they are.
 func (a *analysis) mainReason() source.Text {
-	i := slices.IndexFunc(a.places, func(p *place) bool { return p.open() && p.Site != nil })
+	i := slices.IndexFunc(a.places, func(p *place) bool { return !a.proved(p) && p.Site != nil })
 	if i < 0 {
-		i = slices.IndexFunc(a.places, (*place).open)
+		i = slices.IndexFunc(a.places, func(p *place) bool { return !a.proved(p) })
 	}
 	return a.reasonFor(a.places[i])
 }
@@ -145,7 +154,7 @@ func (a *analysis) failureWarnings() []Warning {
 	var warnings []Warning
 	for _, p := range a.places {
 		needsWitness := p.Site == nil || p.Site.Kind == core.SiteFault
-		if p.proved || p.failure == nil && (needsWitness || a.ranEveryInput()) || needsWitness && takesChannel {
+		if a.proved(p) || p.failure == nil && (needsWitness || a.ranEveryInput()) || needsWitness && takesChannel {
 			continue
 		}
 		w := Warning{Kind: p.Kind(), Span: flow.SpanOf(p.Place), Message: a.risk(p)}
@@ -162,6 +171,9 @@ func (a *analysis) risk(p *place) string {
 	can := "can"
 	if p.failure == nil {
 		can = "might"
+	}
+	if p.failure != nil && p.failure.Outcome.Stop.Endless {
+		return fmt.Sprintf("`%s` can run for ever", text)
 	}
 	switch core.SiteKind(p.Kind()) {
 	case core.SiteDivision:

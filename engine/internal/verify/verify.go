@@ -1,8 +1,8 @@
 // Package verify reaches the verdicts. It tries cheap proofs first, then the
 // fuzzer, then costly proofs of whatever is still open.
 //
-// Two rules hold throughout. An obligation is proved only by certificates that
-// the kernel has accepted, and refuted only by a run of the machine.
+// Two rules hold throughout. An obligation is proved only if the gate says so, and
+// refuted only by a run of the machine. All that this package decides is what to try next.
 package verify
 
 import (
@@ -12,8 +12,6 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
-	"github.com/proviso-verify/proviso/engine/internal/search/prove"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
@@ -26,6 +24,7 @@ type Options struct {
 	AllSteps bool // with Explain, don't cut a long proof short
 
 	SkipProver, SkipFuzzer bool
+	SkipInference          bool // guess no invariant, measure, contract or lemma
 	SkipAdvice             bool // leave out suggestions, and warnings of overflow
 }
 
@@ -34,20 +33,19 @@ type shared struct {
 	program   *core.Program
 	options   Options
 	graph     *flow.Graph
-	generator *vcgen.Generator
+	layouts   *vcgen.Program
 	compiled  *vm.Program
-	summaries []vcgen.Summary // each written with its group, and read only by that group and its callers
-	called    []bool          // by a function that is being verified
+	summaries []Summary // each written with its group, and read only by that group and its callers
+	called    []bool    // by a function that is being verified
+	used      []bool    // as a lemma
 }
 
-// A verifier works on one group at a time. What it keeps between groups only saves
-// work, so a verdict doesn't depend on which verifier reaches it.
+// A verifier works on one group at a time, and keeps nothing from one to the next.
 type verifier struct {
 	*shared
-	machine *vm.Machine
-	bounds  relations // of recursive functions, once they have been needed
-	pulse   func(steps int)
-	hasty   bool // one failure is all that is wanted
+	machine       *vm.Machine
+	pulse         func(steps int)
+	stopAtFailure bool
 }
 
 // Program gives the verdict on each declared function, in source order.
@@ -71,11 +69,11 @@ func newShared(program *core.Program, options Options) *shared {
 	if options.Cases <= 0 {
 		options.Cases = fuzz.DefaultCases
 	}
-	graph := flow.Analyze(program)
+	graph := analyzeWithLemmas(program)
 	s := &shared{
 		program: program, options: options, graph: graph,
-		generator: vcgen.NewGenerator(program, graph), compiled: vm.Compile(program),
-		summaries: make([]vcgen.Summary, len(program.Funcs)), called: make([]bool, len(program.Funcs)),
+		layouts: vcgen.NewProgram(program, graph), compiled: vm.Compile(program),
+		summaries: make([]Summary, len(program.Funcs)), used: usedAsLemmas(program), called: make([]bool, len(program.Funcs)),
 	}
 	s.markCalled()
 	return s
@@ -105,64 +103,13 @@ func (s *shared) markCalled() {
 	}
 }
 
-func (v *verifier) newProver(b *logic.Builder) *prove.Prover {
-	prover := prove.New(b)
-	prover.Watch(v.pulse)
-	return prover
-}
-
 // results verifies a group, and gives the verdicts that were asked for.
-func (v *verifier) results(group []*core.Func) []Result {
+func (v *verifier) results(funcs []*core.Func) []Result {
 	var results []Result
-	for _, a := range v.verifyGroup(group) {
+	for _, a := range v.verifyGroup(funcs) {
 		if v.wanted(a.f) {
 			results = append(results, a.result())
 		}
 	}
-	// These were inferred while the group's summaries were still being settled.
-	for _, f := range group {
-		delete(v.bounds, f)
-	}
 	return results
-}
-
-func (v *verifier) summary(f *core.Func) vcgen.Summary { return v.summaries[f.Index] }
-
-// verifyGroup verifies functions that can call each other, by induction: each is
-// assumed safe at the calls. That is sound if all then are, for the innermost
-// failing call of a failing run would fail at an obligation of its own. Any that
-// isn't safe loses the assumption, and the calls are looked at again.
-func (v *verifier) verifyGroup(group []*core.Func) []*analysis {
-	var members []*analysis
-	b := logic.NewBuilder()
-	prover := v.newProver(b)
-	for _, f := range group {
-		if v.needed(f) {
-			members = append(members, v.newAnalysis(f, b, prover))
-			v.summaries[f.Index].Safe = v.graph.Recursive(f)
-		}
-	}
-	for settled := false; !settled; {
-		settled = true
-		for _, a := range members {
-			if a.decide(); a.foundEnough() {
-				return members
-			}
-		}
-		for _, a := range members {
-			summary := &v.summaries[a.f.Index]
-			if v.graph.Recursive(a.f) && !summary.Safe {
-				continue
-			}
-			settled = settled && (a.safe() || !summary.Safe)
-			summary.Safe = a.safe()
-		}
-		for _, a := range members {
-			if !settled {
-				a.reopenCalls()
-			}
-		}
-	}
-	v.decideTermination(members)
-	return members
 }

@@ -7,8 +7,10 @@ import (
 	"unicode"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/search/induct"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/source"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 	"github.com/proviso-verify/proviso/engine/internal/verify/explain"
 )
@@ -20,12 +22,11 @@ func (a *analysis) explain(p *place) *Explanation {
 		text := fmt.Sprintf("The requires leaves %s only the values from %d to %d. The claim is proved for each of them in turn", r.Param.Name, r.Lo, r.Hi)
 		return &Explanation{Steps: []explain.Line{{Text: text}}}
 	}
-	goals := slices.DeleteFunc(slices.Clone(p.vc.Failures), func(g vcgen.Goal) bool { return g.Place != p.Place })
 	var arguments []explain.Argument
 	for i, proof := range p.proofs {
-		argument := a.argument(p.vc, proof, true)
-		if argument.Heading = loopMoment(p, goals[i]); argument.Heading == "" && len(goals) > 1 {
-			argument.Heading = fmt.Sprintf("Way %d of %d to get here", i+1, len(goals))
+		argument := a.argument(proof, true)
+		if argument.Heading = loopMoment(p, proof.Question); argument.Heading == "" && len(p.proofs) > 1 {
+			argument.Heading = fmt.Sprintf("Way %d of %d to get here", i+1, len(p.proofs))
 		}
 		arguments = append(arguments, argument)
 	}
@@ -47,7 +48,7 @@ func (a *analysis) length() explain.Length {
 func (a *analysis) explainVacuity(v *vacuity) *Explanation {
 	why := explain.Explanation{Steps: []explain.Line{{Text: "The requires is false on every path, once the values are filled in"}}}
 	if v.proof != nil {
-		why = explain.Explain(a.b, a.length(), a.argument(v.vc, v.proof, false))
+		why = explain.Explain(a.b, a.length(), a.argument(v.proof, false))
 	}
 	return &why
 }
@@ -58,11 +59,11 @@ func (p *place) promise() bool {
 }
 
 // loopMoment says when a goal checks a loop's written invariant, and is empty if it doesn't.
-func loopMoment(p *place, goal vcgen.Goal) string {
-	for _, loop := range p.vc.Loops {
+func loopMoment(p *place, q vcgen.Question) string {
+	for _, loop := range p.in.Loops {
 		switch {
-		case p.vc.Unrolled || !slices.ContainsFunc(loop.Stmt.Invariants, func(c *core.Clause) bool { return c.Site == p.Site }):
-		case goal.Facts < loop.Body:
+		case p.in.Plan.Turns > 0 || !slices.ContainsFunc(loop.Stmt.Invariants, func(c *core.Clause) bool { return c.Site == p.Site }):
+		case q.Facts <= loop.Entry.Facts:
 			return "On entering the loop"
 		default:
 			return "After a turn of the loop"
@@ -71,24 +72,42 @@ func loopMoment(p *place, goal vcgen.Goal) string {
 	return ""
 }
 
-// argument sorts out the hypotheses that a proof uses. If it has a goal, that is the last of them.
-func (a *analysis) argument(vc *vcgen.VC, proof *prove.Certificate, hasGoal bool) (argument explain.Argument) {
-	hyps := proof.Hypotheses
+// argument sorts out what a proof uses.
+func (a *analysis) argument(proof *prove.Proof, hasGoal bool) (argument explain.Argument) {
+	used, vc := proof.Used(), proof.Conditions().VC
 	if hasGoal {
-		hyps, argument.Failure = hyps[:len(hyps)-1], hyps[len(hyps)-1].Term
+		argument.Failure = proof.Question.Bad
 	}
-	for _, i := range proof.Proof.Used() {
-		if i == len(hyps) {
-			continue
+	for _, fact := range used.Facts {
+		cite := func(text string, brief bool) source.Text { return a.cite(vc, fact.Source, text, brief) }
+		argument.Premises = append(argument.Premises, explain.Premise{Guard: fact.Guard, Claim: fact.Claim, Cite: cite})
+	}
+	for _, instance := range used.Instances {
+		cite := func(text string, _ bool) source.Text { return source.Say(text + ", by what the operations mean") }
+		argument.Premises = append(argument.Premises, explain.Premise{Claim: instance.Claim(a.b), Cite: cite})
+	}
+	for _, cond := range proof.Question.Path.Conds(nil) {
+		if used.Needs(cond) {
+			argument.Premises = append(argument.Premises, explain.Premise{Claim: cond})
 		}
-		premise := explain.Premise{Claim: hyps[i].Term}
-		if fact := hyps[i].Fact; fact != nil {
-			premise.Guard, premise.Claim = fact.Guard, fact.Claim
-			premise.Cite = func(text string, brief bool) source.Text { return a.cite(vc, fact.Source, text, brief) }
-		}
-		argument.Premises = append(argument.Premises, premise)
+	}
+	for _, theorem := range used.Theorems {
+		argument.Premises = append(argument.Premises, explain.Premise{Claim: theorem, Cite: func(text string, _ bool) source.Text { return a.citeTheorem(theorem, text) }})
 	}
 	return argument
+}
+
+func (a *analysis) citeTheorem(claim *logic.Term, text string) source.Text {
+	switch theorem := a.library.Origin(claim); {
+	case theorem == nil:
+		return source.Say(text)
+	case theorem.Kind == induct.Equation:
+		return a.located("the definition of "+theorem.Func.Name, theorem.Func.NameSpan)
+	case theorem.Kind == induct.Contract:
+		return a.located("the contract of "+theorem.Func.Name, theorem.Func.NameSpan)
+	default:
+		return source.Say(explain.Term(a.b, theorem.Conjecture.Claim) + ", proved by induction")
+	}
 }
 
 // cite says where the fact with that text comes from.
@@ -110,6 +129,8 @@ func (a *analysis) cite(vc *vcgen.VC, from vcgen.Source, text string, brief bool
 		text += a.clauseOrigin(vc, from)
 	case vcgen.FromNoOverflow:
 		text += ", since " + quote + " didn't overflow"
+	case vcgen.FromUse:
+		text += ", by the lemma " + from.Of.Name
 	case vcgen.FromSummary:
 		text += ", inferred of " + from.Of.Name + " by induction"
 	case vcgen.FromInference:
@@ -150,9 +171,9 @@ func (a *analysis) shielded(p *place, earlier []Obligation) bool {
 		if o.Place.Kind() != p.Kind() || o.Status == Proved && !o.Shielded {
 			return false
 		}
-		return p.vc.Returned == nil && len(p.proofs) == 0 || slices.ContainsFunc(p.proofs, func(proof *prove.Certificate) bool {
-			return slices.ContainsFunc(proof.Used(), func(h prove.Hypothesis) bool {
-				return h.Fact != nil && h.Fact.Source.Kind == vcgen.FromClause && h.Fact.Source.Span == o.Place.Site.Span
+		return p.in != nil && p.in.Returned == nil && len(p.proofs) == 0 || slices.ContainsFunc(p.proofs, func(proof *prove.Proof) bool {
+			return slices.ContainsFunc(proof.Used().Facts, func(fact *vcgen.Fact) bool {
+				return fact.Source.Kind == vcgen.FromClause && fact.Source.Span == o.Place.Site.Span
 			})
 		})
 	})

@@ -20,8 +20,6 @@ const (
 	Repeats                           // has a loop, or recursion
 	Overflows
 	CallsValue // calls a function value, which could do any of the above
-	// Unmodelled is a hint, old, a cell or anything else that the prover can't describe.
-	Unmodelled
 )
 
 // A Graph is the call graph of a program's unbroken functions.
@@ -92,9 +90,6 @@ func (g *Graph) findTraits(group []*core.Func) {
 		if len(f.Ensures) > 0 || f.Measure != nil {
 			traits |= Fails
 		}
-		if unmodelled(f) {
-			traits |= Unmodelled
-		}
 		f.WalkRun(func(s core.Stmt) { traits |= g.traitsOf(s) })
 	}
 	if recursive {
@@ -124,15 +119,14 @@ func (g *Graph) findMade(group []*core.Func) {
 
 func (g *Graph) traitsOf(s core.Stmt) Traits {
 	var traits Traits
-	if len(sitesOf(s)) > 0 {
+	if len(Sites(s)) > 0 {
 		traits = Fails
 	}
 	switch s := s.(type) {
 	case *core.Call:
 		if s.Func == nil && s.Closure.TypeOf().Pure {
 			return Fails | CallsValue
-		}
-		if s.Func == nil {
+		} else if s.Func == nil {
 			return Fails | Impure | WritesArrays | CallsValue
 		}
 		if len(s.Func.Requires) > 0 {
@@ -163,25 +157,6 @@ func (g *Graph) traitsOf(s core.Stmt) Traits {
 		}
 	}
 	return traits
-}
-
-func unmodelled(f *core.Func) bool {
-	commented := func(c *core.Clause) bool { return c.Hint }
-	found := len(f.EntryUses)+len(f.ExitUses) > 0 || slices.ContainsFunc(f.Requires, commented) || slices.ContainsFunc(f.Ensures, commented) ||
-		slices.ContainsFunc(f.Params, func(v *core.Var) bool { return v.Type.Contains(func(t *core.Type) bool { return t.Cell }) })
-	f.Walk(func(s core.Stmt) {
-		switch s := s.(type) {
-		case *core.Hint, *core.Use, *core.Old:
-			found = true
-		case *core.Loop:
-			found = found || slices.ContainsFunc(s.Invariants, commented)
-		case *core.Assign:
-			found = found || s.Op > core.OpPayload
-		case *core.Effect:
-			found = found || s.Kind == core.EffectUnknown
-		}
-	})
-	return found
 }
 
 func isArray(t *core.Type) bool { return t.Kind == core.KindArray }

@@ -25,7 +25,7 @@ func (g *Graph) Places(f *core.Func) []core.Place {
 		add(core.Place{Site: f.Measure.Site})
 	}
 	f.WalkRun(func(s core.Stmt) {
-		for _, site := range sitesOf(s) {
+		for _, site := range Sites(s) {
 			add(core.Place{Site: site})
 		}
 		call, ok := s.(*core.Call)
@@ -53,8 +53,8 @@ func SpanOf(place core.Place) source.Span {
 	return place.Site.Span
 }
 
-// sitesOf lists the sites of s itself.
-func sitesOf(s core.Stmt) []*core.Site {
+// Sites lists the sites of s itself.
+func Sites(s core.Stmt) []*core.Site {
 	var sites []*core.Site
 	add := func(site *core.Site) {
 		if site != nil {

@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 
+	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
@@ -22,32 +23,27 @@ const (
 type guesser struct {
 	*learner
 	scope      *scope
-	index      map[*logic.Term]int // of each feature
-	quantities []vcgen.Change
-	context    []*logic.Term
-	atoms      []*logic.Term // those that depend on the state
+	index      map[term]int // of each feature
+	quantities []change
+	context    []term
+	atoms      []term // those that depend on the state
 	constants  []num.Int
 }
 
-func newLearner(vc *vcgen.VC, loop *vcgen.Loop, found atoms, effort Effort) *learner {
-	l := &learner{b: vc.Builder, vc: vc, loop: loop, dropped: map[*logic.Term]bool{}}
-	g := &guesser{learner: l, scope: loopScope(vc, loop), index: map[*logic.Term]int{}}
+func newLearner(c *prove.Conditions, loop *vcgen.Loop, found atoms, effort Effort) *learner {
+	l := &learner{b: c.Builder, c: c, loop: loop, state: stateOf(c.VC, loop), dropped: map[term]bool{}}
+	g := &guesser{learner: l, scope: loopScope(loop), index: map[term]int{}}
 	g.scope.examine(found.all...)
-	var positional []*logic.Term
-	if len(loop.Positions) > 0 {
-		positional = filter(found.all, maxComparisons, func(atom *logic.Term) bool { return g.scope.allows(atom) && mentions(atom, loop.Positions...) })
-		found.all = slices.DeleteFunc(slices.Clone(found.all), func(atom *logic.Term) bool { return mentions(atom, loop.Positions...) })
-	}
 	g.atoms = filter(found.all, maxComparisons, g.scope.changing)
 	g.constants = found.constants[:min(len(found.constants), 2*maxConstants)]
-	context := slices.Clone(loop.Context)
-	for _, change := range loop.State {
+	context := quantities(c.Generator, loop.Context)
+	for _, change := range l.state {
 		if change.Quantity && len(g.quantities) < maxInHull {
 			g.quantities = append(g.quantities, change)
 			context = append(context, change.Entry)
 		}
 	}
-	g.context = filter(context, 2*maxContext, func(t *logic.Term) bool { return t.Op != logic.OpConst })
+	g.context = filter(context, 2*maxContext, func(t term) bool { return t.Op != logic.OpConst && g.scope.allows(t) })
 
 	g.equalities(nil)
 	g.bounds()
@@ -55,24 +51,14 @@ func newLearner(vc *vcgen.VC, loop *vcgen.Loop, found atoms, effort Effort) *lea
 		g.widerBounds()
 		g.products()
 	}
-	if effort != Quick {
-		g.prefixes(positional)
-	}
 	g.comparisons(found, effort)
-
-	for _, at := range []side{onEntry, afterTurn} {
-		with := map[*logic.Term]*logic.Term{}
-		for _, change := range loop.State {
-			with[change.Head] = valueAt(change, at)
-		}
-		l.features[at] = l.b.Substitute(l.features[atHead], with)
-	}
+	l.features[onEntry], l.features[afterTurn] = loop.OnEntry(l.b, l.features[atHead]), loop.AfterTurn(l.b, l.features[atHead])
 	return l
 }
 
 // feature is the index of t among the features. Every claim is built from
-// features, so this is where the loop's scope is enforced.
-func (g *guesser) feature(t *logic.Term) int {
+// features, so this is what keeps them in the loop's scope.
+func (g *guesser) feature(t term) int {
 	if !g.scope.allows(t) {
 		t = g.b.Int(0)
 	}
@@ -84,7 +70,7 @@ func (g *guesser) feature(t *logic.Term) int {
 }
 
 // equalities adds the affine hull of the quantities, the context and some products.
-func (g *guesser) equalities(products []*logic.Term) {
+func (g *guesser) equalities(products []term) {
 	t := &hull{changing: len(products) + len(g.quantities)}
 	for _, product := range products {
 		t.features = append(t.features, g.feature(product))
@@ -99,7 +85,7 @@ func (g *guesser) equalities(products []*logic.Term) {
 }
 
 // bound adds a ladder for t, with rungs at the given constants and their neighbours.
-func (g *guesser) bound(t *logic.Term, constants ...num.Int) {
+func (g *guesser) bound(t term, constants ...num.Int) {
 	var rungs []num.Int
 	for _, c := range constants {
 		rungs = append(rungs, c.Sub(num.Of(1)), c, c.Add(num.Of(1)))
@@ -116,10 +102,10 @@ func (g *guesser) signed() []num.Int {
 	return constants
 }
 
-func (g *guesser) related() []vcgen.Change { return g.quantities[:min(len(g.quantities), maxRelated)] }
+func (g *guesser) related() []change { return g.quantities[:min(len(g.quantities), maxRelated)] }
 
 // moved is how far q has come since the loop began.
-func (g *guesser) moved(q vcgen.Change) *logic.Term { return g.b.Sub(q.Head, q.Entry) }
+func (g *guesser) moved(q change) term { return g.b.Sub(q.Head, q.Entry) }
 
 func (g *guesser) bounds() {
 	for _, q := range g.quantities {
@@ -136,7 +122,7 @@ func (g *guesser) bounds() {
 		}
 	}
 	for _, atom := range g.atoms {
-		if atom.Op != logic.OpApp {
+		if isComparison(atom) {
 			g.bound(atom.Args[0], num.Int{})
 		}
 	}
@@ -160,7 +146,7 @@ func (g *guesser) widerBounds() {
 }
 
 // rates bounds what q gains in a turn, if counter goes up or down by one in each.
-func (g *guesser) rates(q, counter vcgen.Change) {
+func (g *guesser) rates(q, counter change) {
 	if !g.isCounter(counter) || q == counter {
 		return
 	}
@@ -174,12 +160,15 @@ func (g *guesser) rates(q, counter vcgen.Change) {
 
 // comparisons adds the signs of what the program compares, and of how far each variable has moved.
 func (g *guesser) comparisons(found atoms, effort Effort) {
-	var forms []*logic.Term
-	for _, change := range g.loop.State {
+	var forms []term
+	for _, change := range g.state {
 		switch {
-		case len(change.Head.Args) > 0: // an element, which prefixes deals with
 		case change.Head.IsBool():
 			forms = append(forms, change.Head, g.b.Eq(change.Head, change.Entry))
+		case !change.Head.IsInt():
+			if change.Head.Sort.Text || change.Head.Sort == logic.Ref || effort == Thorough && change.Head.Sort.Kind == logic.KindData {
+				forms = append(forms, g.b.Eq(change.Head, change.Entry))
+			}
 		case effort == Thorough || !change.Quantity:
 			forms = append(forms, g.moved(change))
 		}
@@ -189,7 +178,7 @@ func (g *guesser) comparisons(found atoms, effort Effort) {
 		g.addSigns(nil, forms)
 		return
 	}
-	fixed := filter(found.all, maxContext, func(atom *logic.Term) bool { return g.scope.allows(atom) && !g.scope.changing(atom) })
+	fixed := filter(found.all, maxContext, func(atom term) bool { return g.scope.allows(atom) && !g.scope.changing(atom) })
 	forms = append(forms, g.formsOf(fixed)...)
 	for i, q := range g.related() {
 		for _, other := range g.related()[:i] {
@@ -200,8 +189,8 @@ func (g *guesser) comparisons(found atoms, effort Effort) {
 }
 
 // formsOf lists terms whose signs decide atoms, and tell when a strict comparison is an equality.
-func (g *guesser) formsOf(atoms []*logic.Term) []*logic.Term {
-	var forms []*logic.Term
+func (g *guesser) formsOf(atoms []term) []term {
+	var forms []term
 	for _, atom := range atoms {
 		switch atom.Op {
 		case logic.OpNonNeg:
@@ -217,18 +206,18 @@ func (g *guesser) formsOf(atoms []*logic.Term) []*logic.Term {
 
 // restated rewrites what must hold at the end as what should hold so far, by
 // putting a counter in the place of the limit that it is compared with.
-func (g *guesser) restated(goals []*logic.Term) []*logic.Term {
+func (g *guesser) restated(goals []term) []term {
 	goals = filter(goals, maxContext, g.scope.changing)
-	var restated []*logic.Term
+	var restated []term
 	for _, atom := range g.atoms {
-		if atom.Op == logic.OpApp || atom.Args[0].Op != logic.OpSum || len(atom.Args[0].Args) != 2 {
+		if !isComparison(atom) || atom.Args[0].Op != logic.OpSum || len(atom.Args[0].Args) != 2 {
 			continue
 		}
 		for i, counter := range atom.Args[0].Args {
 			limit := atom.Args[0].Args[1-i]
 			for _, lag := range []int64{0, -1, 1} {
-				if g.scope.state[counter] {
-					with := map[*logic.Term]*logic.Term{limit: g.b.Add(counter, g.b.Int(lag))}
+				if counter.IsUnknown() && g.scope.changing(counter) {
+					with := map[term]term{limit: g.b.Add(counter, g.b.Int(lag))}
 					restated = append(restated, g.b.Substitute(goals, with)...)
 				}
 			}
@@ -246,8 +235,8 @@ func (g *guesser) restated(goals []*logic.Term) []*logic.Term {
 // those that a counter makes with what is added on each of its turns.
 func (g *guesser) products() {
 	const mostProducts = 4
-	var products []*logic.Term
-	collect := func(t *logic.Term) {
+	var products []term
+	collect := func(t term) {
 		if t.Op == logic.OpMul {
 			products = append(products, t)
 		}
@@ -255,7 +244,7 @@ func (g *guesser) products() {
 	for _, counter := range g.related() {
 		for _, q := range g.related() {
 			if gain := g.b.Sub(q.Next, q.Head); g.isCounter(counter) && gain.Op != logic.OpConst && isPlain(g.b.Eq(gain, g.b.Int(0))) && !mentions(gain, q.Head) {
-				logic.Walk([]*logic.Term{g.b.Mul(counter.Head, gain)}, collect)
+				logic.Walk([]term{g.b.Mul(counter.Head, gain)}, collect)
 			}
 		}
 	}
@@ -266,50 +255,13 @@ func (g *guesser) products() {
 }
 
 // isCounter reports whether q goes up by one on every turn, or down by one.
-func (g *guesser) isCounter(q vcgen.Change) bool {
+func (g *guesser) isCounter(q change) bool {
 	step, constant := g.b.Sub(q.Next, q.Head).Const()
 	return constant && step.Abs().Is(1)
 }
 
-// prefixes adds claims about every position that the loop has passed, such as
-// "0 <= k && k < i implies xs[k] <= best". atoms are the comparisons that mention a position.
-func (g *guesser) prefixes(atoms []*logic.Term) {
-	b := g.b
-	for _, k := range g.loop.Positions {
-		var passed []*logic.Term
-		for _, q := range g.related() {
-			passed = append(passed, b.And(b.Le(b.Int(0), k), b.Lt(k, q.Head)))
-			if g.isCounter(q) {
-				atoms = append(atoms, g.atPosition(q.Head, k)...)
-				passed = append(passed, b.And(b.Le(q.Entry, k), b.Lt(k, q.Head)))
-			}
-			// The upper end of a binary search comes down, but not by ones.
-			if q.Entry.Op != logic.OpConst || g.isCounter(q) {
-				passed = append(passed, b.And(b.Lt(q.Head, k), b.Le(k, q.Entry)), b.And(b.Le(q.Head, k), b.Lt(k, q.Entry)))
-			}
-		}
-		for _, change := range g.loop.State {
-			if slices.Contains(change.Head.Args, k) {
-				atoms = append(atoms, b.Eq(change.Head, change.Entry))
-			}
-		}
-		forms := slices.Concat(passed, filter(atoms, maxComparisons, func(atom *logic.Term) bool { return mentions(atom, k) }))
-		g.addSigns(filter(forms, maxPaired, g.scope.allows), nil)
-	}
-}
-
-// atPosition restates the loop's comparisons of the element at counter as comparisons of the element at k.
-func (g *guesser) atPosition(counter, k *logic.Term) []*logic.Term {
-	ofElement := filter(g.atoms, maxContext, func(atom *logic.Term) bool {
-		found := false
-		logic.Walk([]*logic.Term{atom}, func(t *logic.Term) { found = found || t.Op == logic.OpApp && t != counter && mentions(t, counter) })
-		return found
-	})
-	return g.b.Substitute(ofElement, map[*logic.Term]*logic.Term{counter: k})
-}
-
 // addSigns adds a template for the signs of some forms: in pairs, and alone.
-func (g *guesser) addSigns(paired, alone []*logic.Term) {
+func (g *guesser) addSigns(paired, alone []term) {
 	t := &signs{paired: len(paired)}
 	for i, form := range slices.Concat(paired, alone) {
 		if i < len(paired) || !slices.Contains(paired, form) {
@@ -319,9 +271,9 @@ func (g *guesser) addSigns(paired, alone []*logic.Term) {
 	g.templates = append(g.templates, t)
 }
 
-func isLinear(t *logic.Term) bool {
+func isLinear(t term) bool {
 	linear := true
-	logic.Walk([]*logic.Term{t}, func(part *logic.Term) {
+	logic.Walk([]term{t}, func(part term) {
 		linear = linear && part.Op != logic.OpMul && (part.Op != logic.OpQuo || part.Args[1].Op == logic.OpConst)
 	})
 	return linear

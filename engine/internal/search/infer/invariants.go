@@ -1,21 +1,25 @@
-// Package infer finds the loop invariants and termination measures that real
-// programs leave unwritten.
+// Package infer guesses the loop invariants, measures and contracts that real programs leave unwritten.
 //
 // Invariants are found by elimination, as in Flanagan and Leino's Houdini. Start
 // from the strongest claim that some templates can make, and ask the solver for
 // a state that breaks it, on entry or after a turn. Weaken the claim just enough
 // to allow that state, and ask again. Each state found is also run forward
 // concretely, which rules out most candidates for the price of one question.
-// What is left at the end is inductive, and the kernel checks that it is.
+// What is left at the end is inductive, and goes to the gate with the proof that it is.
 package infer
 
 import (
 	"slices"
 
+	"github.com/proviso-verify/proviso/engine/internal/search/eval"
+	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/gate"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
+
+type term = *logic.Term
 
 // An Effort chooses the templates.
 type Effort uint8
@@ -24,73 +28,144 @@ type Effort uint8
 const (
 	// Quick tries bounds on x and x - y, affine equalities and the program's own comparisons.
 	Quick Effort = iota
-	// Positional adds claims about every position that a loop has passed.
-	Positional
-	// Thorough adds x + y, rates, strides, the goals restated over the counter,
+	// Counters tries only that the counter of a "for" stays within its range, which goes without saying.
+	Counters
+	// Sampled tries whole claims, such as quantified ones, that hold on some sample runs.
+	Sampled
+	// Thorough adds to Quick x + y, rates, strides, the goals restated over the counter,
 	// and disjunctions of two comparisons.
 	Thorough
 )
 
-// Invariants fills in the invariants of every loop of vc. If it can't prove
-// them, it leaves the loops as they were and reports false.
-func Invariants(p *prove.Prover, vc *vcgen.VC, effort Effort) bool {
-	atoms := atomsOf(vc)
-	var learners []*learner
-	var checks []*check
-	var previous [][]vcgen.Fact
-	for _, loop := range vc.Loops {
-		l := newLearner(vc, loop, atoms, effort)
-		previous = append(previous, loop.Invariants.Facts)
-		learners = append(learners, l)
-		checks = append(checks, &check{learner: l, at: loop.Entry, side: onEntry})
-		if loop.Back != nil {
-			checks = append(checks, &check{learner: l, at: *loop.Back, side: afterTurn})
+// A pool holds the claims about one loop that no state has broken yet.
+type pool interface {
+	// claims are about the start of a turn.
+	claims() []term
+	// weaken gives up some claim that is false of the state that m has at the given side.
+	weaken(m *model.Model, at side)
+	drop(claim term)
+	// isPlain reports whether the solver should get a claim at once, and not only when a model breaks it.
+	isPlain(claim term) bool
+}
+
+// Invariants adds to the invariants of every loop of c, and has the gate accept them. If it can't
+// prove any, it leaves the loops as they were and reports false. Sample runs call functions through e.
+func Invariants(c *prove.Conditions, effort Effort, e *eval.Evaluator) bool {
+	pools := make([]pool, len(c.Loops))
+	if effort == Sampled {
+		pools = sampledPools(c, e)
+	} else {
+		atoms := atomsOf(c)
+		for i, loop := range c.Loops {
+			if effort == Counters {
+				pools[i] = counterBounds(c.Builder, loop)
+			} else {
+				pools[i] = newLearner(c, loop, atoms, effort)
+			}
 		}
-		l.install()
+	}
+	var inductions []*induction
+	var checks []*check
+	for i, loop := range c.Loops {
+		n := &induction{c: c, loop: loop, pool: pools[i], proved: c.Guessed(loop.Entry)}
+		inductions, checks = append(inductions, n), append(checks, &check{induction: n, at: loop.Entry, side: onEntry})
+		if loop.Back != nil {
+			checks = append(checks, &check{induction: n, at: *loop.Back, side: afterTurn})
+		}
+		n.install()
 	}
 	slices.SortStableFunc(checks, func(a, b *check) int { return a.at.Facts - b.at.Facts })
-	if settle(p, checks) && !slices.ContainsFunc(checks, func(c *check) bool { return c.answer.Certify() == nil }) {
-		return true
+	if !settle(checks) || !slices.ContainsFunc(inductions, func(n *induction) bool { return len(n.guessed) > 0 }) {
+		for _, n := range inductions {
+			c.Guess(n.loop.Entry, n.proved)
+		}
+		return false
 	}
-	for i, l := range learners {
-		l.loop.Invariants.Facts = previous[i]
+	for _, check := range checks {
+		c.Keep(check.question(), check.answer)
 	}
-	return false
+	c.Submit(func(e *gate.Evidence) {
+		for _, n := range inductions {
+			e.Invariants = append(e.Invariants, n.guessed)
+		}
+	})
+	return true
+}
+
+// An induction is the attempt to prove the claims of a pool.
+type induction struct {
+	c       *prove.Conditions
+	loop    *vcgen.Loop
+	pool    pool
+	proved  []vcgen.Fact // before this attempt
+	guessed []term
+}
+
+// install guesses the present claims of the pool.
+func (n *induction) install() {
+	// The solver gets the plainest claims at once, and the rest as it needs them.
+	// That is faster, and proofs then rest on invariants that read well.
+	const eager = 24
+	facts := n.proved
+	n.guessed = slices.DeleteFunc(slices.Clone(n.pool.claims()), func(claim term) bool {
+		return slices.ContainsFunc(n.proved, func(fact vcgen.Fact) bool { return fact.Claim == claim })
+	})
+	for i, claim := range n.guessed {
+		fact := n.loop.Invariant(n.c.Builder, claim)
+		fact.Lazy = !claim.Quantified() && i >= eager || !n.pool.isPlain(claim)
+		facts = append(facts, fact)
+	}
+	n.c.Guess(n.loop.Entry, facts)
 }
 
 // A check is one half of a loop's induction.
 type check struct {
-	learner *learner
-	at      vcgen.Point
-	side    side
-	passed  bool
-	answer  prove.Answer
+	*induction
+	at     vcgen.Point
+	side   side
+	passed bool
+	answer prove.Answer
+}
+
+func (k *check) restated(claims []term) []term {
+	if k.side == onEntry {
+		return k.loop.OnEntry(k.c.Builder, claims)
+	}
+	return k.loop.AfterTurn(k.c.Builder, claims)
+}
+
+func (k *check) question() vcgen.Question {
+	b := k.c.Builder
+	return vcgen.Question{Point: k.at, Bad: b.Not(b.And(k.restated(k.guessed)...))}
 }
 
 // settle weakens the invariants until every check passes.
-func settle(p *prove.Prover, checks []*check) bool {
+func settle(checks []*check) bool {
 	for {
-		i := slices.IndexFunc(checks, func(c *check) bool { return !c.passed })
+		i := slices.IndexFunc(checks, func(k *check) bool { return !k.passed })
 		if i < 0 {
 			return true
 		}
-		c, l := checks[i], checks[i].learner
-		question := p.At(l.vc, c.at)
-		c.answer = question.Ask(l.b.Not(l.b.And(l.claims(c.side)...)))
+		k := checks[i]
+		question, work, before := k.c.At(k.at), k.c.Builder.Work, k.guessed
+		k.answer = question.Ask(k.question().Bad)
 		switch {
-		case c.answer.Refuted():
-			c.passed = true
+		case k.answer.Refuted():
+			k.passed = true
 			continue
-		case c.answer.Model != nil:
-			l.follow(c.answer.Model, c.side)
-		case !l.seen || !l.dropHardClaims(p, question, c.side):
-			return false
+		case k.answer.Model != nil:
+			k.pool.weaken(k.answer.Model, k.side)
 		}
-		l.install()
-		p.Charge(l.takeWork())
+		if k.install(); slices.Equal(before, k.guessed) {
+			if !k.dropHardClaims(question) {
+				return false
+			}
+			k.install()
+		}
+		k.c.Charge(3 * (k.c.Builder.Work - work))
 		// The checks that assumed these invariants are void, and this loop's own were of other claims.
 		for _, other := range checks {
-			other.passed = other.passed && other.at.Facts < l.loop.Body && other.learner != l
+			other.passed = other.passed && other.at.Facts <= k.loop.Entry.Facts && other.induction != k.induction
 		}
 	}
 }
@@ -98,23 +173,26 @@ func settle(p *prove.Prover, checks []*check) bool {
 // dropHardClaims asks about each claim alone, after the solver has given up on
 // them together, and drops those that it can't settle. It reports whether that
 // changed anything.
-func (l *learner) dropHardClaims(p *prove.Prover, question *prove.Question, at side) bool {
+func (k *check) dropHardClaims(question *prove.Question) bool {
 	const share = 16 // of a question's budget, for one claim
+	p := k.c.Prover
 	full := p.PerQuestion
 	p.PerQuestion /= share
 	defer func() { p.PerQuestion = full }()
 	changed := false
-	heads := l.claims(atHead)
-	for i, claim := range l.claims(at) {
-		if p.Budget <= 0 {
+	for i, claim := range k.restated(k.guessed) {
+		if p.Budget <= 0 || k.guessed[i].IsFalse() {
 			return false
 		}
-		switch answer := question.Ask(l.b.Not(claim)); {
-		case answer.Model != nil:
-			l.follow(answer.Model, at)
-			return true
-		case !answer.Refuted():
-			l.dropped[heads[i]], changed = true, true
+		answer := question.Ask(k.c.Builder.Not(claim))
+		if answer.Model != nil {
+			if k.pool.weaken(answer.Model, k.side); !slices.Contains(k.pool.claims(), k.guessed[i]) {
+				return true
+			}
+		}
+		if !answer.Refuted() {
+			k.pool.drop(k.guessed[i])
+			changed = true
 		}
 	}
 	return changed
@@ -129,83 +207,48 @@ const (
 	afterTurn
 )
 
-// A learner holds the strongest claims about one loop that fit every state seen.
+// A learner is the pool of the strongest claims that some templates can make of every state seen.
 type learner struct {
-	b    *logic.Builder
-	vc   *vcgen.VC
-	loop *vcgen.Loop
+	b     *logic.Builder
+	c     *prove.Conditions
+	loop  *vcgen.Loop
+	state []change
 
 	// features are the terms that the templates speak of, at each side.
-	features  [3][]*logic.Term
+	features  [3][]term
 	templates []template
 	seen      bool // any state at all
-	dropped   map[*logic.Term]bool
-	current   [3][]*logic.Term // the claims at each side, once built
-	work      int              // claims built and features evaluated, not yet paid for
+	dropped   map[term]bool
 	dice      uint64
 }
 
-// claims lists the present invariants as they read at the given side. The lists of all sides run in parallel.
-func (l *learner) claims(at side) []*logic.Term {
+func (l *learner) claims() (claims []term) {
 	if !l.seen {
-		return []*logic.Term{l.b.Bool(false)}
+		return []term{l.b.Bool(false)}
 	}
-	if l.current[at] == nil {
-		heads := l.build(atHead)
-		kept := map[*logic.Term]bool{}
-		l.current[at] = []*logic.Term{}
-		for i, claim := range l.build(at) {
-			if !heads[i].IsTrue() && !l.dropped[heads[i]] && !kept[heads[i]] {
-				kept[heads[i]] = true
-				l.current[at] = append(l.current[at], claim)
-			}
-		}
-	}
-	return l.current[at]
-}
-
-func (l *learner) build(at side) []*logic.Term {
-	var claims []*logic.Term
 	for _, t := range l.templates {
-		claims = t.claims(claims, l.b, l.features[at])
+		claims = t.claims(claims, l.b, l.features[atHead])
 	}
-	l.work += len(claims)
-	return claims
+	kept := map[term]bool{}
+	return slices.DeleteFunc(claims, func(claim term) bool {
+		repeated := kept[claim]
+		kept[claim] = true
+		return repeated || claim.IsTrue() || l.dropped[claim]
+	})
 }
 
-// takeWork is what the learner's own work has cost since it was last asked, in solver steps.
-func (l *learner) takeWork() int {
-	const stepsEach = 12
-	work := l.work
-	l.work = 0
-	return work * stepsEach
-}
+func (l *learner) drop(claim term) { l.dropped[claim] = true }
 
-// install makes the present claims the loop's invariants.
-func (l *learner) install() {
-	// The solver gets the plainest claims at once, and the rest as it needs them.
-	// That is faster, and proofs then rest on invariants that read well.
-	const eager = 24
-	l.current = [3][]*logic.Term{}
-	guard := l.loop.Entry.Path.Term(l.b)
-	var facts []vcgen.Fact
-	for i, claim := range l.claims(atHead) {
-		facts = append(facts, vcgen.Fact{
-			Guard: guard, Claim: claim, Lazy: i >= eager || !isPlain(claim),
-			Source: vcgen.Source{Kind: vcgen.FromInference, Span: l.loop.Span},
-		})
-	}
-	l.loop.Invariants.Facts = facts
-}
+func (l *learner) isPlain(claim term) bool { return isPlain(claim) }
 
 // isPlain reports whether claim compares a sum of at most three variables with a constant.
-func isPlain(claim *logic.Term) bool {
+func isPlain(claim term) bool {
 	variables, plain := 0, true
-	logic.Walk([]*logic.Term{claim}, func(t *logic.Term) {
+	logic.Walk([]term{claim}, func(t term) {
 		switch t.Op {
 		case logic.OpApp:
-			variables++
-		case logic.OpConst, logic.OpSum, logic.OpNonNeg, logic.OpZero, logic.OpNot, logic.OpFalse:
+			variables += 1 - min(1, len(t.Args))
+		case logic.OpConst, logic.OpSum, logic.OpNonNeg, logic.OpZero, logic.OpNot, logic.OpFalse, logic.OpLen, logic.OpTag:
 		default:
 			plain = false
 		}

@@ -4,9 +4,10 @@ import (
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/gate"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
@@ -17,206 +18,269 @@ const maxMeasures = 5
 type transition struct {
 	from, to      *core.Func
 	question      *prove.Question
-	before, after []*logic.Term  // each candidate measure, on either side
-	examples      []*logic.Model // of cases that no measure has dealt with yet
+	before, after []term         // each candidate measure, on either side
+	examples      []*model.Model // of cases that no measure has dealt with yet
 }
 
-// LoopEnds reports whether it is proved that loop can't go round for ever.
-func LoopEnds(p *prove.Prover, vc *vcgen.VC, loop *vcgen.Loop) bool {
+// LoopEnds looks for a measure of the loop with the given index, and submits it. It reports whether the loop is shown
+// to end. Unless guess is set, it tries only the written measure, and the counter of a loop that has one.
+func LoopEnds(c *prove.Conditions, index int, guess bool) bool {
+	loop, b := c.Loops[index], c.Builder
 	if loop.Ends || loop.Back == nil {
 		return true
 	}
-	with := map[*logic.Term]*logic.Term{}
-	var quantities []*logic.Term
+	var leaves []vcgen.Leaf
 	for _, change := range loop.State {
-		with[change.Head] = change.Next
-		switch {
-		case change.Quantity:
-			quantities = append(quantities, change.Head)
-		case !change.Head.IsBool() && len(change.Head.Args) == 0:
-			quantities = append(quantities, vc.Space.Named("size", change.Head))
-		}
+		leaves = append(leaves, change.Leaf)
 	}
-	measures := candidates(vc, loopScope(vc, loop), loop.Measure, quantities)
-	// A measure that falls at each position separately may still rise at some other.
-	measures = slices.DeleteFunc(measures, func(m *logic.Term) bool { return mentions(m, loop.Positions...) })
-	edge := &transition{question: p.At(vc, *loop.Back), before: measures, after: vc.Builder.Substitute(measures, with)}
-	return rank(vc.Builder, []*transition{edge})
+	scope := loopScope(loop)
+	measures := filter(loop.Measure, maxMeasures, scope.allows)
+	if guess || len(loop.Stmt.Body) > 0 && isCounted(loop.Stmt) {
+		measures = append(measures, candidateMeasures(b, scope, atomsOf(c).all, sizes(c.Generator, leaves), quantities(c.Generator, leaves))...)
+	}
+	edge := &transition{question: c.At(*loop.Back), before: measures, after: loop.AfterTurn(b, measures)}
+	chosen, _, found := rank(b, []*transition{edge})
+	if !found {
+		return false
+	}
+	measure := pick(measures, chosen)
+	if len(measure) == 0 {
+		defer c.Submit(nil)
+		return c.Unreachable(*loop.Back)
+	}
+	defer c.Submit(func(e *gate.Evidence) { e.Measures = append(make([][]term, index), measure) })
+	return c.Proves(loop.Descent(b, measure))
 }
 
-// A Domain is a condition on a call's arguments.
-type Domain func(args []symbolic.Value) *logic.Term
+// isCounted reports whether a loop starts by comparing a counter and ends by stepping it, as a front end writes a "for".
+func isCounted(loop *core.Loop) bool {
+	step, isStep := loop.Body[len(loop.Body)-1].(*core.Assign)
+	return isStep && step.Span.IsZero()
+}
 
-// Domains lists those on which a recursion often ends though it doesn't everywhere: an
-// argument that counts down isn't negative, or one that counts up hasn't passed another.
-func Domains(b *logic.Builder, args []symbolic.Value) []Domain {
-	const most = 4
-	at := func(args []symbolic.Value, i int) *logic.Term { return symbolic.Quantities(symbolic.Record(args))[i] }
-	count := min(len(symbolic.Quantities(symbolic.Record(args))), most)
-	var domains []Domain
-	for i := range count {
-		domains = append(domains, func(args []symbolic.Value) *logic.Term { return b.Ge(at(args, i), b.Int(0)) })
+func pick(terms []term, indexes []int) (picked []term) {
+	for _, i := range indexes {
+		picked = append(picked, terms[i])
 	}
-	for i := range count {
-		for j := range count {
-			if i != j {
-				domains = append(domains, func(args []symbolic.Value) *logic.Term { return b.Le(at(args, i), at(args, j)) })
+	return picked
+}
+
+// A Recursion is one function of a group: where it calls the group, and on what conditions.
+type Recursion struct {
+	*prove.Conditions
+	Func    *core.Func
+	Keys    []term
+	Written []term // its measure, over its formals
+	Calls   []vcgen.Call
+}
+
+// Written is the measure that the function of vc was written with, over its formals.
+func Written(vc *vcgen.VC) []term {
+	if vc.Keys == nil {
+		return nil
+	}
+	return vc.Builder.Substitute(vc.Measure, toFormals(vc.Generator, vc.FormalsOf(vc.Func).Keys, vc.Keys))
+}
+
+// Domains lists conditions on the formals of f on which a recursion often ends though it doesn't
+// everywhere: an argument that counts down isn't negative, or one that counts up hasn't passed another.
+func Domains(g *vcgen.Generator, f *core.Func) (domains []term) {
+	const most = 4
+	b, numbers := g.Builder, quantities(g, g.FormalsOf(f).Keys)
+	numbers = numbers[:min(len(numbers), most)]
+	for _, n := range numbers {
+		domains = append(domains, b.Ge(n, b.Int(0)))
+	}
+	for _, m := range numbers {
+		for _, n := range numbers {
+			if m != n {
+				domains = append(domains, b.Le(m, n))
 			}
 		}
 	}
 	return domains
 }
 
-// RecursionEnds reports whether it is proved that the functions of vcs can't
-// call each other for ever, starting anywhere in the domain if it isn't nil.
-// The VCs must share a builder, and follow none of those calls.
-func RecursionEnds(p *prove.Prover, vcs []*vcgen.VC, domain Domain) bool {
-	b := vcs[0].Builder
-	measures := recursionMeasures(vcs)
+// Rank looks for a ranking of a group on the given domains, and proves each of its edges. With stays set, the calls
+// must stay in the domains too. Unless guess is set, it tries only written measures, and the sizes of data.
+func Rank(group []Recursion, domains []term, stays, guess bool) vcgen.Ranking {
+	g, b := group[0].Generator, group[0].Builder
+	measures := recursionMeasures(group, guess)
 	var edges []*transition
-	for from, vc := range vcs {
-		for _, call := range vc.Unseen {
-			to := slices.IndexFunc(vcs, func(callee *vcgen.VC) bool { return callee.Func == call.Func })
-			if to < 0 {
-				continue
-			}
-			question := p.At(vc, call.Point)
-			if domain != nil {
-				if question.Assume(domain(vc.Params)); question.Ask(b.Not(domain(call.Args))).Certify() == nil {
-					return false
-				}
-			}
-			with := map[*logic.Term]*logic.Term{}
-			args := argumentLeaves(vc, call.Func, call.Args)
-			for i, param := range argumentLeaves(vcs[to], call.Func, vcs[to].Params) {
-				with[param.Term] = args[i].Term
+	for from, r := range group {
+		for _, call := range r.Calls {
+			to := slices.IndexFunc(group, func(callee Recursion) bool { return callee.Func == call.Func })
+			question := r.At(call.Point)
+			question.Assume(g.Bind(r.Func, domains[from:from+1], r.Keys, nil)[0])
+			if to < 0 || call.Keys == nil || stays && !question.Ask(b.Not(g.Bind(call.Func, domains[to:to+1], call.Keys, nil)[0])).Refuted() {
+				return nil
 			}
 			edges = append(edges, &transition{
-				from: vc.Func, to: call.Func, question: question,
-				before: measures[from], after: b.Substitute(measures[to], with),
+				from: r.Func, to: call.Func, question: question,
+				before: g.Bind(r.Func, measures[from], r.Keys, nil), after: g.Bind(call.Func, measures[to], call.Keys, nil),
 			})
 		}
 	}
-	return rank(b, edges)
-}
-
-func argumentLeaves(vc *vcgen.VC, f *core.Func, args []symbolic.Value) []symbolic.Leaf {
-	var leaves []symbolic.Leaf
-	for i, param := range f.Params {
-		leaves = symbolic.Leaves(leaves, args[i])
-		for _, size := range vcgen.Sizes(vc.Space, param.Type, args[i]) {
-			leaves = append(leaves, symbolic.Leaf{Term: size, Quantity: true})
+	chosen, left, found := rank(b, edges)
+	if !found {
+		return nil
+	}
+	ranking := vcgen.Ranking{}
+	for i, r := range group {
+		measure := pick(measures[i], chosen)
+		if len(left) > 0 {
+			measure = append(measure, b.Int(height(r.Func, left)))
+		}
+		ranking[r.Func] = vcgen.Rank{Domain: domains[i], Measure: measure}
+	}
+	for _, r := range group {
+		if slices.ContainsFunc(r.Calls, func(call vcgen.Call) bool { return !r.Proves(g.Edge(ranking, r.Func, r.Keys, call, stays)) }) {
+			return nil
 		}
 	}
-	return leaves
+	return ranking
 }
 
-// recursionMeasures lists as many candidates for each function. Those in the
-// same place go together, which suits functions with like parameters.
-func recursionMeasures(vcs []*vcgen.VC) [][]*logic.Term {
-	measures := make([][]*logic.Term, len(vcs))
-	longest := 0
-	for i, vc := range vcs {
-		params := &scope{state: map[*logic.Term]bool{}, fixed: func(*logic.Symbol) bool { return false }}
-		var quantities, sizes []*logic.Term
-		for _, leaf := range argumentLeaves(vc, vc.Func, vc.Params) {
-			// The ID that stands for a string literal differs from one VC to the next.
-			isID := !leaf.Quantity && !leaf.Term.IsBool() && leaf.Term.Op == logic.OpApp && !leaf.Term.Symbol.Bounded
-			params.state[leaf.Term] = leaf.Term.Op == logic.OpApp && (len(vcs) == 1 || !isID)
-			if leaf.Quantity {
-				quantities = append(quantities, leaf.Term)
-			}
-			if len(leaf.Term.Args) > 0 {
-				sizes = append(sizes, leaf.Term)
-			}
+// height is the length of the longest way from f along edges that form no cycle.
+func height(f *core.Func, edges []*transition) (longest int64) {
+	heights := map[*core.Func]int64{}
+	for range edges {
+		for _, t := range edges {
+			heights[t.from] = max(heights[t.from], heights[t.to]+1)
 		}
-		measures[i] = candidates(vc, params, vc.Measure, slices.Concat(sizes, quantities))
+	}
+	return heights[f]
+}
+
+// sizes lists the sizes of the leaves that are trees, or lists of them.
+func sizes(g *vcgen.Generator, leaves []vcgen.Leaf) (found []term) {
+	for _, leaf := range leaves {
+		if sort := leaf.Term.Sort; sort.Kind == logic.KindData || sort.Kind == logic.KindSeq && !sort.Text {
+			found = append(found, g.Builder.Size(leaf.Term))
+		}
+	}
+	return found
+}
+
+// recursionMeasures lists as many candidates for each function, over its formals. Those in
+// the same place go together, which suits functions with like parameters.
+func recursionMeasures(group []Recursion, guess bool) [][]term {
+	measures, longest := make([][]term, len(group)), 0
+	for i, r := range group {
+		g, formals := r.Generator, r.FormalsOf(r.Func).Keys
+		scope, with := formalScope(formals...), toFormals(g, formals, r.Keys)
+		measures[i] = filter(r.Written, maxMeasures, scope.allows)
+		if guess {
+			var conds []term
+			for _, call := range r.Calls {
+				walk(g.Builder.Substitute(call.Path.Conds(nil), with), func(t term) { conds = append(conds, t) })
+			}
+			measures[i] = append(measures[i], candidateMeasures(g.Builder, scope, conds, sizes(g, formals), quantities(g, formals))...)
+		} else {
+			measures[i] = append(measures[i], sizes(g, formals)...)
+		}
 		longest = max(longest, len(measures[i]))
 	}
-	for i, vc := range vcs {
+	for i, r := range group {
 		for len(measures[i]) < longest {
-			measures[i] = append(measures[i], vc.Builder.Int(0))
+			measures[i] = append(measures[i], r.Builder.Int(0))
 		}
 	}
 	return measures
 }
 
-// candidates lists terms that might fall on every turn, the written one first.
-func candidates(vc *vcgen.VC, s *scope, written *logic.Term, quantities []*logic.Term) []*logic.Term {
-	const most = 96
-	b := vc.Builder
-	var measures []*logic.Term
-	if written != nil {
-		measures = append(measures, written)
-	}
-	measures = append(measures, quantities...)
-	found := atomsOf(vc)
-	s.examine(found.all...)
-	for _, atom := range filter(found.all, maxComparisons, s.changing) {
-		if atom.Op != logic.OpApp {
-			gap := atom.Args[0]
-			measures = append(measures, gap, b.Neg(gap))
+// toFormals restates what is said of some values as said of the formals that stand for them.
+func toFormals(g *vcgen.Generator, formals []vcgen.Leaf, values []term) map[term]term {
+	b, with := g.Builder, map[term]term{}
+	for i, formal := range formals {
+		switch value := values[i]; {
+		case value.Op == logic.OpLoad:
+			with[value], with[g.Length(core.ArrayOf(formal.Type.Elem), value.Args[1])] = formal.Term, b.Len(formal.Term)
+		case value.Op == logic.OpIte && formal.Term.Sort == logic.Flag:
+			with[value.Args[0]] = b.Unbox(logic.Flag, formal.Term)
+		case !value.IsArithmetic() && !value.IsBuilt():
+			with[value] = formal.Term
 		}
 	}
-	for i, q := range quantities[:min(len(quantities), maxRelated)] {
+	return with
+}
+
+// candidateMeasures lists terms that might fall on every turn.
+func candidateMeasures(b *logic.Builder, s *scope, conds, sizes, numbers []term) []term {
+	const most = 96
+	numbers = slices.Concat(sizes, numbers)
+	measures := slices.Clone(numbers)
+	s.examine(conds...)
+	for _, atom := range filter(conds, maxComparisons, func(t term) bool { return isComparison(t) && !comparesWithWidth(t) && s.changing(t) }) {
+		measures = append(measures, atom.Args[0], b.Neg(atom.Args[0]))
+	}
+	for i, q := range numbers[:min(len(numbers), maxRelated)] {
 		measures = append(measures, b.Ite(b.Lt(q, b.Int(0)), b.Neg(q), q))
-		for _, other := range quantities[:i] {
+		for _, other := range numbers[:i] {
 			measures = append(measures, b.Add(q, other), b.Sub(q, other), b.Sub(other, q))
 		}
 	}
 	return filter(measures, most, s.changing)
 }
 
-// rank looks for a lexicographic measure. It takes a candidate that no open
-// transition raises, and sets aside the cases in which it falls from a
-// non-negative value, which can happen only so often. It succeeds when the
-// transitions that are left form no cycle.
-func rank(b *logic.Builder, open []*transition) bool {
+// rank looks for a lexicographic measure. It takes a candidate that no open transition raises, and
+// sets aside the cases in which it falls from a non-negative value, which can happen only so often.
+// It succeeds when the transitions that are left form no cycle, and gives those and the candidates taken.
+func rank(b *logic.Builder, open []*transition) (chosen []int, left []*transition, found bool) {
 	for range maxMeasures + 1 {
 		stuck := false
 		open = slices.DeleteFunc(open, func(t *transition) bool {
 			answer := t.question.Ask()
-			if answer.Model != nil {
-				t.examples = []*logic.Model{answer.Model}
-				return false
+			t.examples, stuck = []*model.Model{answer.Model}, stuck || answer.Model == nil && !answer.Refuted()
+			if answer.Model == nil {
+				t.examples = nil
 			}
-			t.examples = nil
-			closed := answer.Certify() != nil
-			stuck = stuck || !closed
-			return closed
+			return answer.Refuted()
 		})
 		if !hasCycle(open) {
-			return true
+			return chosen, open, true
 		}
-		chosen := -1
-		for i := 0; i < len(open[0].before) && chosen < 0; i++ {
-			if (stuck || progresses(b, open, i)) && neverRises(b, open, i) {
-				chosen = i
-			}
+		next := 0
+		for next < len(open[0].before) && (slices.Contains(chosen, next) || !stuck && !progresses(b, open, next) || !neverRises(b, open, next)) {
+			next++
 		}
-		if chosen < 0 {
-			return false
+		if next == len(open[0].before) {
+			break
 		}
 		for _, t := range open {
-			t.question.Assume(b.Not(t.falls(b, chosen)))
-			t.before, t.after = slices.Delete(slices.Clone(t.before), chosen, chosen+1), slices.Delete(t.after, chosen, chosen+1)
+			t.question.Assume(b.Not(t.falls(b, next)))
 		}
+		chosen = append(chosen, next)
 	}
-	return false
+	return nil, nil, false
 }
 
-func (t *transition) falls(b *logic.Builder, i int) *logic.Term {
+func (t *transition) falls(b *logic.Builder, i int) term {
 	return b.And(b.Lt(t.after[i], t.before[i]), b.Ge(t.before[i], b.Int(0)))
 }
 
-// progresses reports whether candidate i deals with a case that is known to be open.
+// progresses reports whether candidate i may deal with a case that is known to be open.
 func progresses(b *logic.Builder, open []*transition, i int) bool {
-	return slices.ContainsFunc(open, func(t *transition) bool { return t.examples[0].Holds(t.falls(b, i)) })
+	return slices.ContainsFunc(open, func(t *transition) bool {
+		falls := t.falls(b, i)
+		return t.examples[0].Holds(falls) || !falls.IsFalse() && isUnmeasured(t.examples[0], t.before[i], t.after[i])
+	})
+}
+
+// isUnmeasured reports whether a model says nothing that can be relied on about the sizes in some measures.
+func isUnmeasured(m *model.Model, measures ...term) bool {
+	return slices.ContainsFunc(measures, func(measure term) bool {
+		_, sure := m.Sure(measure)
+		return !sure && logic.Any(measure, func(t term) bool { return !t.IsInt() && !t.IsBool() })
+	})
 }
 
 func neverRises(b *logic.Builder, open []*transition, i int) bool {
 	for _, t := range open {
-		if slices.ContainsFunc(t.examples, func(m *logic.Model) bool { return m.Holds(b.Gt(t.after[i], t.before[i])) }) {
+		rises := func(m *model.Model) bool {
+			return m.Holds(b.Gt(t.after[i], t.before[i])) && !isUnmeasured(m, t.before[i], t.after[i])
+		}
+		if slices.ContainsFunc(t.examples, rises) {
 			return false
 		}
 	}
@@ -225,11 +289,16 @@ func neverRises(b *logic.Builder, open []*transition, i int) bool {
 		if answer.Model != nil {
 			t.examples = append(t.examples, answer.Model)
 		}
-		if answer.Certify() == nil {
+		if !answer.Refuted() {
 			return false
 		}
 	}
-	return true
+	// Where the model couldn't tell, see that the candidate does fall somewhere.
+	return slices.ContainsFunc(open, func(t *transition) bool { return !isUnmeasuredIn(t, i) || !t.question.Ask(t.falls(b, i)).Refuted() })
+}
+
+func isUnmeasuredIn(t *transition, i int) bool {
+	return len(t.examples) > 0 && isUnmeasured(t.examples[0], t.before[i], t.after[i])
 }
 
 // hasCycle removes transitions into functions that have none out, until that changes nothing.

@@ -1,76 +1,84 @@
 package infer
 
 import (
+	"slices"
+
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/gate"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
-// A Relation is what is claimed of a function's arguments and result, as an ensures would state it.
+// A Relation is what is claimed of a function's formals, as an ensures would state it.
 type Relation struct {
-	guess     func(g *callGuesser) // must add the same templates, and as many features, for every call
-	templates []template           // a nil one has been given up
+	b               *logic.Builder
+	inputs, outputs []term // the first few numbers and lengths among the formals
+	features        []term
+	templates       []template // a nil one has been given up
 }
 
-// features lists what the templates speak of in one call.
-func (r *Relation) features(b *logic.Builder, args []symbolic.Value, result symbolic.Value) []*logic.Term {
-	g := newCallGuesser(b, args, result)
-	if r.guess(g); r.templates == nil {
-		r.templates = g.templates
-	}
-	return g.features
+func newRelation(g *vcgen.Generator, f *core.Func) *Relation {
+	const mostInputs, mostOutputs = 4, 2
+	inputs, outputs := quantities(g, g.FormalsOf(f).Keys), quantities(g, g.FormalsOf(f).Results)
+	return &Relation{b: g.Builder, inputs: inputs[:min(len(inputs), mostInputs)], outputs: outputs[:min(len(outputs), mostOutputs)]}
 }
 
-// Claims states r of one call.
-func (r *Relation) Claims(b *logic.Builder, args []symbolic.Value, result symbolic.Value) []*logic.Term {
-	var claims []*logic.Term
-	features := r.features(b, args, result)
+func (r *Relation) claims() (claims []term) {
 	for _, t := range r.templates {
 		if t != nil {
-			claims = t.claims(claims, b, features)
+			claims = t.claims(claims, r.b, r.features)
 		}
 	}
-	return claims
+	return filter(claims, len(claims), func(claim term) bool { return !claim.IsTrue() })
 }
 
-// Prove assumes the relations of functions that call each other, and weakens them
-// wherever a body fails to give them, until they hold by induction. It reports
-// whether it got that far. generate must follow none of those calls.
-func Prove(p *prove.Prover, group []*core.Func, relations map[*core.Func]*Relation, generate func(*core.Func) *vcgen.VC) bool {
+// Contract assumes the relations of functions that call each other, and weakens them wherever a body fails to give
+// them, until they hold by induction. It submits what is left, or is nil. The bodies must follow none of those calls.
+func Contract(bodies []*prove.Conditions, relations map[*core.Func]*Relation) *gate.Contract {
+	contract := gate.Contract{}
 	for changed := true; changed; {
 		changed = false
-		for _, f := range group {
-			vc := generate(f)
-			if vc == nil || p.Budget <= 0 {
-				return false
+		for _, c := range bodies {
+			contract[c.Func] = relations[c.Func].claims()
+		}
+		for _, c := range bodies {
+			trial := c.Without(nil)
+			trial.Promise(&contract)
+			if changed = c.Returned != nil && relations[c.Func].weaken(trial) || changed; c.Budget <= 0 {
+				return nil
 			}
-			changed = vc.Returned != nil && relations[f].weaken(p, vc) || changed
 		}
 	}
-	return true
+	for _, c := range bodies {
+		if c.Promise(&contract); c.Returned != nil && !c.Proves(c.Keeps(contract[c.Func])) {
+			return nil
+		}
+		c.Submit(nil)
+	}
+	return &contract
 }
 
-// weaken makes r true of vc's result, and reports whether that took any change.
-func (r *Relation) weaken(p *prove.Prover, vc *vcgen.VC) (changed bool) {
-	b, question := vc.Builder, p.At(vc, *vc.Returned)
-	features := r.features(b, vc.Params, vc.Result)
+// weaken makes r true of the result of c, and reports whether that took any change.
+func (r *Relation) weaken(c *prove.Conditions) (changed bool) {
+	b, question := r.b, c.At(*c.Returned)
+	features := c.Bind(c.Func, r.features, c.Keys, c.Results(c.Func, c.Result))
 	for i, t := range r.templates {
 		if t == nil {
 			continue
 		}
 		answer := question.Ask(b.Not(b.And(t.claims(nil, b, features)...)))
-		switch {
-		case answer.Certify() != nil:
+		if answer.Refuted() {
 			continue
-		case answer.Model == nil:
-			r.templates[i] = nil
-		default:
+		}
+		before := t.claims(nil, b, r.features)
+		if answer.Model != nil {
 			r.observe(valuesIn(answer.Model, features))
 		}
-		changed = true
+		if changed = true; slices.Equal(before, t.claims(nil, b, r.features)) {
+			r.templates[i] = nil
+		}
 	}
 	return changed
 }
@@ -93,7 +101,7 @@ func (t *candidate) observe(values []num.Int, _ bool) {
 	t.broken = t.broken || values[t.feature].IsZero()
 }
 
-func (t *candidate) claims(claims []*logic.Term, _ *logic.Builder, features []*logic.Term) []*logic.Term {
+func (t *candidate) claims(claims []term, _ *logic.Builder, features []term) []term {
 	if t.broken {
 		return claims
 	}
@@ -114,7 +122,7 @@ func (t *guarded) observe(values []num.Int, _ bool) {
 	}
 }
 
-func (t *guarded) claims(claims []*logic.Term, b *logic.Builder, features []*logic.Term) []*logic.Term {
+func (t *guarded) claims(claims []term, b *logic.Builder, features []term) []term {
 	if !t.seen {
 		return append(claims, b.Not(features[t.guard]))
 	}

@@ -1,6 +1,9 @@
 package infer
 
 import (
+	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
@@ -13,24 +16,19 @@ const (
 	simulatedMisses = 3
 )
 
-// follow takes in the state that model has at the given side, and the states
-// that concrete turns of the loop lead to from there.
-func (l *learner) follow(model *logic.Model, at side) {
-	l.observe(model, at)
+// weaken takes in the state that m has at the given side, and the states that turns of the loop lead to from there.
+func (l *learner) weaken(m *model.Model, at side) {
+	l.observe(m, at)
 	if l.loop.Back == nil {
 		return
 	}
-	turn := logic.NewModel(func(symbol *logic.Symbol, args []num.Int) num.Int {
-		if !isFixed(l.vc, l.loop, symbol) {
-			return l.draw(symbol)
+	turn := model.New(func(t term, args []num.Int) num.Int {
+		if l.isFixed(t) {
+			return m.Lookup(t, args)
 		}
-		terms := make([]*logic.Term, len(args))
-		for i, arg := range args {
-			terms[i] = l.b.Const(arg)
-		}
-		return model.Int(l.b.App(symbol, terms...))
+		return l.draw(t)
 	})
-	l.carry(model, at, turn)
+	l.carry(m, at, turn)
 	for turns, misses := 0, 0; turns < simulatedTurns && misses < simulatedMisses; turns++ {
 		if turn.Forget(); !l.goesRound(turn) {
 			misses++
@@ -41,62 +39,64 @@ func (l *learner) follow(model *logic.Model, at side) {
 	}
 }
 
-func (l *learner) observe(model *logic.Model, at side) {
-	values := valuesIn(model, l.features[at])
+// isFixed reports whether t applies a function that is the same on every turn, though perhaps to numbers that aren't.
+func (l *learner) isFixed(t term) bool {
+	return t.Op != logic.OpForall && (t.Symbol == nil || t.Symbol.Born < l.loop.Born) &&
+		!slices.ContainsFunc(t.Args, func(arg term) bool { return !arg.IsInt() && arg.Born() >= l.loop.Born })
+}
+
+func (l *learner) observe(m *model.Model, at side) {
+	values := valuesIn(m, l.features[at])
 	for _, t := range l.templates {
 		t.observe(values, !l.seen)
 	}
-	l.seen, l.work = true, l.work+len(values)
+	l.seen = true
+	l.c.Charge(12 * len(values))
 }
 
-func valuesIn(model *logic.Model, features []*logic.Term) []num.Int {
+func valuesIn(m *model.Model, features []term) []num.Int {
 	values := make([]num.Int, len(features))
 	for i, feature := range features {
-		values[i] = model.Int(feature)
+		values[i] = m.Int(feature)
 	}
 	return values
 }
 
 // carry makes the state that from has at the given side the one that turn starts in.
-func (l *learner) carry(from *logic.Model, at side, turn *logic.Model) {
-	values := make([]num.Int, len(l.loop.State))
-	for i, change := range l.loop.State {
-		values[i] = from.Int(valueAt(change, at))
+func (l *learner) carry(from *model.Model, at side, turn *model.Model) {
+	values := make([]num.Int, len(l.state))
+	for i, c := range l.state {
+		values[i] = from.Int([...]term{atHead: c.Head, onEntry: c.Entry, afterTurn: c.Next}[at])
 	}
-	for i, change := range l.loop.State {
-		var position []num.Int
-		for _, arg := range change.Head.Args {
-			position = append(position, turn.Int(arg))
-		}
-		turn.Set(change.Head.Symbol, position, change.Head.Symbol.Clamp(values[i]))
+	for i, c := range l.state {
+		turn.Pin(c.Head, c.Head.Range().Clamp(values[i]))
 	}
 }
 
-func valueAt(change vcgen.Change, at side) *logic.Term {
-	return [...]*logic.Term{atHead: change.Head, onEntry: change.Entry, afterTurn: change.Next}[at]
-}
-
-// goesRound reports whether model describes a possible turn that leads to another.
-func (l *learner) goesRound(model *logic.Model) bool {
-	possible := model.Holds(l.loop.Back.Path.Term(l.b))
+// goesRound reports whether m describes a possible turn that leads to another.
+func (l *learner) goesRound(m *model.Model) bool {
+	possible := m.Holds(l.loop.Back.Path.Term(l.b))
 	if possible {
-		prove.EachFact(l.vc.Facts[:l.loop.Back.Facts], l.loop.Invariants, func(fact *vcgen.Fact) {
-			l.work++
-			possible = possible && !prove.Breaks(model, fact)
+		l.c.Charge(12 * l.loop.Back.Facts)
+		l.c.EachFact(0, l.loop.Back.Facts, func(fact *vcgen.Fact) {
+			guessed := fact.Source.Kind == vcgen.FromInference && fact.Source.Span == l.loop.Span
+			possible = possible && (guessed || fact.Claim.Quantified() || !prove.Breaks(m, fact))
 		})
 	}
 	return possible
 }
 
 // draw picks a value for an unknown of one turn, such as a random number: small, or now and then the largest.
-func (l *learner) draw(symbol *logic.Symbol) num.Int {
+func (l *learner) draw(t term) num.Int {
 	l.dice = l.dice*6364136223846793005 + 1442695040888963407
 	roll := int64(l.dice >> 40)
-	switch {
-	case symbol.Bool:
+	switch declared := t.Declared(); {
+	case t.IsBool():
 		return num.Of(roll & 1)
-	case symbol.Bounded && symbol.Lo.IsZero() && roll&1 == 1:
-		return symbol.Hi
+	case !t.IsInt():
+		return num.Of(-1<<32 - roll)
+	case declared.Finite() && declared.Lo.IsZero() && roll&1 == 1:
+		return declared.Hi
 	}
 	return num.Of(roll>>1%9 - 2)
 }

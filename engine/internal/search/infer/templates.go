@@ -12,8 +12,7 @@ import (
 // bounded number of times.
 type template interface {
 	observe(values []num.Int, first bool)
-	// claims appends as many terms whatever the features are.
-	claims(claims []*logic.Term, b *logic.Builder, features []*logic.Term) []*logic.Term
+	claims(claims []term, b *logic.Builder, features []term) []term
 }
 
 // A ladder bounds one feature above and below by the nearest of some constants.
@@ -31,7 +30,7 @@ func (t *ladder) observe(values []num.Int, first bool) {
 	t.min, t.max = num.Min(t.min, v), num.Max(t.max, v)
 }
 
-func (t *ladder) claims(claims []*logic.Term, b *logic.Builder, features []*logic.Term) []*logic.Term {
+func (t *ladder) claims(claims []term, b *logic.Builder, features []term) []term {
 	below, exact := slices.BinarySearchFunc(t.rungs, t.min, num.Int.Cmp)
 	if !exact {
 		below--
@@ -53,7 +52,7 @@ type stride struct {
 
 func (t *stride) observe(values []num.Int, _ bool) { t.gcd = num.GCD(t.gcd, values[t.feature]) }
 
-func (t *stride) claims(claims []*logic.Term, b *logic.Builder, features []*logic.Term) []*logic.Term {
+func (t *stride) claims(claims []term, b *logic.Builder, features []term) []term {
 	if t.gcd.Cmp(num.Of(1)) <= 0 || t.gcd.BitLen() > maxCoefficientBits {
 		return claims
 	}
@@ -71,7 +70,7 @@ const (
 )
 
 // holds is whether the sign of t is in the set.
-func (s signSet) holds(b *logic.Builder, t *logic.Term) *logic.Term {
+func (s signSet) holds(b *logic.Builder, t term) term {
 	if t.IsBool() {
 		return b.Ite(t, b.Bool(s&positive != 0), b.Bool(s&zero != 0))
 	}
@@ -111,9 +110,9 @@ func (t *signs) observe(values []num.Int, first bool) {
 	}
 }
 
-func (t *signs) claims(claims []*logic.Term, b *logic.Builder, features []*logic.Term) []*logic.Term {
-	literals := make([][anySign + 1]*logic.Term, len(t.features))
-	literal := func(i int, set signSet) *logic.Term {
+func (t *signs) claims(claims []term, b *logic.Builder, features []term) []term {
+	literals := make([][anySign + 1]term, len(t.features))
+	literal := func(i int, set signSet) term {
 		if literals[i][set] == nil {
 			literals[i][set] = set.holds(b, features[t.features[i]])
 		}
@@ -190,7 +189,7 @@ func cancel(row []num.Int, scale num.Int, other []num.Int, by num.Int) {
 	}
 }
 
-func (t *hull) claims(claims []*logic.Term, b *logic.Builder, features []*logic.Term) []*logic.Term {
+func (t *hull) claims(claims []term, b *logic.Builder, features []term) []term {
 	n := len(t.features)
 	for _, row := range t.rows {
 		large := slices.ContainsFunc(row[:n], func(c num.Int) bool { return c.BitLen() > maxCoefficientBits })

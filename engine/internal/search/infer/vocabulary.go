@@ -3,6 +3,8 @@ package infer
 import (
 	"slices"
 
+	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/stack"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
@@ -11,20 +13,20 @@ import (
 
 // atoms are the comparisons and flags that a VC is made of.
 type atoms struct {
-	all       []*logic.Term // those of the goals first
-	ofGoals   []*logic.Term
+	all       []term // those of the goals first
+	ofGoals   []term
 	constants []num.Int // the magnitudes in them, rising
 }
 
-func atomsOf(vc *vcgen.VC) atoms {
-	var roots []*logic.Term
+func atomsOf(vc *prove.Conditions) atoms {
+	var roots []term
 	for _, goal := range vc.Failures {
 		roots = append(roots, goal.Bad)
 	}
 	var found atoms
-	seen := map[*logic.Term]bool{}
-	collect := func(t *logic.Term) {
-		if seen[t] {
+	seen := map[term]bool{}
+	collect := func(t term) {
+		if seen[t] || !t.Closed() {
 			return
 		}
 		seen[t] = true
@@ -37,7 +39,7 @@ func atomsOf(vc *vcgen.VC) atoms {
 			}
 		}
 	}
-	logic.Walk(roots, collect)
+	walk(roots, collect)
 	found.ofGoals = slices.Clone(found.all)
 
 	for _, loop := range vc.Loops {
@@ -54,21 +56,99 @@ func atomsOf(vc *vcgen.VC) atoms {
 	for _, call := range vc.Unseen {
 		roots = append(roots, call.Path.Conds(nil)...)
 	}
-	prove.EachFact(vc.Facts, nil, func(fact *vcgen.Fact) {
-		if kind := fact.Source.Kind; kind == vcgen.FromClause || kind != vcgen.FromInference && !fact.Lazy {
+	vc.EachFact(0, len(vc.Facts), func(fact *vcgen.Fact) {
+		if kind := fact.Source.Kind; kind == vcgen.FromClause || kind != vcgen.FromInference && kind != vcgen.FromType && !fact.Lazy {
 			roots = append(roots, fact.Claim)
 		}
 	})
-	logic.Walk(roots, collect)
+	walk(roots, collect)
 	found.constants = sortedSet(found.constants)
 	return found
 }
 
-func isAtom(t *logic.Term) bool {
-	return t.Op == logic.OpNonNeg || t.Op == logic.OpZero || t.Op == logic.OpApp && t.IsBool()
+// walk is logic.Walk, but for the bytes of string literals, which are no numbers of the program's.
+func walk(roots []term, visit func(term)) {
+	var (
+		seen  logic.Table[bool]
+		guard stack.Guard
+		enter func([]term)
+	)
+	enter = func(terms []term) {
+		guard.Enter()
+		for _, t := range terms {
+			if done := seen.At(t); !*done {
+				if *done = true; !t.Sort.Text || t.Op != logic.OpList {
+					enter(t.Args)
+				}
+				visit(t)
+			}
+		}
+		guard.Leave()
+	}
+	enter(roots)
 }
 
-func comparesWithWidth(atom *logic.Term) bool {
+func isComparison(t term) bool { return t.Op == logic.OpNonNeg || t.Op == logic.OpZero }
+
+func isAtom(t term) bool {
+	return isComparison(t) || t.Op == logic.OpEq || t.Op == logic.OpApp && t.IsBool()
+}
+
+// quantity is the integer that a leaf is, or its length. It is nil if there is nothing to do arithmetic on.
+func quantity(g *vcgen.Generator, t *core.Type, v term) term {
+	switch {
+	case t.Kind == core.KindInt:
+		return v
+	case v.Sort.Kind == logic.KindSeq, v.Sort == logic.Ref && !t.Cell:
+		return g.Length(t, v)
+	}
+	return nil
+}
+
+func quantities(g *vcgen.Generator, leaves []vcgen.Leaf) (found []term) {
+	for _, leaf := range leaves {
+		if q := quantity(g, leaf.Type, leaf.Term); q != nil {
+			found = append(found, q)
+		}
+	}
+	return found
+}
+
+// Quantities lists the integers and lengths that the arguments of vc hold outright.
+func Quantities(vc *vcgen.VC) []term {
+	var leaves []vcgen.Leaf
+	for i, param := range vc.Func.Params {
+		leaves = vc.Leaves(leaves, vcgen.Leaf{Type: param.Type, Term: vc.Params[i]})
+	}
+	return quantities(vc.Generator, leaves)
+}
+
+// A change is something about a loop's state: before the loop, at the start of a turn, and at its end.
+type change struct {
+	Entry, Head, Next term
+	Quantity          bool
+}
+
+// stateOf lists the leaves that a loop changes, with their lengths and tags.
+func stateOf(vc *vcgen.VC, loop *vcgen.Loop) (state []change) {
+	for _, c := range loop.State {
+		add := func(isQuantity bool, of func(term) term) {
+			if head := of(c.Term); head != nil && head.Op != logic.OpConst {
+				state = append(state, change{of(c.Entry), head, of(c.Next), isQuantity})
+			}
+		}
+		add(c.Type.Kind == core.KindInt, func(v term) term { return v })
+		switch {
+		case c.Term.Sort.Kind == logic.KindData:
+			add(false, vc.Tag)
+		case c.Type.Kind != core.KindInt:
+			add(true, func(v term) term { return quantity(vc.Generator, c.Type, v) })
+		}
+	}
+	return state
+}
+
+func comparesWithWidth(atom term) bool {
 	return atom.Op == logic.OpNonNeg && isWidthBound(atom.Args[0].K)
 }
 
@@ -85,13 +165,10 @@ func sortedSet(values []num.Int) []num.Int {
 	return slices.CompactFunc(values, num.Int.Equal)
 }
 
-// A scope tells which terms an invariant or a measure may mention: those that
-// mean the same on every turn, but for the unknowns that stand for the state.
-// Mentioning anything else would treat a changing value as fixed.
+// A scope tells which terms a guess may mention, and which of those depend on the state.
 type scope struct {
-	state map[*logic.Term]bool
-	fixed func(*logic.Symbol) bool
-	uses  logic.Table[usage]
+	allowed, isState func(application term) bool
+	uses             logic.Table[usage]
 }
 
 type usage uint8
@@ -102,58 +179,53 @@ const (
 	outOfScope
 )
 
-func loopScope(vc *vcgen.VC, loop *vcgen.Loop) *scope {
-	s := &scope{state: map[*logic.Term]bool{}}
-	s.fixed = func(symbol *logic.Symbol) bool { return isFixed(vc, loop, symbol) }
-	for _, change := range loop.State {
-		s.state[change.Head] = true
-	}
-	return s
+func loopScope(loop *vcgen.Loop) *scope {
+	return &scope{allowed: loop.Allows, isState: func(t term) bool { return t.Symbol.Born == loop.Born }}
 }
 
-func isFixed(vc *vcgen.VC, loop *vcgen.Loop, symbol *logic.Symbol) bool {
-	return vc.Space.OriginOf(symbol).Born < loop.Origin.Born ||
-		slices.ContainsFunc(loop.Positions, func(at *logic.Term) bool { return at.Symbol == symbol })
+// formalScope is that of a guess about some formals.
+func formalScope(formals ...vcgen.Leaf) *scope {
+	isFormal := func(t term) bool { return slices.ContainsFunc(formals, func(f vcgen.Leaf) bool { return f.Term == t }) }
+	return &scope{allowed: func(t term) bool { return t.Symbol.Born == 0 || isFormal(t) }, isState: isFormal}
 }
 
-func mentions(t *logic.Term, parts ...*logic.Term) bool {
-	found := false
-	logic.Walk([]*logic.Term{t}, func(part *logic.Term) { found = found || slices.Contains(parts, part) })
-	return found
+func mentions(t term, parts ...term) bool {
+	return logic.Any(t, func(part term) bool { return slices.Contains(parts, part) })
 }
 
 // examine works out the usage of terms, in one walk.
-func (s *scope) examine(terms ...*logic.Term) {
-	logic.Walk(terms, func(t *logic.Term) {
+func (s *scope) examine(terms ...term) {
+	logic.Walk(terms, func(t term) {
 		use := examined
 		for _, arg := range t.Args {
 			use |= *s.uses.At(arg)
 		}
 		switch {
-		case s.state[t]:
-			use = examined | usesState
-		case t.Op == logic.OpApp && !s.fixed(t.Symbol):
+		case t.Op != logic.OpApp:
+		case !s.allowed(t):
 			use |= outOfScope
+		case s.isState(t):
+			use |= usesState
 		}
 		*s.uses.At(t) = use
 	})
 }
 
-func (s *scope) usage(t *logic.Term) usage {
+func (s *scope) usage(t term) usage {
 	if *s.uses.At(t) == 0 {
 		s.examine(t)
 	}
 	return *s.uses.At(t)
 }
 
-func (s *scope) allows(t *logic.Term) bool { return s.usage(t)&outOfScope == 0 }
+func (s *scope) allows(t term) bool { return t.Closed() && s.usage(t)&outOfScope == 0 }
 
 // changing reports whether t is allowed, and depends on the state.
-func (s *scope) changing(t *logic.Term) bool { return s.allows(t) && s.usage(t)&usesState != 0 }
+func (s *scope) changing(t term) bool { return s.allows(t) && s.usage(t)&usesState != 0 }
 
 // filter lists the first limit of terms that pass the test.
-func filter(terms []*logic.Term, limit int, test func(*logic.Term) bool) []*logic.Term {
-	var kept []*logic.Term
+func filter(terms []term, limit int, test func(term) bool) []term {
+	var kept []term
 	for _, t := range terms {
 		if len(kept) < limit && test(t) && !slices.Contains(kept, t) {
 			kept = append(kept, t)

@@ -2,9 +2,9 @@ package prove
 
 import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
@@ -15,8 +15,9 @@ const maxMinimised = 48
 // given one: smaller magnitudes, n before -n, false first, earlier variants,
 // shorter lists, arguments from the left. It uses q up. least reports that no
 // model has simpler arguments.
-func Simplest(q *Question, vc *vcgen.VC, model *logic.Model) (simplest *logic.Model, least bool) {
-	m := &minimiser{q: q, b: q.prover.b, vc: vc, model: model, least: true}
+func Simplest(q *Question, start *model.Model) (simplest *model.Model, least bool) {
+	vc := q.c.VC
+	m := &minimiser{q: q, b: vc.Builder, vc: vc, model: start, least: true}
 	for i, param := range vc.Func.Params {
 		m.value(param.Type, vc.Params[i])
 	}
@@ -24,60 +25,64 @@ func Simplest(q *Question, vc *vcgen.VC, model *logic.Model) (simplest *logic.Mo
 }
 
 type minimiser struct {
-	q     *Question
-	b     *logic.Builder
-	vc    *vcgen.VC
-	model *logic.Model
-	least bool
-	parts int
+	q      *Question
+	b      *logic.Builder
+	vc     *vcgen.VC
+	model  *model.Model
+	least  bool
+	parts  int
+	arrays []term
 }
 
-func (m *minimiser) value(t *core.Type, v symbolic.Value) {
+func (m *minimiser) value(t *core.Type, v term) {
 	if m.parts++; m.parts > maxMinimised {
 		m.least = false
 		return
 	}
-	space := m.vc.Space
-	switch v := v.(type) {
-	case *logic.Term:
-		if v.IsBool() {
-			m.prefer(m.b.Not(v))
-		} else {
-			m.integer(v)
+	switch t.Kind {
+	case core.KindUnit:
+	case core.KindBool:
+		m.prefer(m.b.Not(v))
+	case core.KindInt:
+		m.integer(v)
+	case core.KindRecord:
+		m.fields(t, t.Fields, v, 0)
+	case core.KindSum:
+		if variant, _ := m.integer(m.vc.Tag(v)).Int64(); int(variant) < len(t.Variants) {
+			m.fields(t, t.Variants[variant].Fields, v, int(variant))
 		}
-	case symbolic.Record:
-		m.fields(t.Fields, v)
-	case *symbolic.Sum:
-		if variant, _ := m.integer(v.Tag).Int64(); int(variant) < len(t.Variants) {
-			m.fields(t.Variants[variant].Fields, space.Payload(v, int(variant)))
+	case core.KindSeq:
+		m.elements(t, v, v)
+	case core.KindArray:
+		for _, other := range m.arrays {
+			m.prefer(m.b.Not(m.b.Eq(v, other)))
+			m.least = false
 		}
-	case *symbolic.Seq:
-		m.elements(t, v.Len, func(i *logic.Term) symbolic.Value { return space.At(v, i) })
-	case symbolic.Array:
-		m.elements(t, v.Len, func(i *logic.Term) symbolic.Value { return space.Load(m.vc.Heap, t.Elem, v, i) })
-	case symbolic.String:
-		m.integer(v.Bytes)
+		m.arrays = append(m.arrays, v)
+		m.elements(t, v, m.vc.Load(m.vc.Heaps, t, v))
+	case core.KindString:
+		m.integer(m.b.Len(v))
 		m.least = false
 	default:
 		m.least = false
 	}
 }
 
-func (m *minimiser) fields(fields []core.Field, record symbolic.Record) {
+func (m *minimiser) fields(t *core.Type, fields []core.Field, v term, variant int) {
 	for i, field := range fields {
-		m.value(field.Type, record[i])
+		m.value(field.Type, m.vc.Field(t, v, variant, i))
 	}
 }
 
-func (m *minimiser) elements(t *core.Type, length *logic.Term, at func(*logic.Term) symbolic.Value) {
-	n, _ := m.integer(length).Int64()
+func (m *minimiser) elements(t *core.Type, v, elements term) {
+	n, _ := m.integer(m.vc.Length(t, v)).Int64()
 	for i := int64(0); i < n && m.parts <= maxMinimised; i++ {
-		m.value(t.Elem, at(m.b.Int(i)))
+		m.value(t.Elem, m.b.Unbox(elements.Sort.Elem, m.b.Element(elements, m.b.Int(i))))
 	}
 }
 
 // try moves to a model in which cond holds, if there is one.
-func (m *minimiser) try(cond *logic.Term) bool {
+func (m *minimiser) try(cond term) bool {
 	if m.model.Holds(cond) {
 		return true
 	}
@@ -90,7 +95,7 @@ func (m *minimiser) try(cond *logic.Term) bool {
 	return true
 }
 
-func (m *minimiser) prefer(cond *logic.Term) {
+func (m *minimiser) prefer(cond term) {
 	if !m.try(cond) {
 		cond = m.b.Not(cond)
 	}
@@ -101,7 +106,7 @@ func (m *minimiser) prefer(cond *logic.Term) {
 //
 // The solver's models tend to sit on a boundary, so after each one it is worth
 // asking whether anything smaller exists before bisecting further.
-func (m *minimiser) integer(v *logic.Term) num.Int {
+func (m *minimiser) integer(v term) num.Int {
 	one := num.Of(1)
 	within := func(size num.Int) bool {
 		return m.try(m.b.And(m.b.Le(v, m.b.Const(size)), m.b.Ge(v, m.b.Const(size.Neg()))))

@@ -15,8 +15,8 @@ import (
 // Its methods that return an int return the index of a step.
 type certifier struct {
 	*search
-	out       proof.Proof
-	hypIndex  map[*logic.Term]int
+	out       *proof.Certificate
+	wholes    int // how many of the search's are in out
 	clauses   map[*sat.Clause]int
 	units     map[sat.Lit]int
 	facts     map[*linear.Fact]*inference
@@ -44,18 +44,28 @@ type inference struct {
 
 const unwritten = -1
 
-func certify(s *search, hyps []*logic.Term, refutation *sat.Clause) *proof.Proof {
-	c := &certifier{
-		search: s, hypIndex: make(map[*logic.Term]int, len(hyps)),
-		clauses: map[*sat.Clause]int{}, units: map[sat.Lit]int{}, facts: make(map[*linear.Fact]*inference, 32),
-		lits: map[int]proof.Lit{}, atoms: map[atomKey]proof.Lit{}, monomials: map[linear.Var]int{},
+// certify writes out that the conditions which a refutation uses can't all hold.
+func (s *search) certify(out *proof.Certificate, refutation *sat.Clause) int {
+	if s.certifier == nil || s.certifier.out != out {
+		s.certifier = &certifier{
+			search: s, out: out, clauses: map[*sat.Clause]int{}, units: map[sat.Lit]int{}, facts: make(map[*linear.Fact]*inference, 32),
+			lits: map[int]proof.Lit{}, atoms: map[atomKey]proof.Lit{}, monomials: map[linear.Var]int{},
+		}
 	}
-	for i, h := range hyps {
-		c.hypIndex[h] = i
+	c := s.certifier
+	out.Whole, c.wholes = append(out.Whole, s.whole[c.wholes:]...), len(s.whole)
+	var denied []proof.Lit
+	for _, clause := range refutation.From {
+		if isCondition(clause) {
+			denied = append(denied, c.newAtom(proof.Atom{Term: clause.Origin.(*origin).term}).Not())
+		}
 	}
-	c.out.Whole = slices.Clone(s.whole)
-	c.clause(refutation)
-	return &c.out
+	return c.resolve(denied, c.antecedents(refutation.From, refutation.Settled))
+}
+
+func isCondition(clause *sat.Clause) bool {
+	why, ok := clause.Origin.(*origin)
+	return ok && why.rule == 0
 }
 
 func (c *certifier) write(step proof.Step) int {
@@ -75,7 +85,7 @@ func (c *certifier) clause(clause *sat.Clause) int {
 	c.guard.Enter()
 	switch why := clause.Origin.(type) {
 	case *origin:
-		step = c.write(proof.Step{Rule: why.rule, Lits: c.literals(clause.Lits), Index: c.hypIndex[why.term], Term: why.term, Other: why.other})
+		step = c.write(proof.Step{Rule: why.rule, Lits: c.literals(clause.Lits), Instance: why.instance, Term: why.term, Other: why.other})
 	case *linear.Fact:
 		step = c.refute(why)
 	default:
@@ -95,7 +105,9 @@ func (c *certifier) antecedents(from []*sat.Clause, settled int) []int {
 				steps = append(steps, c.unit(l.Not()))
 			}
 		}
-		steps = append(steps, c.clause(clause))
+		if !isCondition(clause) {
+			steps = append(steps, c.clause(clause))
+		}
 	}
 	return steps
 }

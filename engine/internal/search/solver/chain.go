@@ -19,18 +19,22 @@ func (s *search) depth(t *logic.Term) (depth int32) {
 	return depth
 }
 
-// spreadChains lets the comparisons in hyps be bounded arm by arm. If t is a long else-if, then
+// spreadChains lets the comparisons in the query be bounded arm by arm. If t is a long else-if, then
 // t - x is a choice among each arm minus x, and these may have bounds where no arm has one itself.
-func (s *search) spreadChains(hyps []*logic.Term, depth int32) {
+func (s *search) spreadChains(depth int32) {
 	if s.deepest < depth {
 		return
 	}
 	var forms []linear.Form
 	seen := map[*logic.Term]bool{}
-	for pending := append([]*logic.Term(nil), hyps...); len(pending) > 0; {
+	var pending []*logic.Term
+	for _, given := range s.given {
+		pending = append(pending, given.claim)
+	}
+	for pending = append(pending, s.conds...); len(pending) > 0; {
 		t := pending[len(pending)-1]
 		switch pending = pending[:len(pending)-1]; {
-		case seen[t]:
+		case seen[t] || !t.IsBool() || t.Op == logic.OpForall:
 		case t.Op == logic.OpNonNeg || t.Op == logic.OpZero:
 			forms = append(forms, s.number(t.Args[0]).Form)
 		default:

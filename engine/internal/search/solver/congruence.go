@@ -1,6 +1,8 @@
 package solver
 
 import (
+	"slices"
+
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/sat"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
@@ -10,7 +12,7 @@ import (
 func (s *search) makeCongruent() bool {
 	var calls []*logic.Term
 	for _, v := range s.scan.relevant {
-		if t := s.quantities[v].term; t != nil && t.Op == logic.OpApp && len(t.Args) > 0 {
+		if t := s.quantities[v].term; t != nil && t.IsInt() && !t.IsArithmetic() && t.Op != logic.OpWitness && len(t.Args) > 0 {
 			calls = append(calls, t)
 		}
 	}
@@ -27,10 +29,14 @@ func (s *search) addCongruences(calls []*logic.Term) bool {
 	for _, t := range calls {
 		s.meter.Spend(8)
 		key := call{op: t.Op, symbol: t.Symbol}
-		for _, value := range s.argumentValues(t) {
-			key.args = key.args*0x9e3779b97f4a7c15 + value.Hash()
+		for _, arg := range t.Args {
+			if key.args *= 0x9e3779b97f4a7c15; arg.IsInt() {
+				key.args += s.valueOf(s.number(arg)).Hash()
+			} else {
+				key.args += uint64(arg.ID)
+			}
 		}
-		if other := latest[key]; other != nil {
+		if other := latest[key]; other != nil && differInNumbers(t, other) {
 			switch s.valueOf(s.number(t)).Cmp(s.valueOf(s.number(other))) {
 			case -1:
 				s.addCongruence(t, other)
@@ -43,14 +49,21 @@ func (s *search) addCongruences(calls []*logic.Term) bool {
 	return len(s.pending) > 0
 }
 
+// differInNumbers reports whether t and u differ only in arguments that are numbers. The rest is for the Theory.
+func differInNumbers(t, u *logic.Term) bool {
+	return slices.EqualFunc(t.Args, u.Args, func(x, y *logic.Term) bool { return x == y || x.IsInt() && y.IsInt() })
+}
+
 // addCongruence adds the lemma that t >= u if their arguments are equal.
 func (s *search) addCongruence(t, u *logic.Term) {
 	var lits []sat.Lit
 	for i := range t.Args {
-		x, y := s.number(t.Args[i]), s.number(u.Args[i])
-		lits = append(lits, s.less(x, y), s.less(y, x))
+		if t.Args[i] != u.Args[i] {
+			x, y := s.number(t.Args[i]), s.number(u.Args[i])
+			lits = append(lits, s.less(x, y), s.less(y, x))
+		}
 	}
-	s.addLemma(origin{proof.Congruence, t, u}, append(lits, s.less(s.number(t), s.number(u)).Not())...)
+	s.addLemma(origin{rule: proof.Congruence, term: t, other: u}, append(lits, s.less(s.number(t), s.number(u)).Not())...)
 }
 
 // addLemma adds a clause that defines no term, unless it is there already.

@@ -15,11 +15,12 @@ import (
 // What it doesn't reach, such as the branch of an ite that is not taken, needs no decision and no value.
 type scanner struct {
 	stamp    int32
-	open     []openClause // the false clauses reached, the most active last
-	relevant []linear.Var // the plain variables reached
-	symbols  []sat.Lit    // the Boolean symbols reached that are true
-	lits     []sat.Lit    // still to visit
-	vars     []linear.Var // still to visit
+	open     []openClause  // the false clauses reached, the most active last
+	relevant []linear.Var  // the plain variables reached
+	atoms    []sat.Lit     // the literals reached that arithmetic says nothing of
+	claims   []*logic.Term // of the lemmas reached
+	lits     []sat.Lit     // still to visit
+	vars     []linear.Var  // still to visit
 }
 
 type openClause struct {
@@ -55,7 +56,14 @@ func (s *search) decide() bool {
 // implication, and there it makes a premise true, so that the case at hand is followed to its end.
 func (s *search) choose(c *sat.Clause) sat.Lit {
 	why := c.Origin.(*origin)
-	implication := why.rule != proof.Definition || !why.term.IsBool()
+	implication := why.rule == proof.Congruence || why.rule == proof.Product || why.rule == proof.Definition && !why.term.IsBool()
+	if why.rule == proof.Axiom {
+		for _, l := range s.added[why.term].when {
+			if s.sat.IsOpen(l) {
+				return l
+			}
+		}
+	}
 	best := sat.False
 	for _, l := range c.Lits {
 		switch {
@@ -102,7 +110,8 @@ func (s *search) holds(l sat.Lit) bool {
 func (s *search) rescan() {
 	scan := &s.scan
 	scan.stamp++
-	scan.relevant, scan.symbols = scan.relevant[:0], scan.symbols[:0]
+	scan.relevant, scan.atoms, scan.claims = scan.relevant[:0], scan.atoms[:0], scan.claims[:0]
+	s.visitLemmas(s.given)
 	scan.lits = append(scan.lits, s.roots...)
 	for len(scan.lits)+len(scan.vars) > 0 {
 		if last := len(scan.vars) - 1; last >= 0 {
@@ -136,8 +145,12 @@ func (s *search) visitLiteral(l sat.Lit) {
 	}
 	g.visited = s.scan.stamp
 	switch {
-	case g.term.Op == logic.OpApp && !l.Negated():
-		s.scan.symbols = append(s.scan.symbols, l)
+	case g.term.Op == logic.OpApp || g.term.Op == logic.OpEq || g.term.Op == logic.OpForall:
+		s.scan.atoms = append(s.scan.atoms, l)
+		for _, used := range g.uses {
+			s.reach(used)
+		}
+		s.visitLemmas(g.lemmas)
 	case s.sat.IsOpen(l):
 		s.reach(g.zero.Var)
 	default:
@@ -165,6 +178,17 @@ func (s *search) visitVariable(v linear.Var) {
 		s.reach(used)
 	}
 	s.visitClauses(s.quantities[v].clauses)
+	s.visitLemmas(s.quantities[v].lemmas)
+}
+
+func (s *search) visitLemmas(lemmas []*lemma) {
+	for _, l := range lemmas {
+		dormant := slices.ContainsFunc(l.when, func(when sat.Lit) bool { return !s.sat.IsTrue(when) && !s.holds(when) })
+		if !dormant && l.visited != s.scan.stamp && l.clause[0] != nil {
+			l.visited, s.scan.claims = s.scan.stamp, append(s.scan.claims, l.claim)
+			s.visitClauses(l.clause[:])
+		}
+	}
 }
 
 func (s *search) visitClauses(clauses []*sat.Clause) {

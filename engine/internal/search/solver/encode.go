@@ -6,6 +6,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/arith"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/linear"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/sat"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/axiom"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
@@ -37,7 +38,6 @@ type encoding struct {
 	lit           sat.Lit
 	defined       polarity
 	counted, done bool
-	settled       bool // whether it is a settled hypothesis
 }
 
 // A quantity is what a plain variable stands for: a term, or the product of two other variables.
@@ -46,6 +46,7 @@ type quantity struct {
 	powers  linear.Form   // of a product: its variables, with exponents for coefficients
 	uses    []linear.Var  // the variables that it depends on, besides those in clauses
 	clauses []*sat.Clause // its definition; for an ite, >= then <= for each branch
+	lemmas  []*lemma      // that matter when it does
 	visited int32
 	depth   int32 // of an ite, or a slack that is spread over one: how deeply ites nest in it
 }
@@ -55,14 +56,17 @@ type gate struct {
 	term    *logic.Term
 	clauses []*sat.Clause
 	zero    *arith.Affine // of an equation: what it says is 0
-	derived bool          // whether it is an inequality that the search came up with
+	lemmas  []*lemma
+	uses    []linear.Var // of an equation that is not between numbers: its sides
+	derived bool         // whether it is an inequality that the search came up with
 	visited int32
 }
 
-// An origin justifies a clause that is not learned.
+// An origin justifies a clause that is not learned. With no rule, term is a condition of the query.
 type origin struct {
 	rule        proof.Rule
 	term, other *logic.Term
+	instance    *axiom.Instance
 }
 
 func definitionOf(t *logic.Term) origin { return origin{rule: proof.Definition, term: t} }
@@ -144,6 +148,9 @@ func (s *search) newCondition(t *logic.Term) sat.Lit {
 		return s.nonNegative(s.number(t.Args[0]))
 	}
 	g := gate{term: t}
+	if t.Op == logic.OpEq {
+		g.uses = s.variablesOf(t.Args)
+	}
 	self := s.sat.NewVar()
 	if t.Op == logic.OpZero {
 		zero := s.arith.Name(s.number(t.Args[0]))
@@ -179,7 +186,7 @@ func (s *search) defineJunction(t *logic.Term, self sat.Lit, need polarity) {
 	}
 }
 
-// number returns the integer term t as an expression.
+// number returns t as an expression. A term that is no number gets a variable too, which only says whether it matters.
 func (s *search) number(t *logic.Term) linear.Expr {
 	e := s.terms.At(t)
 	if !e.done {
@@ -202,10 +209,10 @@ func (s *search) newNumber(t *logic.Term) linear.Expr {
 		return s.product(t)
 	case logic.OpIte:
 		return s.choice(t)
-	case logic.OpApp:
-		return s.application(t)
+	case logic.OpQuo, logic.OpFloor:
+		return s.quotient(t)
 	}
-	return s.quotient(t)
+	return s.application(t)
 }
 
 func (s *search) newVariable(t *logic.Term) linear.Var {
@@ -245,6 +252,9 @@ func (s *search) defineEqual(v linear.Var, x arith.Affine, exception sat.Lit) {
 
 func (s *search) choice(t *logic.Term) linear.Expr {
 	test := s.condition(t.Args[0], eitherWay)
+	if !t.IsInt() {
+		return s.choiceOfValues(t, test)
+	}
 	x, y := s.arith.Name(s.number(t.Args[1])), s.arith.Name(s.number(t.Args[2]))
 	v := s.newVariable(t)
 	s.defineEqual(v, x, test.Not())
@@ -257,23 +267,38 @@ func (s *search) choice(t *logic.Term) linear.Expr {
 	return linear.Of(v)
 }
 
+// choiceOfValues defines an ite that is no number by two equations.
+func (s *search) choiceOfValues(t *logic.Term, test sat.Lit) linear.Expr {
+	v, e := s.newVariable(t), s.terms.At(t)
+	e.expr, e.done = linear.Of(v), true
+	then, otherwise := s.condition(s.b.Same(t, t.Args[1]), whenTrue), s.condition(s.b.Same(t, t.Args[2]), whenTrue)
+	s.define(&s.quantity(v).clauses, t, test.Not(), then)
+	s.define(&s.quantity(v).clauses, t, test, otherwise)
+	return e.expr
+}
+
+func (s *search) variablesOf(terms []*logic.Term) (variables []linear.Var) {
+	for _, t := range terms {
+		for _, e := range s.number(t).Form {
+			variables = append(variables, e.Var)
+		}
+	}
+	return variables
+}
+
 // application returns a variable about which nothing is known but its bounds and that it is a function of its arguments.
 func (s *search) application(t *logic.Term) linear.Expr {
 	var uses []linear.Var
-	for _, arg := range t.Args {
-		for _, e := range s.number(arg).Form {
-			uses = append(uses, e.Var)
-		}
+	if t.Op != logic.OpWitness {
+		uses = s.variablesOf(t.Args)
 	}
-	v := s.newVariable(t)
+	v, declared := s.newVariable(t), t.Declared()
 	s.quantity(v).uses = uses
-	if symbol := t.Symbol; symbol != nil && symbol.Bounded {
-		if symbol.Lo.BitLen() <= eagerBoundBits {
-			s.add(definitionOf(t), s.arith.AtLeast(v, symbol.Lo))
-		}
-		if symbol.Hi.BitLen() <= eagerBoundBits {
-			s.add(definitionOf(t), s.arith.AtLeast(v, symbol.Hi.Add(linear.One)).Not())
-		}
+	if declared.HasLo && declared.Lo.BitLen() <= eagerBoundBits {
+		s.add(definitionOf(t), s.arith.AtLeast(v, declared.Lo))
+	}
+	if declared.HasHi && declared.Hi.BitLen() <= eagerBoundBits {
+		s.add(definitionOf(t), s.arith.AtLeast(v, declared.Hi.Add(linear.One)).Not())
 	}
 	return linear.Of(v)
 }

@@ -22,8 +22,8 @@ const (
 	maxValueBits    = 256 // beyond this the values are running away
 )
 
-// mendProducts adds lemmas that rule out the point, and reports whether it found any.
-func (s *search) mendProducts() bool {
+// refineProducts adds lemmas that rule out the point, and reports whether it found any.
+func (s *search) refineProducts() bool {
 	p := &s.products
 	p.rounds++
 	if p.wishes = nil; p.rounds%fixEvery == 0 && s.fixFactors() {

@@ -22,7 +22,7 @@ const (
 func (s *search) probe() {
 	for limit := (1 + probeShare) * s.meter.Used; s.probed < len(s.quantities) && s.meter.Used < limit; s.probed++ {
 		q := s.quantities[s.probed]
-		if q.term == nil || q.term.Op != logic.OpIte {
+		if q.term == nil || q.term.Op != logic.OpIte || !q.term.IsInt() {
 			continue
 		}
 		test := s.condition(q.term.Args[0], eitherWay)

@@ -1,21 +1,21 @@
 package solver
 
 import (
-	"slices"
-
 	"github.com/proviso-verify/proviso/engine/internal/core/stack"
+	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/arith"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/linear"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/sat"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/work"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
 )
 
 const (
 	// A search is resumed only while it has grown by no more than its first size and this much.
 	spareTerms = 256
+	// maxLearned is how many conflicts a search may have had, to be resumed for a query that is unlike the last.
+	maxLearned = 60
 	// maxNewTerms is how many unseen terms a query may bring to a resumed search.
 	maxNewTerms = 24
 	// firstRestart is the number of conflicts before the first restart; later gaps are longer.
@@ -24,7 +24,7 @@ const (
 	pulseEvery = 50_000
 )
 
-// A search holds the encoding of some settled hypotheses and all that has been learned from them.
+// A search holds the encoding of some hypotheses and all that has been learned from them.
 type search struct {
 	meter  work.Meter
 	pulse  func(steps int)
@@ -43,10 +43,18 @@ type search struct {
 	lemmas     []*sat.Clause // clauses that define no term
 	stated     map[lemmaKey]bool
 
-	settled     []*logic.Term
+	b           *logic.Builder
+	theory      Theory
+	asserted    int      // how many of the solver's hypotheses have been
+	given       []*lemma // the hypotheses, and lemmas that always matter
+	added       map[*logic.Term]*lemma
+	triggered   int // how many lemmas matter only with some term
+	conds       []*logic.Term
 	firstSize   int
+	learned     int // conflicts in all queries
+	certifier   *certifier
 	assumptions []*sat.Clause
-	roots       []sat.Lit // the literals of the query's hypotheses
+	roots       []sat.Lit // the literals of the query's conditions
 
 	refutation *sat.Clause
 	conflicts  int // in this query
@@ -58,19 +66,17 @@ type search struct {
 	products   products
 }
 
-func newSearch(hyps []*logic.Term, budget int) *search {
-	s := &search{meter: work.Meter{Limit: budget}, settled: slices.Clone(hyps), roots: make([]sat.Lit, 0, len(hyps))}
+func newSearch(b *logic.Builder, theory Theory, hyps, conds []*logic.Term) *search {
+	s := &search{b: b, theory: theory}
 	need := estimate{literals: 4, variables: 1}
 	s.estimate(hyps, &need)
+	s.estimate(conds, &need)
 	s.sat, s.gates = sat.New(&s.meter, need.literals), make([]gate, 0, need.literals)
 	s.arith, s.quantities = arith.New(s.sat, &s.meter, need.variables), make([]quantity, 0, need.variables)
 	s.pending = make([]*sat.Clause, 0, need.literals)
-	for _, h := range hyps {
-		l := s.condition(h, whenTrue)
-		s.roots, s.terms.At(h).settled = append(s.roots, l), true
-		s.add(origin{rule: proof.Hypothesis, term: h}, l)
+	if theory != nil {
+		theory.Restart()
 	}
-	s.firstSize = s.size()
 	return s
 }
 
@@ -90,6 +96,8 @@ func (s *search) estimate(terms []*logic.Term, need *estimate) {
 			need.literals, need.variables = need.literals+5, need.variables+4
 		case logic.OpZero:
 			need.literals, need.variables = need.literals+3, need.variables+1
+		case logic.OpForall, logic.OpWitness:
+			continue
 		case logic.OpApp, logic.OpMul, logic.OpNonNeg:
 			need.literals, need.variables = need.literals+1, need.variables+1
 		case logic.OpAnd, logic.OpOr:
@@ -102,54 +110,57 @@ func (s *search) estimate(terms []*logic.Term, need *estimate) {
 
 func (s *search) size() int { return s.encoded + len(s.gates) + len(s.lemmas) }
 
-// resume prepares s for a query that includes its settled hypotheses, if that is worth while.
-func (s *search) resume(hyps []*logic.Term, budget int) bool {
-	if s.size() > 2*s.firstSize+spareTerms || !includes(hyps, s.settled) || s.countNew(hyps, maxNewTerms) < 0 {
-		return false
+// worthResuming reports whether a query adds little to the last, as in a bisection, or else whether the last left little behind.
+func (s *search) worthResuming(hyps, conds []*logic.Term) bool {
+	if s.size() <= 2*s.firstSize+spareTerms && s.countNew(conds, s.countNew(hyps[s.asserted:], maxNewTerms)) >= 0 {
+		return true
 	}
-	s.meter = work.Meter{Limit: budget}
-	s.sat.PopTo(0)
-	s.arith.MoveTo(func(linear.Var) num.Int { return num.Int{} })
-	s.roots, s.assumptions, s.integers = s.roots[:0], nil, branching{}
-	s.scan.open, s.products.wishes, s.refutation, s.conflicts, s.probed = nil, nil, nil, 0, 0
-	for _, h := range hyps {
-		l := s.condition(h, whenTrue)
-		if s.roots = append(s.roots, l); !s.terms.At(h).settled {
-			s.assumptions = append(s.assumptions, &sat.Clause{Lits: []sat.Lit{l}, Origin: &origin{rule: proof.Hypothesis, term: h}})
-		}
-	}
-	return true
+	return len(s.products.terms) == 0 && s.triggered == 0 && s.learned <= maxLearned+s.encoded/8
 }
 
-// includes reports whether part is a subsequence of all.
-func includes(all, part []*logic.Term) bool {
-	for _, t := range all {
-		if len(part) > 0 && part[0] == t {
-			part = part[1:]
-		}
+// begin takes in a query, and the hypotheses that are new.
+func (s *search) begin(hyps, conds []*logic.Term, budget int) {
+	s.meter = work.Meter{Limit: budget}
+	if s.firstSize > 0 {
+		s.sat.PopTo(0)
+		s.arith.MoveTo(func(linear.Var) num.Int { return num.Int{} })
 	}
-	return len(part) == 0
+	s.roots, s.assumptions, s.integers, s.conds = s.roots[:0], nil, branching{}, conds
+	s.scan.open, s.products.wishes, s.refutation, s.conflicts, s.probed = nil, nil, nil, 0, 0
+	for ; s.asserted < len(hyps); s.asserted++ {
+		s.state(Lemma{Claim: hyps[s.asserted]})
+	}
+	for _, cond := range conds {
+		l := s.condition(cond, whenTrue)
+		s.roots, s.assumptions = append(s.roots, l), append(s.assumptions, &sat.Clause{Lits: []sat.Lit{l}, Origin: &origin{term: cond}})
+	}
+	if s.firstSize == 0 {
+		s.firstSize = 1 + s.size()
+	}
+	if s.theory != nil {
+		s.theory.Begin()
+	}
 }
 
 // countNew takes the terms under roots that are not yet encoded from allowance, stopping once it is negative.
 func (s *search) countNew(roots []*logic.Term, allowance int) int {
 	for _, t := range roots {
-		if allowance >= 0 && !s.terms.At(t).done {
+		if allowance >= 0 && !s.terms.At(t).done && s.added[t] == nil {
 			allowance = s.countNew(t.Args, allowance-1)
 		}
 	}
 	return allowance
 }
 
-// run returns a model of hyps or a refutation, or neither if it gives up.
-func (s *search) run(hyps []*logic.Term) (*logic.Model, *sat.Clause) {
+// run returns a model or a refutation, or neither if it gives up.
+func (s *search) run() (*model.Model, *sat.Clause) {
 	nextProbe, nextRestart := firstProbe, firstRestart
-	s.spreadChains(hyps, longChain)
+	s.spreadChains(longChain)
 	for s.settle() {
 		switch {
 		case s.conflicts >= nextProbe:
 			s.suppose()
-			s.spreadChains(hyps, shortChain)
+			s.spreadChains(shortChain)
 			s.probe()
 			nextProbe = 2 * s.conflicts
 		case s.conflicts >= nextRestart:
@@ -157,8 +168,11 @@ func (s *search) run(hyps []*logic.Term) (*logic.Model, *sat.Clause) {
 			nextRestart = s.conflicts + firstRestart + s.conflicts/5
 		case s.decide() || s.boundSymbols() || s.makeIntegral() || s.makeCongruent():
 		default:
-			if model := s.model(hyps); model != nil || !s.mendProducts() {
-				return model, nil
+			p := &Point{s: s}
+			if m := p.refine(); m != nil && p.Satisfies(m) {
+				return m, nil
+			} else if m != nil && !s.refineProducts() {
+				return nil, nil
 			}
 		}
 	}
@@ -178,6 +192,7 @@ func (s *search) settle() bool {
 		}
 		s.refutation, s.scan.open = s.sat.Learn(conflict), s.scan.open[:0]
 		s.conflicts++
+		s.learned++
 	}
 	return false
 }
@@ -212,41 +227,17 @@ func (s *search) value(v linear.Var) num.Int { return s.arith.Value(v).Floor() }
 
 func (s *search) valueOf(e linear.Expr) num.Int { return s.arith.Evaluate(e.Form).Floor().Add(e.K) }
 
-func (s *search) argumentValues(t *logic.Term) []num.Int {
-	values := make([]num.Int, len(t.Args))
-	for i, arg := range t.Args {
-		values[i] = s.valueOf(s.number(arg))
-	}
-	return values
-}
-
-// model returns the current point's values for the symbols, if they satisfy hyps.
-func (s *search) model(hyps []*logic.Term) *logic.Model {
-	s.meter.Spend(2 * s.encoded)
-	m := logic.NewModel(nil)
-	for _, v := range s.scan.relevant {
-		if t := s.quantities[v].term; t != nil && t.Op == logic.OpApp {
-			m.Set(t.Symbol, s.argumentValues(t), t.Symbol.Clamp(s.value(v)))
-		}
-	}
-	for _, l := range s.scan.symbols {
-		m.Set(s.gates[l.Var()].term.Symbol, nil, linear.One)
-	}
-	if slices.ContainsFunc(hyps, func(h *logic.Term) bool { return !m.Holds(h) }) {
-		return nil
-	}
-	return m
-}
-
-// boundSymbols adds the declared bounds that the point breaks.
+// boundSymbols adds the bounds of a sort that the point breaks.
 func (s *search) boundSymbols() bool {
 	for _, v := range s.scan.relevant {
-		if t := s.quantities[v].term; t != nil && t.Op == logic.OpApp && t.Symbol.Bounded {
-			if value := s.value(v); value.Cmp(t.Symbol.Lo) < 0 {
-				s.add(definitionOf(t), s.arith.AtLeast(v, t.Symbol.Lo))
-			} else if value.Cmp(t.Symbol.Hi) > 0 || value.Equal(t.Symbol.Hi) && !s.arith.Value(v).IsInt() {
-				s.add(definitionOf(t), s.arith.AtLeast(v, t.Symbol.Hi.Add(linear.One)).Not())
-			}
+		t := s.quantities[v].term
+		if t == nil || !t.IsInt() {
+			continue
+		}
+		if declared, value := t.Declared(), s.value(v); declared.HasLo && value.Cmp(declared.Lo) < 0 {
+			s.add(definitionOf(t), s.arith.AtLeast(v, declared.Lo))
+		} else if declared.HasHi && (value.Cmp(declared.Hi) > 0 || value.Equal(declared.Hi) && !s.arith.Value(v).IsInt()) {
+			s.add(definitionOf(t), s.arith.AtLeast(v, declared.Hi.Add(linear.One)).Not())
 		}
 	}
 	return len(s.pending) > 0

@@ -1,4 +1,4 @@
-// Package solver decides whether conditions over the integers can all hold, and backs its answer:
+// Package solver decides whether conditions can all hold, and backs its answer:
 // with a model that has been evaluated, or with a certificate for the kernel.
 //
 // The search learns clauses from conflicts (package sat) over bounds on linear forms (package arith).
@@ -6,16 +6,16 @@
 // the terms that the hypotheses depend on at that point, and removes the first kind that it finds:
 //
 //   - a clause is false: decide one of its literals;
-//   - a symbol is outside its declared bounds: add that bound;
+//   - a term is outside the bounds of its sort: add that bound;
 //   - a variable is fractional: branch, in a thin direction if need be (package lattice),
 //     or run the Omega test (package omega);
 //   - a function gives two results for the same arguments: add that instance of congruence;
+//   - the Theory, which knows about all but arithmetic, has a lemma;
 //   - a product differs from the product of its factors: multiply two inequalities together.
 package solver
 
 import (
-	"slices"
-
+	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/sat"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
@@ -37,45 +37,50 @@ func (a Answer) String() string { return [...]string{"unknown", "sat", "unsat"}[
 // A Result is the outcome of one query.
 type Result struct {
 	Answer Answer
-	Model  *logic.Model // for Sat: every hypothesis holds in it
+	Model  *model.Model // for Sat: every hypothesis holds in it, as far as the Theory has looked
 	Steps  int          // the work done
 
-	hyps       []*logic.Term
 	search     *search
 	refutation *sat.Clause
 }
 
-// Proof writes out the certificate of an Unsat result, and is nil for any other.
-// It may be called after later queries, but not during one.
-func (r Result) Proof() *proof.Proof {
-	if r.Answer != Unsat {
-		return nil
-	}
-	return certify(r.search, r.hyps, r.refutation)
+// Certify adds to a certificate the steps of an Unsat result, and gives the one that denies the query's conditions.
+// Steps that an earlier result has added are shared. It may be called after later queries, but not during one.
+func (r Result) Certify(into *proof.Certificate) (step int) {
+	return r.search.certify(into, r.refutation)
 }
 
-// A Solver answers queries about the terms of one builder. It is not safe for concurrent use.
+// A Solver answers queries under a growing list of hypotheses. It is not safe for concurrent use.
 //
-// A query that only adds a little to an earlier one, as in a bisection, continues its search and keeps
-// what was learned. Any other starts afresh, so nothing that is left over can slow it.
+// A query continues the search before it, and keeps what was encoded and learned, unless so
+// much is left over from that search that starting afresh would be quicker.
 type Solver struct {
+	// Theory, if set, gives meaning to what is not arithmetic. Without one, all such terms are unknowns.
+	Theory Theory
 	// Pulse, if set, is told now and then of the steps that a long query has taken.
 	Pulse func(steps int)
-	last  *search
+
+	b      *logic.Builder
+	hyps   []*logic.Term
+	search *search
 }
 
-// New returns a solver for the terms of a builder, to which it adds none.
-func New(*logic.Builder) *Solver { return &Solver{} }
+// New returns a solver for the terms of b.
+func New(b *logic.Builder) *Solver { return &Solver{b: b} }
 
-// Solve decides whether all of hyps can hold, within about budget steps.
-func (s *Solver) Solve(hyps []*logic.Term, budget int) Result {
-	if s.last == nil || !s.last.resume(hyps, budget) {
-		s.last = newSearch(hyps, budget)
+// Assert adds hypotheses to all later queries.
+func (s *Solver) Assert(hyps ...*logic.Term) { s.hyps = append(s.hyps, hyps...) }
+
+// Solve decides whether the hypotheses and all of conds can hold, within about budget steps.
+func (s *Solver) Solve(conds []*logic.Term, budget int) Result {
+	if s.search == nil || !s.search.worthResuming(s.hyps, conds) {
+		s.search = newSearch(s.b, s.Theory, s.hyps, conds)
 	}
-	current := s.last
+	current := s.search
 	current.pulse, current.pulsed = s.Pulse, 0
-	r := Result{hyps: slices.Clone(hyps), search: current}
-	r.Model, r.refutation = current.run(hyps)
+	current.begin(s.hyps, conds, budget)
+	r := Result{search: current}
+	r.Model, r.refutation = current.run()
 	r.Steps = current.meter.Used
 	switch {
 	case r.Model != nil:
@@ -84,7 +89,7 @@ func (s *Solver) Solve(hyps []*logic.Term, budget int) Result {
 		r.Answer = Unsat
 	}
 	if r.Answer == Unknown || current.sat.Level() == 0 {
-		s.last = nil
+		s.search = nil
 	}
 	return r
 }

@@ -9,11 +9,10 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/run/tape"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
+	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
-	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
 
 // The prover's limits on one comparison. The first two are in solver steps.
@@ -138,26 +137,31 @@ func (s *search) considerRun(in fuzz.Input) {
 // prove asks the solver for a disagreement and, if there is none, for a failure
 // of the changed version. It reports whether that leaves the fuzzer nothing to find.
 func (s *search) prove() (settled bool) {
-	b := logic.NewBuilder()
-	prover := prove.New(b)
+	generator, prover := vcgen.NewProgram(s.program, s.graph).NewGenerator(), prove.New(nil)
+	b := generator.Builder
+	var growing *prove.Conditions
 	prover.Budget, prover.PerQuestion = solverBudget, questionBudget
 	plan := vcgen.Plan{Depth: unrolling, Turns: unrolling, Work: followedWork}
 	plan.Unreachable = func(vc *vcgen.VC, at vcgen.Point) (unreachable, giveUp bool) {
-		return prover.Impossible(vc, at), prover.Budget < solverBudget/2
+		if growing == nil {
+			growing = prover.Open(vc)
+		}
+		return growing.At(at).Ask().Refuted(), prover.Budget < solverBudget/2
 	}
 	// The original's failures are of no interest, so it is taken to have none.
 	summary := func(f *core.Func) vcgen.Summary { return vcgen.Summary{Safe: f.Index < s.originals, Ends: true} }
-	vc := vcgen.NewGenerator(s.program, s.graph).Generate(b, s.harness, plan, summary)
+	vc := generator.Generate(s.harness, plan, summary)
 	if vc == nil {
 		return false
 	}
+	c := prover.Open(vc)
 	settled = len(vc.Cuts) == 0
 	// The agreement comes last in the run, and is asked about first.
 	for _, goal := range slices.Backward(vc.Failures) {
 		if goal.Place.Call == s.firstCall || goal.Place.Call == nil && goal.Place.Site != s.agreement {
 			continue
 		}
-		question := prover.At(vc, goal.Point)
+		question := c.At(goal.Point)
 		question.Assume(b.And(goal.Bad, b.Not(b.Or(vc.Cuts...)), sameDraws(vc)))
 		answer := question.Ask()
 		if answer.Model == nil {
@@ -166,8 +170,8 @@ func (s *search) prove() (settled bool) {
 		}
 		s.considerModel(vc, answer.Model)
 		if s.failure == nil {
-			model, least := prove.Simplest(question, vc, answer.Model)
-			settled = s.considerModel(vc, model) && least && settled
+			simplest, least := prove.Simplest(question, answer.Model)
+			settled = s.considerModel(vc, simplest) && least && settled
 		}
 		if s.failure != nil || s.difference != nil {
 			break
@@ -181,18 +185,15 @@ func sameDraws(vc *vcgen.VC) *logic.Term {
 	var same []*logic.Term
 	half := len(vc.Draws) / 2
 	for i, first := range vc.Draws[:half] {
-		if second := vc.Draws[half+i]; first.Effect.Kind == second.Effect.Kind {
-			xs, ys := symbolic.Leaves(nil, first.Value), symbolic.Leaves(nil, second.Value)
-			for j := range min(len(xs), len(ys)) {
-				same = append(same, vc.Builder.Eq(xs[j].Term, ys[j].Term))
-			}
+		if second := vc.Draws[half+i]; first.Effect.Kind == second.Effect.Kind && first.Value.Sort == second.Value.Sort {
+			same = append(same, vc.Builder.Eq(first.Value, second.Value))
 		}
 	}
 	return vc.Builder.And(same...)
 }
 
 // considerModel is consider for the input that a model describes, unless that is too large to build.
-func (s *search) considerModel(vc *vcgen.VC, model *logic.Model) bool {
-	in, built := verify.InputOf(vc, model)
+func (s *search) considerModel(vc *vcgen.VC, m *model.Model) bool {
+	in, built := prove.InputOf(vc, m)
 	return built && s.consider(in)
 }

@@ -1,12 +1,11 @@
-// Package kernel checks certificates. It is the part of the prover that has to be right.
+// Package kernel checks certificates.
 //
-// It reads the hypotheses as plain syntax, works out for itself what each term means, and computes
-// with math/big. It shares no code with the search, and uses neither the builder nor Term.Range.
-// A certificate has no fresh variables: every variable is a term, and has that term's value.
+// It works out for itself what each term of arithmetic means, and computes with math/big. Of every
+// other operator it knows only that it is a function, and what package axiom says. It shares no code
+// with the search. A certificate has no fresh variables: every variable is a term, and has that term's value.
 package kernel
 
 import (
-	"errors"
 	"fmt"
 	"math/big"
 	"slices"
@@ -30,7 +29,7 @@ func (l literal) not() literal { return l ^ 1 }
 type clause []literal
 
 type checker struct {
-	hyps  []*logic.Term
+	b     *logic.Builder
 	terms map[*logic.Term]*term
 	guard stack.Guard
 
@@ -43,7 +42,8 @@ type checker struct {
 
 	atoms   []literal // the certificate's atoms
 	clauses []clause  // the steps accepted so far
-	assumed []int     // by literal: the number, from 1, of the last step in which it was taken as true
+	assumed []int     // by literal: the last round in which it was taken as true
+	round   int
 	totals  []big.Int // by monomial: scratch space for sums
 }
 
@@ -61,43 +61,79 @@ func at[T any](list []T, i int) T {
 	return list[i]
 }
 
-// Check returns nil only if p shows that no values make all of hyps true.
-func Check(hyps []*logic.Term, p *proof.Proof) (err error) {
-	if p == nil {
-		return errors.New("there is no certificate")
-	}
+// Checked is a certificate whose every step follows from its hypotheses.
+type Checked struct {
+	checker *checker
+	hyps    []*logic.Term // by step; nil unless it is a hypothesis
+	from    [][]int       // by step
+}
+
+// Check checks a certificate about the terms of b.
+func Check(b *logic.Builder, p *proof.Certificate) (checked *Checked, err error) {
 	c := &checker{
-		hyps: hyps, terms: map[*logic.Term]*term{},
+		b: b, terms: make(map[*logic.Term]*term, 2*len(p.Atoms)),
 		monomials: [][]int{nil}, monomialOf: map[string]int{"": 0},
 		inequalities: make([]polynomial, 2, 4*len(p.Atoms)+2), inequalityOf: make(map[string]literal, 2*len(p.Atoms)),
 	}
+	// Whatever goes wrong with a certificate, even in a law that it misapplies, rejects it.
 	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case rejection:
-			err = fmt.Errorf("certificate rejected after %d steps: %s", len(c.clauses), cause)
-		default:
-			panic(cause)
+		if cause := recover(); cause != nil {
+			checked, err = nil, fmt.Errorf("certificate rejected after %d steps: %v", len(c.clauses), cause)
 		}
 	}()
 	for _, t := range p.Whole {
 		c.term(t).whole = true
 	}
 	c.readAtoms(p)
+	checked = &Checked{c, make([]*logic.Term, len(p.Steps)), make([][]int, len(p.Steps))}
 	for i := range p.Steps {
-		c.clauses = append(c.clauses, c.check(&p.Steps[i]))
+		step := &p.Steps[i]
+		switch c.clauses = append(c.clauses, c.check(step)); step.Rule {
+		case proof.Hypothesis:
+			checked.hyps[i] = step.Term
+		case proof.Resolution:
+			require(!slices.ContainsFunc(step.From, func(from int) bool { return from < 0 || from >= i }), "a step comes from a later one")
+			checked.from[i] = slices.Clone(step.From)
+		}
 	}
-	require(len(at(c.clauses, len(c.clauses)-1)) == 0, "the last clause is not empty")
-	return nil
+	return checked, nil
 }
 
-func (c *checker) readAtoms(p *proof.Proof) {
+// Refutes reports whether the clause of a step says that conds can't all hold.
+func (p *Checked) Refutes(step int, conds []*logic.Term) (refutes bool) {
+	defer func() { refutes = recover() == nil && refutes }()
+	c := p.checker
+	c.begin()
+	for _, cond := range conds {
+		// The search cites only the conditions that it needs, and the others needn't be read.
+		if known := c.terms[cond]; known != nil && known.read {
+			c.assume(known.literal)
+		}
+	}
+	return c.allFalse(at(c.clauses, step))
+}
+
+// Reach gives, for each step, the greatest rank of any hypothesis that it rests on, or 0.
+func (p *Checked) Reach(rank func(hypothesis *logic.Term) int) []int {
+	reach := make([]int, len(p.hyps))
+	for i, hypothesis := range p.hyps {
+		if hypothesis != nil {
+			reach[i] = rank(hypothesis)
+		}
+		for _, from := range p.from[i] {
+			reach[i] = max(reach[i], reach[from])
+		}
+	}
+	return reach
+}
+
+func (c *checker) readAtoms(p *proof.Certificate) {
 	monomials := make([]int, len(p.Monomials))
 	for i, factors := range p.Monomials {
 		variables := make([]int, len(factors))
 		for j, t := range factors {
 			variables[j] = c.term(t).number
-			require(!t.IsBool(), "a condition is used as a number")
+			require(t.IsInt(), "a variable is no number")
 		}
 		monomials[i] = c.monomial(variables)
 	}
@@ -123,13 +159,15 @@ func (c *checker) check(step *proof.Step) clause {
 		}
 	}
 	// Every rule shows that the claim can't be false.
-	c.assume(always)
+	c.begin()
 	for _, l := range claim {
 		c.assume(l.not())
 	}
 	switch step.Rule {
 	case proof.Hypothesis:
-		require(c.isFalse(c.condition(at(c.hyps, step.Index))), "that is not the hypothesis")
+		require(c.denied(step.Term), "that is not the hypothesis")
+	case proof.Axiom:
+		require(c.denied(step.Instance.Claim(c.b)), "that is not what the law says")
 	case proof.Definition:
 		require(slices.ContainsFunc(c.definition(step.Term), c.allFalse), "that is not in the term's definition")
 	case proof.Congruence:
@@ -147,16 +185,28 @@ func (c *checker) check(step *proof.Step) clause {
 	return claim
 }
 
+// begin forgets all that was taken as true.
+func (c *checker) begin() {
+	c.round++
+	c.assume(always)
+}
+
+// denied reports whether t is taken as false, itself or disjunct by disjunct.
+func (c *checker) denied(t *logic.Term) bool {
+	open := func(part *logic.Term) bool { return !c.isFalse(c.condition(part)) }
+	return !open(t) || t.Op == logic.OpOr && !slices.ContainsFunc(t.Args, open)
+}
+
 // assume takes l as true for the rest of this step.
 func (c *checker) assume(l literal) {
 	for len(c.assumed) <= int(l) {
 		c.assumed = append(c.assumed, 0)
 	}
-	c.assumed[l] = len(c.clauses) + 1
+	c.assumed[l] = c.round
 }
 
 func (c *checker) isTrue(l literal) bool {
-	return int(l) < len(c.assumed) && c.assumed[l] == len(c.clauses)+1
+	return int(l) < len(c.assumed) && c.assumed[l] == c.round
 }
 
 func (c *checker) isFalse(l literal) bool { return c.isTrue(l.not()) }

@@ -16,28 +16,15 @@ type term struct {
 	definition []clause
 }
 
-// arity is the number of arguments of each operator that takes a fixed number.
-var arity = map[logic.Op]int{
-	logic.OpConst: 0, logic.OpIte: 3, logic.OpMul: 2, logic.OpQuo: 2, logic.OpFloor: 1,
-	logic.OpTrue: 0, logic.OpFalse: 0, logic.OpNonNeg: 1, logic.OpZero: 1, logic.OpNot: 1,
-}
-
-// term returns the record for t. A certificate may bring terms of its own, which is harmless as long
-// as each has a value: it must be well formed, not contain itself, and not have an empty range.
+// term returns the record for t. A certificate may bring terms of its own, which is
+// harmless: whatever the builder has made is well sorted, and so has a value.
 func (c *checker) term(t *logic.Term) *term {
 	if known := c.terms[t]; known != nil {
 		return known
 	}
-	require(t != nil && t.Op <= logic.OpOr, "a term is missing")
-	n, fixed := arity[t.Op]
-	require(!fixed || len(t.Args) == n, "a term has the wrong number of arguments")
-	require(t.Op != logic.OpSum || len(t.Coefs) == len(t.Args), "a sum lacks coefficients")
-	require(t.Op != logic.OpFloor || t.K.Sign() > 0, "a floor's divisor is not positive")
-	require((t.Op == logic.OpApp) == (t.Symbol != nil), "a symbol is out of place")
-	require(t.Symbol == nil || !t.Symbol.Bounded || t.Symbol.Lo.Big().Cmp(t.Symbol.Hi.Big()) <= 0, "a symbol has no values")
-	for _, arg := range t.Args {
-		require(arg != nil && arg.ID < t.ID, "an argument is not older than its term")
-	}
+	require(c.b.Owns(t) && t.Closed(), "a term is stray")
+	declared := t.Declared()
+	require(!declared.Finite() || declared.Lo.Big().Cmp(declared.Hi.Big()) <= 0, "a sort has no values")
 	c.terms[t] = &term{number: len(c.terms)}
 	return c.terms[t]
 }
@@ -55,7 +42,6 @@ func (c *checker) condition(t *logic.Term) literal {
 	case logic.OpFalse:
 		known.literal = never
 	case logic.OpNot:
-		require(t.Args[0].Op != logic.OpNot, "a negation is doubled")
 		known.literal = c.condition(t.Args[0]).not()
 	case logic.OpNonNeg:
 		known.literal = c.nonNegative(c.value(t.Args[0]))
@@ -69,7 +55,7 @@ func (c *checker) condition(t *logic.Term) literal {
 // value returns a polynomial that equals t.
 func (c *checker) value(t *logic.Term) polynomial {
 	known := c.term(t)
-	require(!t.IsBool(), "a condition is used as a number")
+	require(t.IsInt(), "a term is no number")
 	if known.read {
 		return known.value
 	}
@@ -108,10 +94,15 @@ func (c *checker) equalUnless(p, q polynomial, exceptions ...literal) []clause {
 // definition returns clauses that are true by the meaning of t.
 func (c *checker) definition(t *logic.Term) []clause {
 	known := c.term(t)
-	if known.definition == nil && t.IsBool() {
+	switch {
+	case known.definition != nil:
+	case t.IsBool():
 		known.definition = c.defineCondition(t)
-	} else if known.definition == nil {
+	case t.IsInt():
 		known.definition = c.defineNumber(t)
+	case t.Op == logic.OpIte:
+		test, is := c.condition(t.Args[0]), func(branch *logic.Term) literal { return c.condition(c.b.Same(t, branch)) }
+		known.definition = []clause{{test.not(), is(t.Args[1])}, {test, is(t.Args[2])}}
 	}
 	return known.definition
 }
@@ -147,10 +138,6 @@ func (c *checker) defineCondition(t *logic.Term) []clause {
 func (c *checker) defineNumber(t *logic.Term) []clause {
 	self := c.value(t)
 	switch t.Op {
-	case logic.OpApp:
-		if s := t.Symbol; s.Bounded {
-			return []clause{{c.atLeast(self, constant(s.Lo.Big()))}, {c.atLeast(constant(s.Hi.Big()), self)}}
-		}
 	case logic.OpSum, logic.OpMul:
 		return c.equalUnless(self, c.multipliedOut(t))
 	case logic.OpIte:
@@ -163,7 +150,14 @@ func (c *checker) defineNumber(t *logic.Term) []clause {
 	case logic.OpQuo:
 		return c.defineQuotient(self, c.value(t.Args[0]), c.value(t.Args[1]))
 	}
-	return nil
+	var bounds []clause
+	if declared := t.Declared(); declared.HasLo {
+		bounds = append(bounds, clause{c.atLeast(self, constant(declared.Lo.Big()))})
+	}
+	if declared := t.Declared(); declared.HasHi {
+		bounds = append(bounds, clause{c.atLeast(constant(declared.Hi.Big()), self)})
+	}
+	return bounds
 }
 
 // defineQuotient says that q = x/y: the remainder has the sign of x and is smaller than y, or y and q are 0.
@@ -179,14 +173,15 @@ func (c *checker) defineQuotient(q, x, y polynomial) []clause {
 		clause{negative.not(), c.less(rest, y.negated())}, clause{negative.not(), c.less(y, rest)})
 }
 
-// congruence returns the clause that t >= u unless their arguments differ.
+// congruence returns the clause that t >= u unless their arguments differ. Those that are no numbers must be the same terms.
 func (c *checker) congruence(t, u *logic.Term) clause {
 	lits := clause{c.atLeast(c.value(t), c.value(u))}
-	require(t.Op == logic.OpApp || t.Op == logic.OpQuo || t.Op == logic.OpMul, "that is not a function")
-	require(t.Op == u.Op && t.Symbol == u.Symbol && len(t.Args) == len(u.Args), "the functions differ")
+	require(t.Op != logic.OpSum && t.Op == u.Op && t.Sort == u.Sort && t.Symbol == u.Symbol && t.K.Equal(u.K) && len(t.Args) == len(u.Args), "the functions differ")
 	for i := range t.Args {
-		p, q := c.value(t.Args[i]), c.value(u.Args[i])
-		lits = append(lits, c.less(p, q), c.less(q, p))
+		if t.Args[i] != u.Args[i] {
+			p, q := c.value(t.Args[i]), c.value(u.Args[i])
+			lits = append(lits, c.less(p, q), c.less(q, p))
+		}
 	}
 	return lits
 }

@@ -5,9 +5,9 @@ import "github.com/proviso-verify/proviso/engine/internal/trusted/num"
 // maxChoices is the largest tree of ites over constants that operators are pushed into.
 const maxChoices = 12
 
-func choicesOf(t *Term) int32 {
+func choicesOf(t *Term) uint8 {
 	switch t.Op {
-	case OpConst:
+	case OpConst, OpConstruct, OpList, OpCons:
 		return 1
 	case OpSum:
 		if len(t.Args) == 1 {
@@ -32,8 +32,9 @@ func (b *Builder) eachChoice(t *Term, f func(*Term) *Term) *Term {
 	return f(t)
 }
 
-// Ite returns x if c holds, else y. Both are integers or both are conditions.
+// Ite returns x if c holds, else y.
 func (b *Builder) Ite(c, x, y *Term) *Term {
+	need(c.IsBool() && (x.Sort == y.Sort || x.IsInt() && y.IsInt()), "a choice")
 	if c.Op == OpNot {
 		c, x, y = c.Args[0], y, x
 	}
@@ -50,10 +51,25 @@ func (b *Builder) Ite(c, x, y *Term) *Term {
 		return y
 	case x.IsBool():
 		return b.chooseCondition(c, x, y)
+	case x.Op == OpConstruct && x.Symbol == y.Symbol && x.Sort.Record:
+		return b.chooseFields(c, x, y)
+	case !x.IsInt():
+		return b.node(OpIte, x.Sort, c, x, y)
 	case x.Op != OpSum && y.Op != OpSum:
-		return b.node(OpIte, c, x, y)
+		return b.node(OpIte, Int, c, x, y)
 	}
 	return b.chooseSum(c, x, y)
+}
+
+// chooseFields makes a choice between two records a record of choices, so that the fields that they share stay plain.
+func (b *Builder) chooseFields(c, x, y *Term) *Term {
+	b.guard.Enter()
+	defer b.guard.Leave()
+	fields := make([]*Term, len(x.Args))
+	for i := range fields {
+		fields[i] = b.Ite(c, x.Args[i], y.Args[i])
+	}
+	return b.Construct(x.Symbol, fields...)
 }
 
 // chooseSum takes what both branches add out of an ite. A run of "if c { total += k }" thus
@@ -66,7 +82,7 @@ func (b *Builder) chooseSum(c, x, y *Term) *Term {
 		common = lx.shared(ly)
 	}
 	if len(common.args) == 0 {
-		return b.node(OpIte, c, x, y)
+		return b.node(OpIte, Int, c, x, y)
 	}
 	lx, ly = lx.plus(minusOne, common), ly.plus(minusOne, common)
 	if len(lx.args)+len(ly.args) == 0 {
@@ -81,6 +97,7 @@ func (b *Builder) chooseSum(c, x, y *Term) *Term {
 
 // Mul returns x * y.
 func (b *Builder) Mul(x, y *Term) *Term {
+	needInts(x, y)
 	switch {
 	case x.Op == OpConst:
 		return b.Scale(x.K, y)
@@ -96,7 +113,7 @@ func (b *Builder) Mul(x, y *Term) *Term {
 	if x.ID > y.ID {
 		x, y = y, x
 	}
-	return b.Scale(kx.Mul(ky), b.node(OpMul, x, y))
+	return b.Scale(kx.Mul(ky), b.node(OpMul, Int, x, y))
 }
 
 // primitive splits t into a constant factor and the rest.
@@ -114,6 +131,7 @@ func (b *Builder) primitive(t *Term) (num.Int, *Term) {
 
 // Quo returns x / y rounded toward zero, or 0 if y is 0.
 func (b *Builder) Quo(x, y *Term) *Term {
+	needInts(x, y)
 	switch {
 	case y.Op == OpConst:
 		return b.quoConst(x, y.K)
@@ -122,7 +140,7 @@ func (b *Builder) Quo(x, y *Term) *Term {
 	case x.Op == OpConst && x.K.IsZero():
 		return x
 	}
-	return b.node(OpQuo, x, y)
+	return b.node(OpQuo, Int, x, y)
 }
 
 func (b *Builder) quoConst(x *Term, k num.Int) *Term {
@@ -133,15 +151,15 @@ func (b *Builder) quoConst(x *Term, k num.Int) *Term {
 		return b.Neg(b.quoConst(x, k.Neg()))
 	case x.choices > 0:
 		return b.eachChoice(x, func(c *Term) *Term { return b.Const(c.K.Quo(k)) })
-	case x.span.known && x.span.lo.Sign() >= 0:
+	case x.span.AtLeast(num.Int{}):
 		return b.Floor(x, k)
-	case x.span.known && x.span.lo.Quo(k).Equal(x.span.hi.Quo(k)):
-		return b.Const(x.span.lo.Quo(k))
+	case x.span.Finite() && x.span.Lo.Quo(k).Equal(x.span.Hi.Quo(k)):
+		return b.Const(x.span.Lo.Quo(k))
 	}
 	if l := linearOf(x); num.GCD(l.content(), l.k).Rem(k).IsZero() {
 		return b.sum(l.divided(k, l.k.Quo(k)))
 	}
-	return b.node(OpQuo, x, b.Const(k))
+	return b.node(OpQuo, Int, x, b.Const(k))
 }
 
 // Rem returns x - y*Quo(x, y), which has the sign of x and is x if y is 0.
@@ -152,18 +170,16 @@ func (b *Builder) Rem(x, y *Term) *Term {
 	case y.Op == OpConst && x.choices > 1:
 		return b.eachChoice(x, func(c *Term) *Term { return b.Rem(c, y) })
 	}
-	return narrowed(b.Sub(x, b.Mul(y, b.Quo(x, y))), remainderSpan(x.span, y.span))
+	return narrowed(b.Sub(x, b.Mul(y, b.Quo(x, y))), x.span.remainder(y.span))
 }
 
-// Floor returns x / k rounded down. It panics unless k is positive.
+// Floor returns x / k rounded down, for a positive k.
 func (b *Builder) Floor(x *Term, k num.Int) *Term {
-	if k.Sign() <= 0 {
-		panic("logic: Floor by " + k.String())
-	}
+	need(x.IsInt() && k.Sign() > 0, "a floor")
 	span := x.span.floor(k)
 	switch {
-	case span.known && span.lo.Equal(span.hi):
-		return b.Const(span.lo)
+	case span.Finite() && span.Lo.Equal(span.Hi):
+		return b.Const(span.Lo)
 	case x.choices > 0:
 		return b.eachChoice(x, func(c *Term) *Term { return b.Const(c.K.FloorDiv(k)) })
 	}
@@ -179,7 +195,7 @@ func (b *Builder) Floor(x *Term, k num.Int) *Term {
 	}
 	var quotient *Term
 	if len(whole.args) == 0 && whole.k.IsZero() {
-		quotient = b.intern(OpFloor, []*Term{x}, nil, k, nil)
+		quotient = b.intern(head{op: OpFloor, sort: Int, k: k}, []*Term{x}, nil)
 	} else {
 		quotient = b.Floor(b.sum(rest), k)
 	}

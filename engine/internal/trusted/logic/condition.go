@@ -24,10 +24,10 @@ func (b *Builder) Lt(x, y *Term) *Term { return b.Gt(y, x) }
 // atLeast returns x >= y + gap. An atom's coefficients are coprime and its first is positive,
 // so that a comparison and its opposite share one atom.
 func (b *Builder) atLeast(x, y *Term, gap num.Int) *Term {
-	if holds, known := x.span.atLeast(y.span, gap); known {
-		return b.Bool(holds)
-	}
 	l := difference(x, y)
+	if apart := x.span.plus(minusOne, y.span); apart.AtLeast(gap) || apart.AtMost(gap.Sub(one)) {
+		return b.Bool(apart.AtLeast(gap))
+	}
 	l.k = l.k.Sub(gap)
 	if len(l.args) == 0 {
 		return b.Bool(l.k.Sign() >= 0)
@@ -41,48 +41,20 @@ func (b *Builder) atLeast(x, y *Term, gap num.Int) *Term {
 }
 
 func (b *Builder) nonNegative(t *Term) *Term {
-	if holds, known := t.span.atLeast(point(num.Int{}), num.Int{}); known {
-		return b.Bool(holds)
+	if t.span.AtLeast(num.Int{}) || t.span.AtMost(minusOne) {
+		return b.Bool(t.span.AtLeast(num.Int{}))
 	}
 	if t.choices > 0 {
 		return b.eachChoice(t, func(c *Term) *Term { return b.Bool(c.K.Sign() >= 0) })
 	}
-	return b.node(OpNonNeg, t)
-}
-
-// Eq returns x == y, for two integers or two conditions.
-func (b *Builder) Eq(x, y *Term) *Term {
-	if x.IsBool() {
-		if x.ID > y.ID {
-			x, y = y, x
-		}
-		return b.Ite(x, y, b.Not(y))
-	}
-	if x.span.apart(y.span) {
-		return b.no
-	}
-	l := difference(x, y)
-	if len(l.args) == 0 {
-		return b.Bool(l.k.IsZero())
-	}
-	g := l.content()
-	if !l.k.Rem(g).IsZero() {
-		return b.no
-	}
-	t := b.sum(l.divided(g, l.k.Quo(g)))
-	switch {
-	case t.span.apart(point(num.Int{})):
-		return b.no
-	case t.choices > 0:
-		return b.eachChoice(t, func(c *Term) *Term { return b.Bool(c.K.IsZero()) })
-	}
-	return b.node(OpZero, t)
+	return b.node(OpNonNeg, Bool, t)
 }
 
 // Not returns !x.
 func (b *Builder) Not(x *Term) *Term {
 	if x.negation == nil {
-		x.negation = b.node(OpNot, x)
+		need(x.IsBool(), "a negation")
+		x.negation = b.node(OpNot, Bool, x)
 		x.negation.negation = x
 	}
 	return x.negation
@@ -111,6 +83,7 @@ func (b *Builder) junction(op Op, terms []*Term) *Term {
 	neutral := b.Bool(op == OpAnd)
 	args := make([]*Term, 0, 2*maxJoined)
 	for _, t := range terms {
+		need(t.IsBool(), "a condition is wanted")
 		switch {
 		case t == neutral.negation:
 			return t
@@ -136,7 +109,7 @@ func (b *Builder) junction(op Op, terms []*Term) *Term {
 	case 1:
 		return args[0]
 	}
-	return b.node(op, args...)
+	return b.node(op, Bool, args...)
 }
 
 func byID(x, y *Term) int { return x.ID - y.ID }

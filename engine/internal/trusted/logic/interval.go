@@ -5,48 +5,169 @@ import "github.com/proviso-verify/proviso/engine/internal/trusted/num"
 // maxSpanBits is where a product's interval is given up: repeated squaring doubles its length each time.
 const maxSpanBits = 512
 
-// An interval is lo..hi inclusive, or all the integers if it is not known.
-type interval struct {
-	lo, hi num.Int
-	known  bool
+// An Interval is the integers from Lo to Hi, both included. The zero value is all the integers.
+type Interval struct {
+	Lo, Hi       num.Int
+	HasLo, HasHi bool
 }
 
-func point(v num.Int) interval { return interval{v, v, true} }
+var zero = Between(num.Int{}, num.Int{})
+
+// Between is the interval from lo to hi.
+func Between(lo, hi num.Int) Interval { return Interval{lo, hi, true, true} }
+
+// Finite reports whether s has both ends.
+func (s Interval) Finite() bool { return s.HasLo && s.HasHi }
+
+// AtLeast reports whether nothing in s is below k.
+func (s Interval) AtLeast(k num.Int) bool { return s.HasLo && s.Lo.Cmp(k) >= 0 }
+
+// AtMost reports whether nothing in s is above k.
+func (s Interval) AtMost(k num.Int) bool { return s.HasHi && s.Hi.Cmp(k) <= 0 }
+
+// Contains reports whether all of u lies in s.
+func (s Interval) Contains(u Interval) bool {
+	return (!s.HasLo || u.AtLeast(s.Lo)) && (!s.HasHi || u.AtMost(s.Hi))
+}
+
+// Clamp returns the value in s that is nearest v.
+func (s Interval) Clamp(v num.Int) num.Int {
+	if s.HasHi {
+		v = num.Min(v, s.Hi)
+	}
+	if s.HasLo {
+		v = num.Max(v, s.Lo)
+	}
+	return v
+}
+
+// Meet is what s and u have in common.
+func (s Interval) Meet(u Interval) Interval {
+	if u.HasLo && !s.AtLeast(u.Lo) {
+		s.Lo, s.HasLo = u.Lo, true
+	}
+	if u.HasHi && !s.AtMost(u.Hi) {
+		s.Hi, s.HasHi = u.Hi, true
+	}
+	return s
+}
+
+func (s Interval) hull(u Interval) Interval {
+	return Interval{num.Min(s.Lo, u.Lo), num.Max(s.Hi, u.Hi), s.HasLo && u.HasLo, s.HasHi && u.HasHi}
+}
+
+func (s Interval) below(u Interval) bool { return s.HasHi && u.HasLo && s.Hi.Cmp(u.Lo) < 0 }
+
+func (s Interval) apart(u Interval) bool { return s.below(u) || u.below(s) }
+
+func (s Interval) magnitude() num.Int { return num.Max(s.Lo.Abs(), s.Hi.Abs()) }
+
+// plus returns s + scale*u.
+func (s Interval) plus(scale num.Int, u Interval) Interval {
+	if scale.Sign() < 0 {
+		u = Interval{u.Hi, u.Lo, u.HasHi, u.HasLo}
+	}
+	sum := Interval{HasLo: s.HasLo && u.HasLo, HasHi: s.HasHi && u.HasHi}
+	if sum.HasLo {
+		sum.Lo = s.Lo.Add(scale.Mul(u.Lo))
+	}
+	if sum.HasHi {
+		sum.Hi = s.Hi.Add(scale.Mul(u.Hi))
+	}
+	return sum
+}
+
+func (s Interval) times(u Interval) Interval {
+	if s.Finite() && u.Finite() && s.magnitude().BitLen()+u.magnitude().BitLen() <= maxSpanBits {
+		return zero.plus(s.Lo, u).hull(zero.plus(s.Hi, u))
+	}
+	return Interval{HasLo: s.AtLeast(num.Int{}) && u.AtLeast(num.Int{})}
+}
+
+func (s Interval) floor(k num.Int) Interval {
+	return Interval{s.Lo.FloorDiv(k), s.Hi.FloorDiv(k), s.HasLo, s.HasHi}
+}
+
+func (s Interval) quotient(u Interval) Interval {
+	switch {
+	case s.Finite() && u.Finite() && u.apart(zero):
+		first, second, third, fourth := s.Lo.Quo(u.Lo), s.Lo.Quo(u.Hi), s.Hi.Quo(u.Lo), s.Hi.Quo(u.Hi)
+		return Between(num.Min(num.Min(first, second), num.Min(third, fourth)), num.Max(num.Max(first, second), num.Max(third, fourth)))
+	case u.AtLeast(num.Int{}):
+		return s.hull(zero)
+	}
+	return s.hull(zero.plus(minusOne, s))
+}
+
+func (s Interval) remainder(u Interval) Interval {
+	rest := s.hull(zero)
+	if u.Finite() && u.apart(zero) {
+		most := u.magnitude().Sub(one)
+		rest = rest.Meet(Between(most.Neg(), most))
+	}
+	return rest
+}
+
+// and bounds a bitwise conjunction, which needs no more bits than its operands, and lies between 0 and one that isn't negative.
+func (s Interval) and(u Interval) (both Interval) {
+	if all := s.hull(u); all.Finite() {
+		both = Between(num.Pow2(all.magnitude().BitLen()).Neg(), num.Max(all.Hi, num.Int{}))
+	}
+	for _, operand := range []Interval{s, u} {
+		if operand.AtLeast(num.Int{}) {
+			both = both.Meet(operand.hull(zero))
+		}
+	}
+	return both
+}
+
+// rangeOf bounds the integer t, given bounds on its arguments.
+func rangeOf(t *Term, of func(*Term) Interval) Interval {
+	switch args := t.Args; t.Op {
+	case OpConst:
+		return Between(t.K, t.K)
+	case OpSum:
+		return partsOf(t).span(of)
+	case OpIte:
+		return of(args[1]).hull(of(args[2]))
+	case OpMul:
+		return of(args[0]).times(of(args[1])).Meet(Interval{HasLo: args[0] == args[1]})
+	case OpQuo:
+		return of(args[0]).quotient(of(args[1]))
+	case OpFloor:
+		return of(args[0]).floor(t.K)
+	case OpBitAnd:
+		return of(args[0]).and(of(args[1]))
+	}
+	return t.Declared()
+}
+
+// Declared is the interval that t lies in by its sort alone.
+func (t *Term) Declared() Interval {
+	if t.Op == OpTag {
+		return Between(num.Int{}, num.Of(int64(len(t.Args[0].Sort.Constructors)-1)))
+	}
+	return t.Sort.Range
+}
+
+func spanOf(t *Term) Interval {
+	span := rangeOf(t, (*Term).Range)
+	if t.Op == OpSum {
+		span = span.Meet(partsOf(t).spanByRemainders())
+	}
+	return span
+}
 
 // narrowed records that t also lies in span, which was worked out from another way of writing t.
-func narrowed(t *Term, span interval) *Term {
-	t.span = t.span.meet(span)
+func narrowed(t *Term, span Interval) *Term {
+	t.span = t.span.Meet(span)
 	return t
 }
 
-func spanOf(t *Term) interval {
-	switch t.Op {
-	case OpConst:
-		return point(t.K)
-	case OpApp:
-		return interval{t.Symbol.Lo, t.Symbol.Hi, t.Symbol.Bounded && !t.Symbol.Bool}
-	case OpSum:
-		return partsOf(t).span().meet(partsOf(t).spanByRemainders())
-	case OpIte:
-		return t.Args[1].span.hull(t.Args[2].span)
-	case OpMul:
-		span := t.Args[0].span.times(t.Args[1].span)
-		if t.Args[0] == t.Args[1] {
-			span.lo = num.Max(span.lo, num.Int{})
-		}
-		return span
-	case OpQuo:
-		return quotientSpan(t.Args[0].span, t.Args[1].span)
-	case OpFloor:
-		return t.Args[0].span.floor(t.K)
-	}
-	return interval{}
-}
-
-func (l linear) span() interval {
-	total := point(l.k)
+func (l linear) span(of func(*Term) Interval) Interval {
+	total := Between(l.k, l.k)
 	for i, arg := range l.args {
-		if total = total.plus(l.coefs[i], arg.span); !total.known {
+		if total = total.plus(l.coefs[i], of(arg)); !total.HasLo && !total.HasHi {
 			break
 		}
 	}
@@ -54,12 +175,12 @@ func (l linear) span() interval {
 }
 
 // spanByRemainders bounds a sum by finding each x - k*(x/k) in it, which is small however large x is.
-func (l linear) spanByRemainders() interval {
-	total, found := point(num.Int{}), false
+func (l linear) spanByRemainders() Interval {
+	total, found := zero, false
 	for i := len(l.args) - 1; i >= 0; i-- {
 		quotient := l.args[i]
 		k, rest := remainderOf(quotient)
-		if !rest.known || !l.coefs[i].Rem(k).IsZero() {
+		if !rest.Finite() || !l.coefs[i].Rem(k).IsZero() {
 			continue
 		}
 		times := l.coefs[i].Quo(k)
@@ -73,94 +194,18 @@ func (l linear) spanByRemainders() interval {
 		}
 	}
 	if !found {
-		return interval{}
+		return Interval{}
 	}
-	return total.plus(one, l.span())
+	return total.plus(one, l.span((*Term).Range))
 }
 
 // remainderOf returns, if t divides by a constant, that constant and the span of what is left over.
-func remainderOf(t *Term) (k num.Int, rest interval) {
+func remainderOf(t *Term) (k num.Int, rest Interval) {
 	switch {
 	case t.Op == OpFloor:
-		return t.K, interval{hi: t.K.Sub(one), known: true}
+		return t.K, Between(num.Int{}, t.K.Sub(one))
 	case t.Op == OpQuo && t.Args[1].Op == OpConst:
-		return t.Args[1].K, remainderSpan(t.Args[0].span, t.Args[1].span)
+		return t.Args[1].K, t.Args[0].span.remainder(t.Args[1].span)
 	}
 	return k, rest
-}
-
-func quotientSpan(x, y interval) interval {
-	var zero num.Int
-	switch {
-	case !x.known:
-		return interval{}
-	case y.known && y.lo.Sign() > 0:
-		return interval{num.Min(x.lo.Quo(y.lo), x.lo.Quo(y.hi)), num.Max(x.hi.Quo(y.lo), x.hi.Quo(y.hi)), true}
-	case y.known && y.lo.IsZero():
-		return x.hull(point(zero))
-	}
-	return interval{x.magnitude().Neg(), x.magnitude(), true}
-}
-
-func remainderSpan(x, y interval) interval {
-	zero := point(num.Int{})
-	span := x.hull(zero)
-	if y.apart(zero) {
-		most := y.magnitude().Sub(one)
-		span = span.meet(interval{most.Neg(), most, true})
-	}
-	return span
-}
-
-func (s interval) magnitude() num.Int { return num.Max(s.lo.Abs(), s.hi.Abs()) }
-
-// plus returns s + scale*u.
-func (s interval) plus(scale num.Int, u interval) interval {
-	if !s.known || !u.known {
-		return interval{}
-	}
-	if scale.Sign() < 0 {
-		u.lo, u.hi = u.hi, u.lo
-	}
-	return interval{s.lo.Add(scale.Mul(u.lo)), s.hi.Add(scale.Mul(u.hi)), true}
-}
-
-func (s interval) times(u interval) interval {
-	if !s.known || !u.known || s.magnitude().BitLen()+u.magnitude().BitLen() > maxSpanBits {
-		return interval{}
-	}
-	zero := point(num.Int{})
-	return zero.plus(s.lo, u).hull(zero.plus(s.hi, u))
-}
-
-func (s interval) floor(k num.Int) interval {
-	return interval{s.lo.FloorDiv(k), s.hi.FloorDiv(k), s.known}
-}
-
-func (s interval) hull(u interval) interval {
-	return interval{num.Min(s.lo, u.lo), num.Max(s.hi, u.hi), s.known && u.known}
-}
-
-func (s interval) meet(u interval) interval {
-	switch {
-	case !s.known:
-		return u
-	case !u.known:
-		return s
-	}
-	return interval{num.Max(s.lo, u.lo), num.Min(s.hi, u.hi), true}
-}
-
-// apart reports whether s and u are known to have no value in common.
-func (s interval) apart(u interval) bool {
-	return s.known && u.known && (s.hi.Cmp(u.lo) < 0 || u.hi.Cmp(s.lo) < 0)
-}
-
-// atLeast decides s >= u + gap, if all their values agree.
-func (s interval) atLeast(u interval, gap num.Int) (holds, known bool) {
-	if !s.known || !u.known {
-		return false, false
-	}
-	holds = s.lo.Cmp(u.hi.Add(gap)) >= 0
-	return holds, holds || s.hi.Cmp(u.lo.Add(gap)) < 0
 }

@@ -20,6 +20,7 @@ type linear struct {
 }
 
 func linearOf(t *Term) linear {
+	needInts(t)
 	if t.Op == OpConst || t.Op == OpSum && len(t.Args) <= maxInlined {
 		return partsOf(t)
 	}
@@ -104,7 +105,7 @@ func (b *Builder) sum(l linear) *Term {
 	case len(l.args) == 1 && l.coefs[0].Is(1) && l.k.IsZero():
 		return l.args[0]
 	}
-	return b.intern(OpSum, l.args, l.coefs, l.k, nil)
+	return b.intern(head{op: OpSum, sort: Int, k: l.k}, l.args, l.coefs)
 }
 
 // Add returns x + y.

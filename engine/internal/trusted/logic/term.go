@@ -1,8 +1,10 @@
-// Package logic is the language that the prover speaks: shared, immutable terms over unbounded integers.
+// Package logic is the language of conditions: shared, immutable, sorted terms over unbounded
+// integers, sequences, data types and heaps, with unknown functions and quantifiers.
 //
-// A Builder makes each distinct term once, so equal pointers mean equal terms, and simplifies as it
-// goes. A term's arguments are older than it is and have smaller IDs. Terms of different builders
-// must not be mixed. A Model evaluates terms.
+// A Builder makes each distinct term once, so equal pointers mean equal terms. It refuses an
+// ill-sorted term, and simplifies as it goes; every simplification is an identity under the meanings
+// given at Op. A term's arguments are older than it is and have smaller IDs. Terms of different
+// builders must not be mixed.
 package logic
 
 import (
@@ -12,55 +14,106 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 )
 
-// A Symbol is an unknown, identified by its pointer. An integer symbol may take integer arguments,
-// and is then an unknown function; a Boolean one takes none.
-type Symbol struct {
-	Name    string
-	Bool    bool
-	Bounded bool     // whether every value lies in Lo..Hi; this is an axiom
-	Lo, Hi  num.Int  // inclusive
-	Values  []string // for explanations: the names of 0, 1, 2 and so on, if it is a variant's number
-	Flag    bool     // for explanations: whether it is 1 for true and 0 for false
-}
-
-// An Op says what a term computes.
+// An Op says what a term computes. Every operator is total.
 type Op uint8
 
-// The operators. Those from OpTrue on are Boolean.
+// The operators.
 const (
-	OpConst  Op = iota // K
-	OpApp              // Symbol(Args...)
-	OpSum              // Coefs[0]*Args[0] + ... + K, by rising ID; an argument is a sum only if it is very wide
-	OpIte              // Args[1] if Args[0], else Args[2]; always an integer
-	OpMul              // Args[0] * Args[1]
-	OpQuo              // Args[0] / Args[1] rounded toward zero; 0 if the divisor is 0
-	OpFloor            // Args[0] / K rounded down; K > 0
-	OpTrue             // true
-	OpFalse            // false
-	OpNonNeg           // Args[0] >= 0
-	OpZero             // Args[0] == 0
-	OpNot              // !Args[0]
-	OpAnd              // all of Args
-	OpOr               // any of Args
+	OpConst Op = iota // K
+	OpApp             // Symbol(Args...)
+	OpIte             // Args[1] if Args[0], else Args[2]; never a condition
+
+	OpSum    // Coefs[0]*Args[0] + ... + K, by rising ID; an argument is a sum only if it is very wide
+	OpMul    // Args[0] * Args[1]
+	OpQuo    // Args[0] / Args[1] rounded toward zero; 0 if the divisor is 0
+	OpFloor  // Args[0] / K rounded down; K > 0
+	OpBitAnd // of two integers in two's complement, with as many bits as they need
+
+	OpTrue
+	OpFalse
+	OpNonNeg // Args[0] >= 0
+	OpZero   // Args[0] == 0
+	OpEq     // Args[0] and Args[1], neither an integer nor a condition, are one value
+	OpNot
+	OpAnd
+	OpOr
+
+	OpForall  // Args[0] holds for all values of the variables Args[1:]
+	OpVar     // the bound variable number K
+	OpWitness // variable K in a counterexample to Args[0]: the least, where there is a least
+
+	OpDefault   // one fixed value of Sort
+	OpConstruct // the constructor Symbol holding Args
+	OpSelect    // the field Symbol of Args[0]; the default if that has another constructor
+	OpTag       // the index of the constructor of Args[0]
+	OpSize      // the constructors and sequence elements in Args[0]; see Builder.Size
+
+	OpList   // Args, in order
+	OpCons   // Args[0], then the sequence Args[1]
+	OpConcat // Args[0], then Args[1]
+	OpFill   // Args[0] copies of Args[1]; none if that is negative
+	OpUpdate // Args[0] with Args[2] at position Args[1], if it has that position
+	OpSlice  // Args[0] from Args[1] up to Args[2]; empty unless those lie in order within it
+	OpTail   // Args[0] without its first element, if it has one
+	OpLen
+	OpAt    // the element of Args[0] at Args[1]; the default if there is none
+	OpCount // how often Args[1] occurs in Args[0]
+
+	OpLoad  // what the heap Args[0] holds at the reference Args[1]
+	OpStore // the heap Args[0], holding Args[2] at Args[1]
 )
 
-// A Term is an integer or Boolean expression. Its fields must not be changed.
+var opNames = strings.Fields("const app ite + * quo floor bitand true false nonneg zero = not and or forall var witness " +
+	"default construct select tag size list cons concat fill update slice tail len at count load store")
+
+func (op Op) String() string { return opNames[op] }
+
+// A Term is an expression. Its fields must not be changed.
 type Term struct {
 	ID     int // dense, from 0, in order of creation
 	Op     Op
+	Sort   *Sort
 	Args   []*Term
 	Coefs  []num.Int
 	K      num.Int
 	Symbol *Symbol
 
-	span     interval
-	choices  int32 // the number of leaves of a small tree of ites over constants, else 0
-	hash     uint32
+	span     Interval
 	negation *Term
+	free     uint64 // the bound variables that occur free in it, as a bit for each number
+	height   uint8  // the greatest number of any variable in it
+	choices  uint8  // the leaves of a small tree of ites over literals, else 0
+	pieces   uint8  // of a short chain of conses and concatenations, else maxPieces
+	born     int32  // of its youngest symbol
+	hash     uint32
 }
 
-// IsBool reports whether t is a condition rather than an integer.
-func (t *Term) IsBool() bool { return t.Op >= OpTrue || t.Op == OpApp && t.Symbol.Bool }
+// IsBool reports whether t is a condition.
+func (t *Term) IsBool() bool { return t.Sort == Bool }
+
+// IsInt reports whether t is an integer.
+func (t *Term) IsInt() bool { return t.Sort.Kind == KindInt }
+
+// IsTrue reports whether t is the constant true.
+func (t *Term) IsTrue() bool { return t.Op == OpTrue }
+
+// IsFalse reports whether t is the constant false.
+func (t *Term) IsFalse() bool { return t.Op == OpFalse }
+
+// IsUnknown reports whether t is an unknown constant.
+func (t *Term) IsUnknown() bool { return t.Op == OpApp && len(t.Args) == 0 }
+
+// IsArithmetic reports whether t is a number that is worked out from other numbers, or a choice between two.
+func (t *Term) IsArithmetic() bool { return t.Op <= OpFloor && t.Op != OpApp && t.IsInt() }
+
+// Closed reports whether every bound variable in t has its quantifier in t.
+func (t *Term) Closed() bool { return t.free == 0 }
+
+// Quantified reports whether there is a bound variable anywhere in t.
+func (t *Term) Quantified() bool { return t.height > 0 }
+
+// Born is the moment of the youngest unknown in t.
+func (t *Term) Born() int32 { return t.born }
 
 // Const returns the value of an integer constant.
 func (t *Term) Const() (num.Int, bool) {
@@ -70,19 +123,8 @@ func (t *Term) Const() (num.Int, bool) {
 	return t.K, true
 }
 
-// IsTrue reports whether t is the constant true.
-func (t *Term) IsTrue() bool { return t.Op == OpTrue }
-
-// IsFalse reports whether t is the constant false.
-func (t *Term) IsFalse() bool { return t.Op == OpFalse }
-
-// Range returns an interval that holds every value of the integer t, if one is known.
-func (t *Term) Range() (lo, hi num.Int, ok bool) { return t.span.lo, t.span.hi, t.span.known }
-
-var opNames = [...]string{
-	OpSum: "+", OpIte: "ite", OpMul: "*", OpQuo: "quo", OpFloor: "floor", OpTrue: "true", OpFalse: "false",
-	OpNonNeg: "nonneg", OpZero: "zero", OpNot: "not", OpAnd: "and", OpOr: "or",
-}
+// Range returns an interval that holds every value of the integer t.
+func (t *Term) Range() Interval { return t.span }
 
 // maxPrinted bounds String: written out, a shared term can be exponentially long.
 const maxPrinted = 2000
@@ -95,11 +137,13 @@ func (t *Term) String() string {
 }
 
 func (t *Term) write(out *strings.Builder) {
-	name := opNames[t.Op]
-	switch t.Op {
-	case OpConst:
+	name := t.Op.String()
+	switch {
+	case t.Op == OpConst:
 		name = t.K.String()
-	case OpApp:
+	case t.Op == OpVar:
+		name = "?" + t.K.String()
+	case t.Symbol != nil:
 		name = t.Symbol.Name
 	}
 	if len(t.Args) == 0 {
@@ -124,7 +168,7 @@ func (t *Term) write(out *strings.Builder) {
 	out.WriteByte(')')
 }
 
-// Walk visits each term under roots once, arguments first.
+// Walk visits each term under roots once, arguments first. It enters quantifiers.
 func Walk(roots []*Term, visit func(*Term)) {
 	var (
 		seen  Table[bool]
@@ -145,24 +189,40 @@ func Walk(roots []*Term, visit func(*Term)) {
 	walk(roots)
 }
 
+// Any reports whether t or a term inside it passes the test.
+func Any(t *Term, test func(*Term) bool) (found bool) {
+	Walk([]*Term{t}, func(part *Term) { found = found || test(part) })
+	return found
+}
+
 const pageSize = 32
+
+type page[T any] = [pageSize]T
 
 // A Table holds a value for each term of one builder. It is faster than a map, and
 // costs little when it covers few of the terms. The zero value is empty.
-type Table[T any] struct{ pages []*[pageSize]T }
+type Table[T any] struct{ books []*page[*page[T]] }
 
 // At returns the place for t, which starts as the zero value and never moves.
 func (table *Table[T]) At(t *Term) *T {
-	n := uint(t.ID) / pageSize
-	if n >= uint(len(table.pages)) || table.pages[n] == nil {
-		table.grow(int(n))
+	id := uint(t.ID)
+	if n := id / pageSize / pageSize; n < uint(len(table.books)) && table.books[n] != nil {
+		if p := table.books[n][id/pageSize%pageSize]; p != nil {
+			return &p[id%pageSize]
+		}
 	}
-	return &table.pages[n][uint(t.ID)%pageSize]
+	return table.grow(id)
 }
 
-func (table *Table[T]) grow(page int) {
-	if missing := page + 1 - len(table.pages); missing > 0 {
-		table.pages = append(table.pages, make([]*[pageSize]T, missing)...)
+func (table *Table[T]) grow(id uint) *T {
+	n := int(id / pageSize / pageSize)
+	if missing := n + 1 - len(table.books); missing > 0 {
+		table.books = append(table.books, make([]*page[*page[T]], missing)...)
 	}
-	table.pages[page] = new([pageSize]T)
+	if table.books[n] == nil {
+		table.books[n] = new(page[*page[T]])
+	}
+	p := new(page[T])
+	table.books[n][id/pageSize%pageSize] = p
+	return &p[id%pageSize]
 }

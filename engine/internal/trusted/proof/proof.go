@@ -1,19 +1,18 @@
-// Package proof defines the certificate that hypotheses contradict each other.
-// The solver writes certificates, the kernel checks them, and explain reads them out.
+// Package proof defines certificates. The solver writes them, the kernel checks them, and explain reads them out.
 //
-// A certificate is a list of clauses, each justified by a rule and the last of them empty. Their
-// literals speak of conditions among the hypotheses' terms, or of polynomials in the integer terms.
+// A certificate is a list of clauses, each justified by a rule. Their literals speak of conditions,
+// or of polynomials in integer terms. One certificate serves all the goals of a function: a goal is
+// proved by any clause that denies only its conditions.
 package proof
 
 import (
-	"slices"
-
+	"github.com/proviso-verify/proviso/engine/internal/trusted/axiom"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 )
 
-// A Proof is a refutation of a list of hypotheses.
-type Proof struct {
+// A Certificate derives clauses from hypotheses.
+type Certificate struct {
 	// Whole lists the sums and products that count as variables. All others are multiplied out.
 	Whole []*logic.Term
 	// Monomials are the products of one or more variables that atoms refer to.
@@ -56,11 +55,13 @@ type Rule uint8
 
 // The rules. The zero Rule justifies nothing.
 const (
-	// Hypothesis: the clause holds hypothesis number Index.
+	// Hypothesis: the clause holds the condition Term, or all its disjuncts. Whoever asks the kernel must vouch for Term.
 	Hypothesis Rule = iota + 1
+	// Axiom: likewise for what Instance says.
+	Axiom
 	// Definition: the clause includes one of those that say what Term means.
 	Definition
-	// Congruence: Term and Other apply one function; either some argument differs or Term >= Other.
+	// Congruence: Term and Other apply one integer function; either some argument differs or Term >= Other.
 	Congruence
 	// Sum: the negated literals, times the non-negative Factors, add up to a negative constant.
 	Sum
@@ -75,20 +76,8 @@ const (
 type Step struct {
 	Rule        Rule
 	Lits        []Lit
-	Index       int
+	Instance    *axiom.Instance
 	Term, Other *logic.Term
 	Factors     []num.Int
 	From        []int // indexes of earlier steps
-}
-
-// Used returns the indexes of the hypotheses that p relies on, in rising order.
-func (p *Proof) Used() []int {
-	var used []int
-	for _, step := range p.Steps {
-		if step.Rule == Hypothesis {
-			used = append(used, step.Index)
-		}
-	}
-	slices.Sort(used)
-	return slices.Compact(used)
 }

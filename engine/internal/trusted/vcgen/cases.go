@@ -1,12 +1,6 @@
 package vcgen
 
-import (
-	"slices"
-
-	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
-)
+import "github.com/proviso-verify/proviso/engine/internal/core"
 
 // A Range is some values of an integer parameter, from Lo to Hi.
 type Range struct {
@@ -25,39 +19,21 @@ type Case struct {
 // The greatest value comes first, as it is usually the hardest.
 func (r Range) Cases() []Case {
 	var cases []Case
-	for below := range r.Hi - r.Lo + 1 {
-		cases = append(cases, Case{Range: r, Value: r.Hi - below})
+	for value := r.Hi; value >= r.Lo && value <= r.Hi; value-- {
+		cases = append(cases, Case{Range: r, Value: value})
 	}
 	return append(cases, Case{Range: r, Rest: true})
 }
 
 // restrict is the value of param in case c, which may be nil.
-func (c *Case) restrict(x *executor, param *core.Var, unknown symbolic.Value) symbolic.Value {
+func (c *Case) restrict(x *executor, param *core.Var, unknown term) term {
 	switch {
-	case c == nil || c.Param != param:
+	case c == nil || c.Param != param || param.Type.Kind != core.KindInt:
 		return unknown
 	case c.Rest:
-		n := unknown.(*logic.Term)
-		x.assume(x.b.Or(x.b.Lt(n, x.b.Int(c.Lo)), x.b.Gt(n, x.b.Int(c.Hi))))
+		x.assume(x.b.Or(x.b.Lt(unknown, x.b.Int(c.Lo)), x.b.Gt(unknown, x.b.Int(c.Hi))))
 		return unknown
 	}
+	x.assume(x.b.Eq(unknown, x.b.Int(c.Value)))
 	return x.b.Int(c.Value)
-}
-
-func (x *executor) narrowRanges() []Range {
-	const mostValues, farthest = 128, 32 // the second in bits
-	var ranges []Range
-	for i, param := range x.vc.Func.Params {
-		if param.Type.Kind != core.KindInt || param.Type.Refinement != nil {
-			continue
-		}
-		within, known := x.bounds.of(x.vc.Params[i].(*logic.Term))
-		lo, _ := within.lo.Int64()
-		hi, _ := within.hi.Int64()
-		if known && max(within.lo.BitLen(), within.hi.BitLen()) <= farthest && hi-lo < mostValues {
-			ranges = append(ranges, Range{param, lo, hi})
-		}
-	}
-	slices.SortStableFunc(ranges, func(a, b Range) int { return int((a.Hi - a.Lo) - (b.Hi - b.Lo)) })
-	return ranges
 }

@@ -2,16 +2,15 @@ package vcgen
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
 )
 
 // operate is the value of an Assign.
-func (x *executor) operate(s *core.Assign) symbolic.Value {
+func (x *executor) operate(s *core.Assign) term {
 	args := x.values(s.Args)
 	switch {
 	case s.Op == core.OpMove:
@@ -22,175 +21,184 @@ func (x *executor) operate(s *core.Assign) symbolic.Value {
 		return x.floatOp(s, args)
 	case s.Op <= core.OpLe:
 		return x.logicOp(s, args)
-	case s.Op <= core.OpPrepend:
+	case s.Op <= core.OpPrepend || s.Op > core.OpPayload:
 		return x.sequenceOp(s, args)
 	}
 	return x.compositeOp(s, args)
 }
 
-func (x *executor) logicOp(s *core.Assign, args []symbolic.Value) *logic.Term {
+func (x *executor) logicOp(s *core.Assign, args []term) term {
 	t := s.Args[0].TypeOf()
-	switch s.Op {
-	case core.OpEq:
+	switch isFloat := t.Kind == core.KindFloat; {
+	case s.Op == core.OpEq:
 		return x.equal(t, args[0], args[1], 0)
-	case core.OpNe:
+	case s.Op == core.OpNe:
 		return x.b.Not(x.equal(t, args[0], args[1], 0))
-	case core.OpNot:
-		return x.b.Not(args[0].(*logic.Term))
+	case s.Op == core.OpNot:
+		return x.b.Not(args[0])
+	case s.Op == core.OpAnd:
+		return x.b.And(args...)
+	case s.Op == core.OpOr:
+		return x.b.Or(args...)
+	case s.Op == core.OpLt && isFloat:
+		return floats{x.b}.lt(args[0], args[1])
+	case s.Op == core.OpLt:
+		return x.b.Lt(args[0], args[1])
+	case isFloat:
+		return floats{x.b}.le(args[0], args[1])
 	}
-	if t.Kind == core.KindFloat {
-		if s.Op == core.OpLt {
-			return x.space.FloatLt(args[0].(symbolic.Float), args[1].(symbolic.Float))
-		}
-		return x.space.FloatLe(args[0].(symbolic.Float), args[1].(symbolic.Float))
-	}
-	left, right := args[0].(*logic.Term), args[1].(*logic.Term)
-	switch s.Op {
-	case core.OpAnd:
-		return x.b.And(left, right)
-	case core.OpOr:
-		return x.b.Or(left, right)
-	case core.OpLt:
-		return x.b.Lt(left, right)
-	}
-	return x.b.Le(left, right)
+	return x.b.Le(args[0], args[1])
 }
 
-func (x *executor) sequenceOp(s *core.Assign, args []symbolic.Value) symbolic.Value {
-	t := s.Dst.Type
+func (x *executor) sequenceOp(s *core.Assign, args []term) term {
+	b, t := x.b, s.Dst.Type
+	sort := func() *logic.Sort { return x.SortOf(core.SeqOf(t.Elem)) }
+	if t.Kind == core.KindSeq {
+		sort = func() *logic.Sort { return x.SortOf(t) }
+	}
 	switch s.Op {
 	case core.OpByteLen:
-		return x.wellFormed(s.Args[0].TypeOf(), args[0].(symbolic.String)).Bytes
+		return b.Length(x.wellFormed(s.Args[0].TypeOf(), args[0]))
 	case core.OpCharLen:
-		return x.wellFormed(s.Args[0].TypeOf(), args[0].(symbolic.String)).Chars
+		return x.chars(s.Args[0].TypeOf(), x.wellFormed(s.Args[0].TypeOf(), args[0]))
 	case core.OpLen:
-		return lengthOf(args[0])
+		return x.length(s.Args[0].TypeOf(), args[0])
 	case core.OpIndex:
-		return x.element(s.Args[0].TypeOf(), args[0], args[1].(*logic.Term), s.Site)
-	case core.OpMakeSeq:
-		return x.container(t, x.space.List(t.Elem, args))
-	case core.OpFill:
-		return x.container(t, x.space.Fill(args[0].(*logic.Term), args[1]))
+		return x.element(s.Args[0].TypeOf(), args[0], args[1], s.Site)
+	case core.OpElements:
+		return x.contents(s.Args[0].TypeOf(), args[0])
+	case core.OpPermutation:
+		item := x.Unknown("x", args[0].Sort.Elem)
+		return b.And(b.Eq(b.Len(args[0]), b.Len(args[1])), b.Forall([]term{item}, b.Eq(b.Count(args[0], item), b.Count(args[1], item))))
 	case core.OpSlice:
-		part := x.space.Slice(args[0].(*symbolic.Seq), args[1].(*logic.Term), args[2].(*logic.Term))
-		if isTree(t) {
-			x.assumeLazily(x.b.Le(x.sizeOf(part.ID), x.sizeOf(args[0].(*symbolic.Seq).ID)))
-		}
-		return part
+		return x.slice(args[0], args[1], args[2])
+	case core.OpMakeSeq:
+		return x.container(t, b.List(sort(), x.boxed(args)...))
+	case core.OpFill:
+		return x.container(t, b.Fill(sort(), args[0], b.Box(args[1])))
 	case core.OpAppend:
-		return x.container(t, x.space.Concat(args[0].(*symbolic.Seq), x.space.List(t.Elem, args[1:])))
+		return x.container(t, b.Concat(args[0], b.List(sort(), b.Box(args[1]))))
 	case core.OpPrepend:
-		return x.container(t, x.space.Prepend(t.Elem, args[0], args[1].(*symbolic.Seq)))
+		return x.container(t, x.prepend(b.Box(args[0]), args[1]))
+	case core.OpConcat:
+		return x.container(t, b.Concat(args[0], args[1]))
 	}
-	if t.Kind != core.KindString {
-		return x.container(t, x.space.Concat(args[0].(*symbolic.Seq), args[1].(*symbolic.Seq)))
-	}
-	joined := x.space.Join(args[0].(symbolic.String), args[1].(symbolic.String))
-	x.fitsMemory(t, joined.Chars)
-	if t.Encoding == core.RawBytes {
-		x.fitsMemory(t, joined.Bytes)
-	}
-	return joined
+	panic(fmt.Sprintf("vcgen: unknown operation %d", s.Op))
 }
 
-// container makes a sequence or a new array, as t says.
-func (x *executor) container(t *core.Type, contents *symbolic.Seq) symbolic.Value {
-	x.fitsMemory(t, contents.Len)
-	if t.Kind == core.KindSeq {
-		return contents
+// slice is the part of xs from lo up to hi, which lie within it. Recursion takes a list
+// apart at the front, so a slice that drops a few items there is written as tails.
+func (x *executor) slice(xs, lo, hi term) term {
+	const mostDropped = 8
+	dropped, small := lo.K.Int64()
+	if lo.Op != logic.OpConst || !small || dropped < 0 || dropped > mostDropped || hi != x.b.Length(xs) {
+		return x.b.Slice(xs, lo, hi)
 	}
-	var xs symbolic.Array
-	x.heap, xs = x.space.Allocate(x.heap, t.Elem, contents)
+	for range dropped {
+		xs = x.b.Tail(xs)
+	}
 	return xs
 }
 
-func (x *executor) fitsMemory(t *core.Type, length *logic.Term) {
-	x.assumeLazily(x.b.Le(length, x.b.Const(symbolic.MaxLen(t))))
-}
-
-func lengthOf(xs symbolic.Value) *logic.Term {
-	if array, ok := xs.(symbolic.Array); ok {
-		return array.Len
+// prepend undoes a tail, if item is what that dropped: the run took that tail of a list that had an item.
+func (x *executor) prepend(item, xs term) term {
+	if xs.Op == logic.OpTail && item == x.b.Element(xs.Args[0], x.b.Int(0)) && x.bounds().Given(x.path.Conds(nil)...).Of(x.b.Length(xs.Args[0])).AtLeast(num.Of(1)) {
+		return xs.Args[0]
 	}
-	return xs.(*symbolic.Seq).Len
+	return x.b.Cons(item, xs)
 }
 
-// wellFormed states how the lengths and the ID of a string are related.
-func (x *executor) wellFormed(t *core.Type, text symbolic.String) symbolic.String {
-	zero := x.b.Int(0)
-	x.assumeLazily(x.b.Le(text.Chars, text.Bytes))
-	x.assumeLazily(x.b.Eq(x.b.Eq(text.ID, zero), x.b.Eq(text.Bytes, zero)))
-	if t.Encoding != core.RawBytes {
-		x.assumeLazily(x.b.Le(text.Bytes, x.b.Scale(num.Of(4), text.Chars)))
+// container makes a string, a sequence or a new array, as t says. No run has the memory for a longer one than MaxLen.
+func (x *executor) container(t *core.Type, contents term) term {
+	if !x.unbounded {
+		length := x.b.Length(contents)
+		if t.Kind == core.KindString {
+			length = x.Length(t, contents)
+		}
+		x.add(Fact{Claim: x.b.Le(length, x.b.Const(MaxLen(t))), Source: Source{Kind: FromType}, Lazy: true})
+	}
+	if t.Kind == core.KindArray {
+		return x.allocate(t, contents)
+	}
+	return contents
+}
+
+// Length is that of an array, a sequence, or a string in the units that its readers count.
+func (g *Generator) Length(t *core.Type, v term) term {
+	switch {
+	case t.Cell:
+		return g.Builder.Int(1)
+	case t.Kind == core.KindArray:
+		return g.applied(core.OpLen, "len", Origin{}, arrayLengths, v)
+	case t.Kind == core.KindString && t.Encoding != core.RawBytes:
+		return g.chars(t, v)
+	}
+	return g.Builder.Length(v)
+}
+
+const maxBytesPerChar = 4
+
+// chars is value.CharLen, which adds up over concatenation.
+func (g *Generator) chars(t *core.Type, text term) term {
+	if g.charLens[text] != nil {
+		return g.charLens[text]
+	}
+	g.sorts.guard.Enter()
+	defer g.sorts.guard.Leave()
+	b, length := g.Builder, term(nil)
+	if literal, known := TextOf(text); known {
+		length = b.Int(int64(value.CharLen(literal)))
+	} else if text.Op == logic.OpConcat {
+		length = b.Add(g.chars(t, text.Args[0]), g.chars(t, text.Args[1]))
+	} else if text.Op == logic.OpIte {
+		length = b.Ite(text.Args[0], g.chars(t, text.Args[1]), g.chars(t, text.Args[2]))
+	} else {
+		length = g.applied(core.OpCharLen, [...]string{core.UTF8: "len", core.RawBytes: "chars", core.UTF16: "len"}[t.Encoding], Origin{}, charCounts[t.Encoding], text)
+	}
+	g.charLens[text] = length
+	return length
+}
+
+// charCounts are the sorts of a string's characters, by encoding.
+var charCounts = [...]*logic.Sort{core.UTF8: countsUpTo(core.Text), core.RawBytes: countsUpTo(core.Bytes), core.UTF16: countsUpTo(core.Units16)}
+
+func countsUpTo(t *core.Type) *logic.Sort {
+	return &logic.Sort{Range: logic.Natural.Range, Machine: logic.Between(num.Int{}, MaxLen(t))}
+}
+
+// wellFormed states how the two lengths of a string are related. The logic has ill-formed strings too, so unbounded code gets no more than a hint can hold.
+func (x *executor) wellFormed(t *core.Type, text term) term {
+	if x.plan.Ranges == Machine {
+		chars, bytes := x.chars(t, text), x.b.Length(text)
+		x.add(Fact{Claim: x.b.Le(chars, bytes), Source: Source{Kind: FromType}, Lazy: true})
+		if t.Encoding != core.RawBytes {
+			x.add(Fact{Claim: x.b.Le(bytes, x.b.Scale(num.Of(maxBytesPerChar), chars)), Source: Source{Kind: FromType}, Lazy: true})
+		}
 	}
 	return text
 }
 
 // element is xs[index], where xs has type t.
-func (x *executor) element(t *core.Type, xs symbolic.Value, index *logic.Term, site *core.Site) symbolic.Value {
-	x.check(x.within(index, x.b.Int(0), lengthOf(xs)), site)
-	x.space.Indexes = append(x.space.Indexes, index)
-	if array, ok := xs.(symbolic.Array); ok {
-		return x.held(t.Elem, x.space.Load(x.heap, t.Elem, array, index))
+func (x *executor) element(t *core.Type, xs, index term, site *core.Site) term {
+	x.check(x.b.And(x.b.Le(x.b.Int(0), index), x.b.Lt(index, x.length(t, xs))), site)
+	if t.Kind == core.KindArray {
+		xs = x.Load(x.heaps, t, xs)
 	}
-	seq := xs.(*symbolic.Seq)
-	return x.partOf(seq.ID, t.Elem, x.space.At(seq, index))
+	return x.held(t.Elem, x.unboxed(t.Elem, x.b.Element(xs, index)))
 }
 
-func (x *executor) compositeOp(s *core.Assign, args []symbolic.Value) symbolic.Value {
+func (x *executor) compositeOp(s *core.Assign, args []term) term {
 	switch s.Op {
 	case core.OpMakeRecord:
-		return symbolic.Record(args)
-	case core.OpField:
-		return args[0].(symbolic.Record)[s.N]
+		return x.construct(s.Dst.Type, 0, args)
 	case core.OpMakeVariant:
-		return x.space.Variant(s.Dst.Type, s.N, args)
+		return x.construct(s.Dst.Type, s.N, args)
+	case core.OpField:
+		return x.Field(s.Args[0].TypeOf(), args[0], 0, s.N)
 	case core.OpIs:
-		return x.b.Eq(args[0].(*symbolic.Sum).Tag, x.b.Int(int64(s.N)))
-	case core.OpPayload:
-		sum := args[0].(*symbolic.Sum)
-		payload := x.space.Payload(sum, s.N)
-		if payload == nil {
-			x.dead = true
-			return nil
-		}
-		return x.partOf(sum.ID, s.Dst.Type, payload[s.Args[1].(core.Const).Value.N])
+		return x.b.Eq(x.Tag(args[0]), x.b.Int(int64(s.N)))
 	}
-	panic(fmt.Sprintf("vcgen: unknown operation %d", s.Op))
-}
-
-// partOf notes that a run has taken part, of type t, out of the value named whole.
-func (x *executor) partOf(whole *logic.Term, t *core.Type, part symbolic.Value) symbolic.Value {
-	for _, size := range Sizes(x.space, t, part) {
-		x.assumeLazily(x.b.And(x.b.Le(x.b.Int(0), size), x.b.Lt(size, x.sizeOf(whole))))
-	}
-	return x.held(t, part)
-}
-
-func (x *executor) sizeOf(id *logic.Term) *logic.Term { return x.space.Named("size", id) }
-
-// Sizes lists the sizes of the trees that v holds outright. A part of a tree is
-// smaller than the tree, which is why structural recursion ends.
-func Sizes(space *symbolic.Space, t *core.Type, v symbolic.Value) []*logic.Term {
-	var sizes []*logic.Term
-	switch v := v.(type) {
-	case symbolic.Record:
-		for i, field := range t.Fields {
-			sizes = append(sizes, Sizes(space, field.Type, v[i])...)
-		}
-	case *symbolic.Seq, *symbolic.Sum:
-		if isTree(t) {
-			sizes = append(sizes, space.Named("size", space.Keys(nil, v)...))
-		}
-	}
-	return sizes
-}
-
-// isTree reports whether a value of t can hold another of the same type.
-func isTree(t *core.Type) bool {
-	return slices.ContainsFunc(t.Parts(), func(part *core.Type) bool {
-		return part.Contains(func(inner *core.Type) bool { return inner.Kind == t.Kind && core.Identical(inner, t) })
-	})
+	return x.held(s.Dst.Type, x.Field(s.Args[0].TypeOf(), args[0], s.N, int(s.Args[1].(core.Const).Value.N)))
 }
 
 func (x *executor) store(s *core.Store) {
@@ -201,7 +209,7 @@ func (x *executor) store(s *core.Store) {
 }
 
 // storeInto is whole, of type t, with part at the end of path.
-func (x *executor) storeInto(t *core.Type, whole symbolic.Value, path []core.Step, part symbolic.Value) symbolic.Value {
+func (x *executor) storeInto(t *core.Type, whole term, path []core.Step, part term) term {
 	if len(path) == 0 {
 		return part
 	}
@@ -209,15 +217,25 @@ func (x *executor) storeInto(t *core.Type, whole symbolic.Value, path []core.Ste
 	defer x.guard.Leave()
 	step, inner := path[0], path[0].Into(t)
 	if step.Index == nil {
-		record := slices.Clone(whole.(symbolic.Record))
-		record[step.Field] = x.storeInto(inner, record[step.Field], path[1:], part)
-		return record
+		fields := make([]term, len(t.Fields))
+		for i := range fields {
+			fields[i] = x.Field(t, whole, 0, i)
+		}
+		fields[step.Field] = x.storeInto(inner, fields[step.Field], path[1:], part)
+		return x.construct(t, 0, fields)
 	}
-	index := x.term(step.Index)
-	updated := x.storeInto(inner, x.element(t, whole, index, step.Site), path[1:], part)
-	if array, ok := whole.(symbolic.Array); ok {
-		x.heap = x.space.Write(x.heap, inner, array, index, updated)
-		return array
+	index := x.get(step.Index)
+	old := x.element(t, whole, index, step.Site)
+	updated := x.storeInto(inner, old, path[1:], part)
+	switch {
+	case updated == old:
+		// A write through an array further in leaves this level as it is, even if the two are one array.
+	case t.Cell:
+		x.overwrite(t, whole, x.b.List(x.SortOf(core.SeqOf(inner)), x.b.Box(updated)))
+	case t.Kind == core.KindArray:
+		x.overwrite(t, whole, x.b.Update(x.Load(x.heaps, t, whole), index, x.b.Box(updated)))
+	default:
+		return x.b.Update(whole, index, x.b.Box(updated))
 	}
-	return x.space.Update(whole.(*symbolic.Seq), index, updated)
+	return whole
 }

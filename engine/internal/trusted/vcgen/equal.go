@@ -2,115 +2,71 @@ package vcgen
 
 import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
 )
 
-// maxUnfolding is how many levels of two trees or nested sequences are compared part by part.
+// maxUnfolding is how many levels of two values with floats inside are compared part by part.
 const maxUnfolding = 3
 
+// isInexact reports whether == on t differs from being one value: 0.0 == -0.0, and a NaN equals nothing.
+func isInexact(t *core.Type) bool { return t.Kind == core.KindFloat || t.Kind == core.KindOpaque }
+
 // equal is left == right, for values of type t that are depth levels inside the ones compared.
-func (x *executor) equal(t *core.Type, left, right symbolic.Value, depth int) *logic.Term {
-	x.space.Spend()
-	switch left := left.(type) {
-	case *logic.Term:
-		return x.b.Eq(left, right.(*logic.Term))
-	case symbolic.Float:
-		return x.b.And(x.space.FloatLe(left, right.(symbolic.Float)), x.space.FloatLe(right.(symbolic.Float), left))
-	case symbolic.String:
-		return x.equalStrings(t, left, right.(symbolic.String))
-	case symbolic.Array:
-		return x.b.Eq(left.Ref, right.(symbolic.Array).Ref)
-	case *symbolic.Seq:
-		return x.equalSeqs(t, left, right.(*symbolic.Seq), depth)
-	case *symbolic.Sum:
-		return x.equalSums(t, left, right.(*symbolic.Sum), depth)
-	case symbolic.Record:
-		return x.equalFields(t.Fields, left, right.(symbolic.Record), depth)
+func (x *executor) equal(t *core.Type, left, right term, depth int) term {
+	b := x.b
+	switch b.Spend(); {
+	case t.Kind == core.KindFloat:
+		return b.And(floats{b}.le(left, right), floats{b}.le(right, left))
+	case t.Kind == core.KindString:
+		same := b.Eq(x.wellFormed(t, left), x.wellFormed(t, right))
+		x.add(Fact{Claim: b.Implies(same, b.Eq(x.chars(t, left), x.chars(t, right))), Source: Source{Kind: FromType}, Lazy: true})
+		return same
+	case left.Sort.Record:
+		return x.equalFields(t, 0, left, right, depth)
+	case t.Kind == core.KindArray || t.Kind == core.KindChannel || !t.Contains(isInexact):
+		return b.Eq(left, right)
+	case t.Kind == core.KindOpaque || depth >= maxUnfolding:
+		return x.equivalent(left, right)
+	case t.Kind == core.KindSeq:
+		return x.equalSeqs(t, left, right, depth)
 	}
-	gap := x.space.Now("a value of a type parameter may be a NaN, which doesn't equal itself", source.Span{})
-	return x.space.Flag("equal", gap)
+	conds := []term{b.Eq(b.Tag(left), b.Tag(right))}
+	for i := range t.Variants {
+		is := b.And(conds[0], b.Eq(b.Tag(left), b.Int(int64(i))))
+		x.aside(is, func() {
+			conds = append(conds, b.Implies(is, x.equalFields(t, i, left, right, depth+btoi(isRecursive(t)))))
+		})
+	}
+	return b.And(conds...)
 }
 
-func (x *executor) equalFields(fields []core.Field, left, right symbolic.Record, depth int) *logic.Term {
-	same := make([]*logic.Term, len(fields))
-	for i, field := range fields {
-		same[i] = x.equal(field.Type, left[i], right[i], depth)
+func (x *executor) equalFields(t *core.Type, variant int, left, right term, depth int) term {
+	var same []term
+	for i, field := range fieldsOf(t, variant) {
+		same = append(same, x.equal(field.Type, x.Field(t, left, variant, i), x.Field(t, right, variant, i), depth))
 	}
 	return x.b.And(same...)
 }
 
-func (x *executor) equalStrings(t *core.Type, left, right symbolic.String) *logic.Term {
-	x.wellFormed(t, left)
-	x.wellFormed(t, right)
-	same := x.b.Eq(left.ID, right.ID)
-	x.assumeLazily(x.b.Implies(same, x.b.And(x.b.Eq(left.Bytes, right.Bytes), x.b.Eq(left.Chars, right.Chars))))
-	return same
-}
-
-// sameValue is a condition that stands for the equality of two values with the
-// given IDs. With floats inside, being stored alike isn't the same as being equal.
-func (x *executor) sameValue(t *core.Type, left, right *logic.Term) *logic.Term {
-	if t.Contains(func(part *core.Type) bool { return part.Kind == core.KindFloat || part.Kind == core.KindOpaque }) {
-		return x.space.Flag("equal", x.space.Now("", source.Span{}))
+func (x *executor) equalSeqs(t *core.Type, left, right term, depth int) term {
+	b, length := x.b, x.b.Length(left)
+	if b.Length(right).Op == logic.OpConst {
+		length = b.Length(right)
 	}
-	return x.b.Eq(left, right)
-}
-
-func (x *executor) equalSeqs(t *core.Type, left, right *symbolic.Seq, depth int) *logic.Term {
-	same, sameLength := x.sameValue(t, left.ID, right.ID), x.b.Eq(left.Len, right.Len)
-	if same.IsTrue() || sameLength.IsFalse() {
-		return x.b.And(same, sameLength)
-	}
-	if depth >= maxUnfolding {
-		x.assume(x.b.Implies(same, sameLength))
-		return same
-	}
-	length := left.Len
-	if right.Len.Op == logic.OpConst {
-		length = right.Len
-	}
-	sameAt := func(i *logic.Term) *logic.Term {
-		return x.equal(t.Elem, x.space.At(left, i), x.space.At(right, i), depth+1)
-	}
-	sameItems := x.b.Bool(true)
+	sameLength, sameItems := b.Eq(b.Length(left), b.Length(right)), b.Bool(true)
 	x.aside(sameLength, func() {
-		if sameItems = x.spellOut(x.b.Int(0), length, sameAt); sameItems == nil {
-			sameItems = x.space.Flag("same elements", x.space.Now("", source.Span{}))
-			x.forAll(sameItems, x.b.Int(0), length, "i", sameAt)
-		}
+		sameItems = x.throughout(b.Int(0), length, "k", func(i term) term {
+			return x.equal(t.Elem, x.unboxed(t.Elem, b.Element(left, i)), x.unboxed(t.Elem, b.Element(right, i)), depth+1)
+		})
 	})
-	x.assume(x.b.Eq(same, x.b.And(sameLength, sameItems)))
-	return same
+	return b.And(sameLength, sameItems)
 }
 
-func (x *executor) equalSums(t *core.Type, left, right *symbolic.Sum, depth int) *logic.Term {
-	sameTag := x.b.Eq(left.Tag, right.Tag)
-	if symbolic.IsEnum(t) || sameTag.IsFalse() {
-		return sameTag
+// equivalent is an unknown relation that is symmetric and transitive, as == is at every type.
+// Each value has a class, and the values of a negative class equal nothing.
+func (x *executor) equivalent(left, right term) term {
+	class := func(v term) term {
+		return x.applied(core.OpEq, "class", Origin{Gap: "a value of a type parameter may be a NaN, which doesn't equal itself"}, logic.Int, v)
 	}
-	same := x.sameValue(t, left.ID, right.ID)
-	if same.IsTrue() {
-		return same
-	}
-	if isTree(t) {
-		if depth++; depth > maxUnfolding {
-			x.assume(x.b.Implies(same, sameTag))
-			return same
-		}
-	}
-	conds := []*logic.Term{sameTag}
-	for i, variant := range t.Variants {
-		is := x.b.And(sameTag, x.b.Eq(left.Tag, x.b.Int(int64(i))))
-		leftPayload, rightPayload := x.space.Payload(left, i), x.space.Payload(right, i)
-		if len(leftPayload) > 0 && len(rightPayload) > 0 {
-			x.aside(is, func() {
-				conds = append(conds, x.b.Implies(is, x.equalFields(variant.Fields, leftPayload, rightPayload, depth)))
-			})
-		}
-	}
-	byParts := x.b.And(conds...)
-	x.assumeLazily(x.b.Eq(same, byParts))
-	return byParts
+	return x.b.And(x.b.Eq(class(left), class(right)), x.b.Ge(class(left), x.b.Int(0)))
 }

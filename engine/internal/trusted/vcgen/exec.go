@@ -2,127 +2,137 @@ package vcgen
 
 import (
 	"fmt"
-	"sync/atomic"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/core/stack"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
 )
-
-// A Generator makes the VCs of one program. It is safe for concurrent use.
-type Generator struct {
-	graph   *flow.Graph
-	layouts []atomic.Pointer[layout]
-}
-
-// NewGenerator prepares for the functions of p, whose call graph is given.
-func NewGenerator(p *core.Program, graph *flow.Graph) *Generator {
-	return &Generator{graph: graph, layouts: make([]atomic.Pointer[layout], len(p.Funcs))}
-}
-
-func (g *Generator) layoutOf(f *core.Func) *layout {
-	if g.layouts[f.Index].Load() == nil {
-		g.layouts[f.Index].Store(newLayout(f))
-	}
-	return g.layouts[f.Index].Load()
-}
-
-// maxWork bounds a whole run, the function's own statements included.
-const maxWork = 2_000_000
-
-// Generate runs f on unknown inputs, building terms with b. summary says what
-// may be assumed of each callee. The result is nil if f is too large to describe.
-func (g *Generator) Generate(b *logic.Builder, f *core.Func, plan Plan, summary func(*core.Func) Summary) *VC {
-	if g.graph.Has(f, flow.Unmodelled) || g.graph.Makes(f, flow.Unmodelled) {
-		return nil
-	}
-	space := symbolic.NewSpace(b)
-	x := &executor{
-		Generator: g, b: b, space: space, plan: plan, summary: summary,
-		vc:       &VC{Func: f, Builder: b, Space: space, Unrolled: plan.Turns > 0},
-		bounds:   &bounds{},
-		families: map[any][]family{},
-	}
-	x.facts = &x.vc.Facts
-	if !space.Within(maxWork, func() { x.start(f) }) {
-		return nil
-	}
-	return x.vc
-}
 
 // An executor is the state of one symbolic run.
 type executor struct {
 	*Generator
 	b       *logic.Builder
-	space   *symbolic.Space
 	plan    Plan
 	summary func(*core.Func) Summary
 	vc      *VC
 
-	frame  *frame
-	path   *Path
-	heap   *symbolic.Heap
-	dead   bool // no run reaches this point
-	bounds *bounds
+	frame *frame
+	path  *Path
+	heaps Heaps
+	dead  bool // no run reaches this point
+	mode
 
-	facts       *[]Fact // where new facts go
-	offRecord   bool    // the code being run isn't a step of the run: record only facts
-	quantifiers []*quantifier
-	families    map[any][]family
-	remainders  []remainder // the last few by an unknown divisor
-	followed    int         // work spent inside calls and loop turns that could have been summarised
-	guard       stack.Guard
+	stated, running *logic.Bounds // for unbounded code, and for the real program
+	lengths         map[term]term // of the arrays that the run has made
+	valid           map[*logic.Symbol]bool
+	conversions     []conversion // the last few of integers to floats
+	readings        []Draw       // the last few of the clock
+	defining        bool         // the calls of the function's own group are to be listed
+	followed        int          // work spent inside calls and loop turns that could have been summarised
+	guard           stack.Guard
 }
 
-func (x *executor) start(f *core.Func) {
-	vc := x.vc
+// A mode says what kind of code is being run.
+type mode struct {
+	unbounded bool     // integers have no width, and sequences no greatest length
+	premise   *Premise // set inside a hint
+	offRecord bool     // the code is known to get through: record only facts
+	formula   bool     // only the value is wanted: record nothing
+	spawned   bool     // the code runs later than what follows it
+	positions []term   // of the quantifiers around it
+	fitsSoFar term     // in unbounded code, the condition for the library's Facts to hold
+}
+
+func (g *Generator) newExecutor(f *core.Func, plan Plan, summary func(*core.Func) Summary) *executor {
+	x := &executor{
+		Generator: g, b: g.Builder, plan: plan, summary: summary, vc: &VC{Generator: g, Func: f, Plan: plan},
+		stated: &logic.Bounds{}, running: &logic.Bounds{Running: true}, lengths: map[term]term{}, valid: map[*logic.Symbol]bool{},
+		mode: mode{unbounded: plan.Ranges != Machine, fitsSoFar: g.Builder.Bool(true)},
+	}
+	x.heaps.all = &heapTypes{origin: g.now("", f.NameSpan)}
 	x.frame = x.newFrame(f)
-	x.heap = x.space.UnknownHeap(x.space.Now("", f.NameSpan))
+	return x
+}
+
+func (x *executor) start() {
+	vc, f := x.vc, x.vc.Func
 	for _, param := range f.Params {
 		vc.Params = append(vc.Params, x.plan.Case.restrict(x, param, x.input(param)))
-		x.frame.set(param, vc.Params[len(vc.Params)-1])
 	}
-	vc.Heap = x.heap
+	x.frame.begin(vc.Params, x.heaps)
+	vc.Heaps = x.heaps
+	x.distinguish(leavesOf(f.Params, vc.Params))
+	if x.plan.Ranges == Fitted {
+		x.require(x.Fits(leavesOf(f.Params, vc.Params)...), Source{Kind: FromType})
+	}
+	if x.Graph.Recursive(f) {
+		vc.Keys = x.keys(f, vc.Params)
+	}
 	for _, clause := range f.Requires {
-		if holds := x.eval(clause.Expr); !x.dead {
-			x.add(Fact{Claim: holds.(*logic.Term), Source: Source{FromRequires, clause.Site.Span, f}})
-			if x.path == nil {
-				x.bounds = x.bounds.given(holds.(*logic.Term))
-			}
+		if holds := x.condition(clause, x.newPremise(clause)); !x.dead {
+			x.require(holds, Source{FromRequires, clause.Site.Span, f})
 		}
 	}
-	vc.Valid, vc.Narrow = x.reached(), x.narrowRanges()
-	vc.Measure = x.measure(f.Measure)
+	vc.Valid, vc.Bounds = x.reached(), x.bounds()
+	x.frame.measure = x.measure(f.Measure, nil)
+	vc.Measure = x.frame.measure
 	x.frame.phase = inBody
-	x.block(f.Body)
+	x.body()
 	if !x.dead {
 		vc.Result = x.get(f.Result)
 	}
 	x.frame.phase = inEnsures
 	x.clauses(f.Ensures)
 	vc.Returned = x.reached()
-	x.findPositions()
-	x.trackPicks()
-	x.instantiate()
 }
 
-// input makes the unknown value of a parameter. Arrays passed in are distinct.
-func (x *executor) input(param *core.Var) symbolic.Value {
-	origin := x.space.Now("", source.Span{})
-	if t := param.Type; t.Kind == core.KindArray {
-		var xs symbolic.Array
-		x.heap, xs = x.space.Allocate(x.heap, t.Elem, x.space.UnknownContents(t, param.Name, origin))
-		return xs
+// input makes the unknown value of a parameter.
+func (x *executor) input(param *core.Var) term {
+	v := x.fresh(param.Type, param.Name, x.now("", source.Span{}))
+	for _, leaf := range x.Leaves(nil, Leaf{Type: param.Type, Term: v}) {
+		if leaf.Term.Op == logic.OpApp && !leaf.Type.Contains(func(t *core.Type) bool { return isFunc(t) && !t.Pure }) {
+			x.valid[leaf.Term.Symbol] = true
+		}
 	}
-	return x.fresh(param.Type, param.Name, origin)
+	return v
 }
 
-func (x *executor) newFrame(f *core.Func) *frame {
-	x.followed += len(f.Vars) / 8
-	return &frame{fn: f, layout: x.layoutOf(f), vars: make([]symbolic.Value, len(f.Vars))}
+// require goes on with the inputs that meet a condition.
+func (x *executor) require(holds term, from Source) {
+	if x.add(Fact{Claim: holds, Source: from}); x.path == nil {
+		x.stated, x.running = x.stated.Given(holds), x.running.Given(holds)
+	}
+}
+
+// bounds are those of the terms in the code being run.
+func (x *executor) bounds() *logic.Bounds {
+	if x.unbounded {
+		return x.stated
+	}
+	return x.running
+}
+
+func leavesOf(vars []*core.Var, values []term) []Leaf {
+	leaves := make([]Leaf, len(vars))
+	for i, v := range vars {
+		leaves[i] = Leaf{v.Name, v.Type, values[i]}
+	}
+	return leaves
+}
+
+// body runs the body of the present frame, and the uses around it.
+func (x *executor) body() {
+	f := x.frame.fn
+	for _, use := range f.EntryUses {
+		x.use(use)
+	}
+	if !x.dead {
+		x.block(f.Body)
+	}
+	for _, use := range f.ExitUses {
+		x.use(use)
+	}
 }
 
 func (x *executor) run(code []core.Stmt) {
@@ -132,7 +142,7 @@ func (x *executor) run(code []core.Stmt) {
 		if x.dead {
 			return
 		}
-		x.space.Spend()
+		x.b.Spend()
 		if x.frame.parent != nil {
 			x.followed++
 		}
@@ -149,18 +159,18 @@ func (x *executor) step(s core.Stmt) {
 	case *core.Call:
 		x.call(s)
 	case *core.MakeClosure:
-		id := x.space.Fresh(s.Dst.Type, s.Func.Name, x.space.Now("", s.Span)).(*symbolic.Closure).ID
-		x.set(s.Dst, &symbolic.Closure{ID: id, Func: s.Func, Captures: x.values(s.Captures)})
+		x.set(s.Dst, x.closure(s.Dst.Type, s.Func, x.values(s.Captures)))
 	case *core.Apply:
 		x.set(s.Dst, x.apply(s))
 	case *core.Fact:
-		x.quietly(func() { x.assumeValue(s.Expr) })
+		x.libraryFact(s)
 	case *core.Check:
-		x.check(x.term(s.Cond), s.Site)
+		x.check(x.get(s.Cond), s.Site)
 	case *core.Overflow:
-		x.mustFit(x.b.Not(x.term(s.Cond)), s.Span)
+		x.mustFit(x.b.Not(x.get(s.Cond)), s.Span)
+		x.libraryNeeds(x.b.Not(x.get(s.Cond)))
 	case *core.If:
-		x.branch(x.term(s.Cond), func() { x.run(s.Then) }, func() { x.run(s.Else) })
+		x.branch(x.get(s.Cond), func() { x.run(s.Then) }, func() { x.run(s.Else) })
 	case *core.Block:
 		x.block(s)
 	case *core.Exit:
@@ -172,94 +182,60 @@ func (x *executor) step(s core.Stmt) {
 	case *core.Effect:
 		x.effect(s)
 	case *core.Nursery:
-		x.mayFail(x.placeOf(s.Site), x.space.Now(schedulingGap, s.Site.Span))
+		x.mayFail(x.placeOf(s.Site), x.now(schedulingGap, s.Site.Span))
 		x.run(s.Body)
 	case *core.Spawn:
-		// The task runs later, or never, so the spawner learns nothing from it.
-		x.aside(x.space.Flag("spawned", x.space.Now("", s.Call.Span)), func() { x.call(s.Call) })
+		x.spawn(s)
+	case *core.Hint:
+		x.hintStatement(s)
+	case *core.Use:
+		x.use(s)
+	case *core.Old:
+		x.old(s)
 	default:
 		panic(fmt.Sprintf("vcgen: unknown statement %T", s))
 	}
 }
 
-func (x *executor) get(operand core.Operand) symbolic.Value {
+func (x *executor) get(operand core.Operand) term {
 	v, ok := operand.(*core.Var)
 	if !ok {
-		return x.space.Constant(operand.TypeOf(), operand.(core.Const).Value)
+		return x.Constant(operand.TypeOf(), operand.(core.Const).Value)
 	}
 	if value := x.frame.vars[v.Index]; value != nil {
 		return value
 	}
-	// Only a unit result, or code that no run reaches, reads what was never assigned.
-	return x.space.Fresh(v.Type, v.Name, x.space.Now("", source.Span{}))
+	// Only a unit result, a ghost that a hint left unset, or code that no run reaches, reads what was never assigned.
+	return x.arbitrary(v.Type, v.Name, x.now("", source.Span{}), false)
 }
 
-func (x *executor) term(operand core.Operand) *logic.Term { return x.get(operand).(*logic.Term) }
-
-func (x *executor) values(operands []core.Operand) []symbolic.Value {
-	values := make([]symbolic.Value, len(operands))
+func (x *executor) values(operands []core.Operand) []term {
+	values := make([]term, len(operands))
 	for i, operand := range operands {
 		values[i] = x.get(operand)
 	}
 	return values
 }
 
-func (x *executor) set(v *core.Var, value symbolic.Value) {
+func (x *executor) set(v *core.Var, value term) {
 	if !x.dead {
 		x.frame.set(v, value)
 	}
 }
 
-// label lets explanations call a merged integer by its variable's name.
-func (x *executor) label(v *core.Var, value symbolic.Value) {
-	if t, ok := value.(*logic.Term); ok && t.Op == logic.OpIte && v.Name != "" && x.frame.parent == nil {
-		x.b.Label(t, logic.Label{Name: v.Name})
-	}
-}
-
-// labelCall lets explanations call a callee's merged result by the call.
-func (x *executor) labelCall(f *core.Func, args []symbolic.Value, result symbolic.Value) {
-	t, ok := result.(*logic.Term)
-	if !ok || t.Op != logic.OpIte || f.Name == "" || f.Role == core.RoleLibrary {
-		return
-	}
-	label := logic.Label{Name: f.Name, Call: true, Args: make([]*logic.Term, len(args))}
-	for i, arg := range args {
-		label.Args[i], _ = arg.(*logic.Term)
-		if sum, isSum := arg.(*symbolic.Sum); isSum && sum.ID.Op == logic.OpApp {
-			label.Args[i] = sum.ID
-		}
-	}
-	x.b.Label(t, label)
-}
-
 // eval runs e. The value is nil if no run gets through it.
-func (x *executor) eval(e core.Expr) symbolic.Value {
+func (x *executor) eval(e core.Expr) term {
 	if x.run(e.Code); x.dead {
 		return nil
 	}
 	return x.get(e.Value)
 }
 
-func (x *executor) clauses(clauses []*core.Clause) {
-	for _, clause := range clauses {
-		if holds := x.eval(clause.Expr); !x.dead {
-			x.check(holds.(*logic.Term), clause.Site)
-		}
+// label lets explanations call a merged value by its variable's name.
+func (x *executor) label(v *core.Var, value term) {
+	if value != nil && value.Op == logic.OpIte && v.Name != "" && x.frame.parent == nil {
+		x.b.Label(value, logic.Label{Name: v.Name})
 	}
-}
-
-// measure is the value of a written measure. That code is never run, so nothing
-// is learnt from getting through it.
-func (x *executor) measure(m *core.Measure) *logic.Term {
-	if m == nil || x.dead {
-		return nil
-	}
-	var value *logic.Term
-	x.onTheSide(&Group{}, func() {
-		x.aside(x.b.Bool(true), func() { value, _ = x.eval(m.Parts[0]).(*logic.Term) })
-	})
-	return value
 }
 
 // spanOf is where to point for code at the given span, which is zero in library code.

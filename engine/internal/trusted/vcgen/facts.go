@@ -3,8 +3,6 @@ package vcgen
 import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/source"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
 )
 
 func (x *executor) here() Point { return Point{len(x.vc.Facts), x.path} }
@@ -20,46 +18,40 @@ func (x *executor) reached() *Point {
 
 // add records a fact about the runs that get here.
 func (x *executor) add(fact Fact) {
-	if x.dead || fact.Claim.IsTrue() {
+	if x.dead || x.formula || fact.Claim.IsTrue() {
 		return
 	}
-	fact.Guard = x.path.Term(x.b)
-	*x.facts = append(*x.facts, fact)
+	fact.Guard, fact.Premise = x.path.Term(x.b), x.premise
+	x.vc.Facts = append(x.vc.Facts, fact)
 }
 
-func (x *executor) assume(claim *logic.Term) { x.add(Fact{Claim: claim}) }
+func (x *executor) assume(claim term) { x.add(Fact{Claim: claim}) }
 
-func (x *executor) assumeLazily(claim *logic.Term) { x.add(Fact{Claim: claim, Lazy: true}) }
+func (x *executor) assumeLazily(claim term) { x.add(Fact{Claim: claim, Lazy: true}) }
 
-func (x *executor) assumeValue(e core.Expr) {
-	if holds := x.eval(e); !x.dead {
-		x.assume(holds.(*logic.Term))
-	}
+// reserve keeps the next place among the facts for what the search may guess, and is the point before it.
+func (x *executor) reserve() Point {
+	at, yes := x.here(), x.b.Bool(true)
+	x.vc.Facts = append(x.vc.Facts, Fact{Guard: yes, Claim: yes, Lazy: true})
+	return at
 }
 
-// group reserves this moment for facts that are worked out later.
-func (x *executor) group() *Group {
-	group := &Group{}
-	*x.facts = append(*x.facts, Fact{Group: group})
-	return group
-}
-
-// onTheSide runs code whose facts go to group and whose goals go nowhere.
-func (x *executor) onTheSide(group *Group, code func()) {
-	facts, offRecord := x.facts, x.offRecord
-	x.facts, x.offRecord = &group.Facts, true
+// in runs code in another mode.
+func (x *executor) in(change func(*mode), code func()) {
+	outer := x.mode
+	change(&x.mode)
 	code()
-	x.facts, x.offRecord = facts, offRecord
+	x.mode = outer
 }
 
-// quietly runs code that is known to get through, or whose failure is looked for elsewhere.
-func (x *executor) quietly(code func()) {
-	f := x.frame
-	quiet, offRecord := f.quiet, x.offRecord
-	f.quiet, x.offRecord = true, true
-	code()
-	f.quiet, x.offRecord = quiet, offRecord
-}
+// offTheRecord runs code that is known to get through, or whose failure is looked for elsewhere.
+func (x *executor) offTheRecord(code func()) { x.in(func(m *mode) { m.offRecord = true }, code) }
+
+// recording reports whether what happens here is a step of the run.
+func (x *executor) recording() bool { return !x.dead && !x.offRecord && !x.formula }
+
+// watching reports whether a failure here has to be ruled out.
+func (x *executor) watching() bool { return x.recording() && !x.frame.safe }
 
 // placeOf is the obligation that a failure at site counts against.
 func (x *executor) placeOf(site *core.Site) core.Place {
@@ -69,87 +61,91 @@ func (x *executor) placeOf(site *core.Site) core.Place {
 	return core.Place{Site: site}
 }
 
-func (x *executor) watching() bool { return !x.dead && !x.frame.quiet && !x.offRecord }
-
 // check records that a run fails at site unless ok, and goes on with those that don't.
 // Library code has no site, and ensures ok itself.
-func (x *executor) check(ok *logic.Term, site *core.Site) {
+func (x *executor) check(ok term, site *core.Site) {
 	if site == nil {
-		x.assumeLazily(ok)
+		x.assumeLazily(x.b.Implies(x.fitsSoFar, ok))
 		return
 	}
 	if x.watching() {
-		x.goal(Goal{Bad: x.b.Not(ok), Place: x.placeOf(site), Span: site.Span})
+		x.goal(x.b.Not(ok), Goal{Place: x.placeOf(site), Span: site.Span})
+	}
+	if x.formula {
+		x.path = x.path.and(ok)
 	}
 	x.passed(ok, site)
 }
 
 // passed goes on with the runs on which ok held at site.
-func (x *executor) passed(ok *logic.Term, site *core.Site) {
-	// A callee's ensures or a loop's invariant may be all that is known of a value.
-	informs := site.Kind == core.SiteInvariant || site.Kind == core.SiteEnsures && x.frame.parent != nil
+func (x *executor) passed(ok term, site *core.Site) {
+	// A callee's ensures or a loop's invariant may be all that is known of a value, and a hint is written to be used.
+	informs := site.Kind == core.SiteInvariant || site.Kind == core.SiteEnsures && x.frame.parent != nil || site.Kind == core.SiteAssert && x.premise != nil
 	x.add(Fact{Claim: ok, Source: Source{FromClause, site.Span, x.frame.fn}, Lazy: !informs})
 	x.dead = x.dead || ok.IsFalse()
 }
 
-func (x *executor) goal(goal Goal) {
-	if !goal.Bad.IsFalse() {
-		goal.Point = x.here()
-		x.vc.Failures = append(x.vc.Failures, goal)
+// goal records that a run fails here if bad holds. Inside a hint, the hint's premise needs that ruled out.
+func (x *executor) goal(bad term, goal Goal) {
+	if bad.IsFalse() && goal.Premise == nil {
+		return
+	}
+	goal.Question = Question{x.here(), bad}
+	x.vc.Failures = append(x.vc.Failures, goal)
+	if x.premise != nil && !bad.IsFalse() {
+		x.premise.Goals = append(x.premise.Goals, goal.Question)
 	}
 }
 
 // mayFail records that any run that gets here may fail at place, for all the prover can tell.
-func (x *executor) mayFail(place core.Place, gap *symbolic.Origin) {
+func (x *executor) mayFail(place core.Place, gap *Origin) {
 	if x.watching() {
-		x.goal(Goal{Bad: x.b.Bool(true), Place: place, Span: gap.Span, Gap: gap})
+		x.goal(x.b.Bool(true), Goal{Place: place, Span: gap.Span, Gap: gap})
 	}
 }
 
 // mayOverflow records that a run earns an overflow warning unless fits.
-func (x *executor) mayOverflow(fits *logic.Term, at source.Span) {
+func (x *executor) mayOverflow(fits term, at source.Span, gap *Origin) {
 	// An overflow in the function's own requires only makes the input invalid.
-	if x.dead || x.offRecord || fits.IsTrue() || x.vc.Valid == nil {
+	if !x.recording() || x.unbounded || fits.IsTrue() || x.vc.Valid == nil {
 		return
 	}
-	if x.frame.inherited {
+	inherited := x.frame.inherited && gap == nil
+	if inherited {
 		at = x.frame.root.Span
 	}
 	if at = x.spanOf(at); !at.IsZero() {
-		x.vc.Overflows = append(x.vc.Overflows, Goal{Point: x.here(), Bad: x.b.Not(fits), Span: at, Inherited: x.frame.inherited})
+		x.vc.Overflows = append(x.vc.Overflows, Goal{Question: Question{x.here(), x.b.Not(fits)}, Span: at, Gap: gap, Inherited: inherited})
 	}
 }
 
 // mustFit goes on with the runs that don't overflow here.
-func (x *executor) mustFit(fits *logic.Term, at source.Span) {
-	x.mayOverflow(fits, at)
+func (x *executor) mustFit(fits term, at source.Span) {
+	if x.unbounded {
+		return
+	}
+	x.mayOverflow(fits, at, nil)
 	x.add(Fact{Claim: fits, Source: Source{Kind: FromNoOverflow, Span: x.spanOf(at)}, Lazy: true})
 	x.dead = x.dead || fits.IsFalse()
 }
 
-// fresh is an unknown value that a run really holds.
-func (x *executor) fresh(t *core.Type, name string, origin *symbolic.Origin) symbolic.Value {
-	return x.held(t, x.space.Fresh(t, name, origin))
+// libraryNeeds notes, in unbounded code, a condition without which the library would have overflowed.
+func (x *executor) libraryNeeds(fits term) {
+	if x.unbounded {
+		x.fitsSoFar = x.b.And(x.fitsSoFar, x.b.Implies(x.path.Term(x.b), fits))
+	}
 }
 
-// held notes that a run holds v, which therefore meets its type's refinement.
-// Elements and payloads wait until they are read, since they may not exist.
-func (x *executor) held(t *core.Type, v symbolic.Value) symbolic.Value {
-	if t.Refinement != nil && !x.dead && x.frame.depth < maxCallDepth {
-		// A refinement is outside the call graph, so what it calls may not have been verified yet.
-		summary := x.summary
-		x.summary = func(*core.Func) Summary { return Summary{} }
-		x.quietly(func() {
-			if holds, _ := x.invoke(&core.Call{}, t.Refinement, nil, []symbolic.Value{v}); !x.dead {
-				x.assume(holds.(*logic.Term))
+// libraryFact assumes what the library says of itself, which was tested only on numbers that fit.
+func (x *executor) libraryFact(s *core.Fact) {
+	if x.formula {
+		return
+	}
+	x.offTheRecord(func() {
+		x.aside(x.fitsSoFar, func() {
+			if holds := x.through(func() term { return x.eval(s.Expr) }); !x.dead {
+				x.assume(holds)
 			}
 		})
-		x.summary = summary
-	}
-	if t.Kind == core.KindRecord {
-		for i, field := range t.Fields {
-			x.held(field.Type, v.(symbolic.Record)[i])
-		}
-	}
-	return v
+	})
 }

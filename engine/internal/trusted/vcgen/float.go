@@ -9,7 +9,6 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
 )
 
 // Float arithmetic is known by its range and by a few laws. Rounding keeps order,
@@ -17,34 +16,39 @@ import (
 
 const floatGap = "floating-point arithmetic is modelled only by its sign and range"
 
-func (x *executor) floatOp(s *core.Assign, args []symbolic.Value) symbolic.Value {
+func (x *executor) floatOp(s *core.Assign, args []term) term {
 	if s.Op == core.OpToInt {
-		return x.toInt(s, args[0].(symbolic.Float))
+		return x.toInt(s, args[0])
 	}
-	result, f := x.floatResult(s, args).(symbolic.Float), floats{x.b, x.space}
+	result, f := x.floatResult(s), floats{x.b}
 	if s.Op == core.OpFloatNeg {
-		operand := args[0].(symbolic.Float)
-		number := x.space.IsNumber(operand)
-		x.assume(x.b.Or(number, x.b.Not(x.space.IsNumber(result))))
-		return symbolic.Float{Rank: x.b.Ite(number, f.negated(operand).Rank, result.Rank)}
+		number := f.isNumber(args[0])
+		x.assume(x.b.Or(number, x.b.Not(f.isNumber(result))))
+		return x.b.Ite(number, f.negated(args[0]), result)
 	}
 	ends := x.floatEnds(s, args)
-	constant := !slices.ContainsFunc(x.space.Keys(nil, symbolic.Record(args)), isUnknown)
-	if ends == nil || !constant {
-		for _, law := range f.lawsOf(s.Op, result, args) {
-			x.assumeLazily(law)
-		}
+	constant := !slices.ContainsFunc(args, func(t term) bool { return t.Op != logic.OpConst })
+	var laws []term
+	switch {
+	case ends != nil && constant:
+	case s.Args[0].TypeOf().Kind == core.KindInt:
+		laws = append(f.conversionLaws(result, args[0]), x.orderOfConversions(conversion{s.Dst.Type.Bits, args[0], result})...)
+	case s.Op != core.OpToFloat:
+		laws = f.lawsOf(s.Op, result, args)
+	}
+	for _, law := range laws {
+		x.assumeLazily(law)
 	}
 	if ends == nil {
 		return result
 	}
 	ranks := make([]int64, len(ends))
 	for i, end := range ends {
-		ranks[i] = symbolic.RankOf(core.FloatConst(s.Dst.Type, end).Value.Float())
+		ranks[i] = RankOf(core.FloatConst(s.Dst.Type, end).Value.Float())
 	}
 	lo, hi := slices.Min(ranks), slices.Max(ranks)
 	if constant {
-		return symbolic.Float{Rank: x.b.Int(lo)}
+		return x.b.Int(lo)
 	}
 	// A zero inside the range may have either sign.
 	if lo == 0 {
@@ -53,52 +57,71 @@ func (x *executor) floatOp(s *core.Assign, args []symbolic.Value) symbolic.Value
 	if hi == -1 {
 		hi = 0
 	}
-	return symbolic.Float{Rank: x.narrowed(s, result.Rank, interval{num.Of(lo), num.Of(hi)})}
+	return x.narrowed(s, result, logic.Between(num.Of(lo), num.Of(hi)))
+}
+
+// A conversion is an integer, and the nearest float of some width.
+type conversion struct {
+	bits     int
+	from, to term
+}
+
+// orderOfConversions states that this conversion and the last few keep the order of their integers.
+func (x *executor) orderOfConversions(this conversion) (laws []term) {
+	const mostKept = 4
+	if len(x.positions) > 0 || x.unbounded || slices.Contains(x.conversions, this) {
+		return nil
+	}
+	for _, other := range x.conversions {
+		if other.bits == this.bits {
+			laws = append(laws, floats{x.b}.keepsOrder(this.from, other.from, this.to, other.to))
+		}
+	}
+	x.conversions = append(x.conversions[max(0, len(x.conversions)+1-mostKept):], this)
+	return laws
 }
 
 // boundsHere adds what the nearest branches say. It is too costly for every integer operation.
-func (x *executor) boundsHere() *bounds {
+func (x *executor) boundsHere() *logic.Bounds {
 	const mostBranches = 16
 	outer := x.path
 	for outer != nil && x.path.depth-outer.depth < mostBranches {
 		outer = outer.Parent
 	}
 	if outer == x.path {
-		return x.bounds
+		return x.bounds()
 	}
-	return x.bounds.given(x.path.Conds(outer)...)
+	return x.bounds().Given(x.path.Conds(outer)...)
 }
 
-func isUnknown(t *logic.Term) bool { return t.Op != logic.OpConst }
-
 // floatResult names the result of s, so that equal operands give equal results.
-func (x *executor) floatResult(s *core.Assign, args []symbolic.Value) symbolic.Value {
-	types := make([]*core.Type, len(args))
-	for i, arg := range s.Args {
-		types[i] = arg.TypeOf()
-	}
-	origin := &symbolic.Origin{Gap: floatGap, Span: x.spanOf(s.Span)}
-	return x.resultOf(s.Op, fmt.Sprint("float", s.Op-core.OpFloatAdd+1), origin, s.Dst.Type, types, args)
+func (x *executor) floatResult(s *core.Assign) term {
+	origin := Origin{Gap: floatGap, Span: x.spanOf(s.Span)}
+	return x.held(s.Dst.Type, x.resultOf(s.Op, fmt.Sprint("float", s.Op-core.OpFloatAdd+1), origin, s.Dst.Type, x.operands(s.Args)))
 }
 
 // narrowed is v, which here lies in the given interval.
-func (x *executor) narrowed(s *core.Assign, v *logic.Term, within interval) *logic.Term {
-	narrow := x.space.Between(v.Symbol.Name, within.lo, within.hi, x.space.Now(floatGap, x.spanOf(s.Span)))
+func (x *executor) narrowed(s *core.Assign, v term, within logic.Interval) term {
+	if x.unbounded || len(x.positions) > 0 {
+		x.assumeLazily(x.within(v, within))
+		return v
+	}
+	narrow := x.unknown(&logic.Sort{Range: within}, v.Symbol.Name, x.now(floatGap, x.spanOf(s.Span)))
 	x.assumeLazily(x.b.Eq(narrow, v))
 	return narrow
 }
 
 // floatEnds lists results among which are the least and the greatest that s can
 // give, before rounding to its type. It is nil if they aren't known to be numbers.
-func (x *executor) floatEnds(s *core.Assign, args []symbolic.Value) []float64 {
-	if n, ok := args[0].(*logic.Term); ok {
-		return x.integerEnds(n, s.Dst.Type)
+func (x *executor) floatEnds(s *core.Assign, args []term) []float64 {
+	if s.Args[0].TypeOf().Kind == core.KindInt {
+		return x.integerEnds(args[0], s.Dst.Type)
 	}
-	left := x.endsOfFloat(args[0].(symbolic.Float))
+	left := x.endsOfFloat(args[0])
 	if s.Op == core.OpToFloat || left == nil {
 		return left
 	}
-	right := x.endsOfFloat(args[1].(symbolic.Float))
+	right := x.endsOfFloat(args[1])
 	switch {
 	case right == nil, s.Op == core.OpFloatDiv && spansZero(right):
 		return nil
@@ -135,39 +158,40 @@ func floatArithmetic(op core.Op, a, b float64) float64 {
 }
 
 // endsOfFloat is the least and the greatest that v can be here. It is nil if v may be a NaN.
-func (x *executor) endsOfFloat(v symbolic.Float) []float64 {
-	ranks, ok := x.boundsHere().of(v.Rank)
-	lo, hi := symbolic.FloatOf(ranks.lo), symbolic.FloatOf(ranks.hi)
-	if !ok || math.IsNaN(lo) || math.IsNaN(hi) {
+func (x *executor) endsOfFloat(v term) []float64 {
+	ranks := x.boundsHere().Of(v)
+	lo, hi := FloatOf(ranks.Lo), FloatOf(ranks.Hi)
+	if !ranks.Finite() || math.IsNaN(lo) || math.IsNaN(hi) {
 		return nil
 	}
 	return []float64{lo, hi}
 }
 
-func (x *executor) integerEnds(n *logic.Term, t *core.Type) []float64 {
-	const exactBits = 53
-	known, ok := x.boundsHere().of(n)
+func (x *executor) integerEnds(n term, t *core.Type) []float64 {
+	known := x.boundsHere().Of(n)
+	if !x.unbounded {
+		known = known.Meet(logic.Between(Limits(core.I64).Lo, Limits(core.U64).Hi))
+	}
 	// Rounding twice, first to 64 bits and then to 32, isn't rounding once.
-	if !ok || t.Bits == 32 && max(known.lo.BitLen(), known.hi.BitLen()) > exactBits {
+	if widest := map[int]int{32: 53, 64: 64}[t.Bits]; !known.Finite() || max(known.Lo.BitLen(), known.Hi.BitLen()) > widest {
 		return nil
 	}
-	lo, _ := known.lo.Big().Float64()
-	hi, _ := known.hi.Big().Float64()
+	lo, _ := known.Lo.Big().Float64()
+	hi, _ := known.Hi.Big().Float64()
 	return []float64{lo, hi}
 }
 
-func (x *executor) toInt(s *core.Assign, v symbolic.Float) *logic.Term {
-	t := s.Dst.Type
+func (x *executor) toInt(s *core.Assign, v term) term {
+	t, f := s.Dst.Type, floats{x.b}
 	least, past := float64(t.Min()), 2*float64(t.Max()/2+1)
 	// Fractions just below the least integer truncate up to it.
 	if below := math.Nextafter(least-1, 0); below < least {
 		least = below
 	}
-	x.mustFit(x.space.FloatWithin(v, least, math.Nextafter(past, 0)), s.Span)
-	result := x.floatResult(s, []symbolic.Value{v}).(*logic.Term)
-	f := floats{x.b, x.space}
-	x.assumeLazily(f.Eq(f.Ge(v.Rank, f.of(1)), f.Ge(result, f.Int(1))))
-	x.assumeLazily(f.Eq(f.Le(v.Rank, f.of(-1)), f.Le(result, f.Int(-1))))
+	x.mustFit(f.within(v, least, math.Nextafter(past, 0)), s.Span)
+	result := x.floatResult(s)
+	x.assumeLazily(f.Eq(f.Ge(v, f.of(1)), f.Ge(result, f.Int(1))))
+	x.assumeLazily(f.Eq(f.Le(v, f.of(-1)), f.Le(result, f.Int(-1))))
 	ends := x.endsOfFloat(v)
 	if ends == nil || !isFinite(ends) {
 		return result
@@ -176,7 +200,7 @@ func (x *executor) toInt(s *core.Assign, v symbolic.Float) *logic.Term {
 	if lo.Equal(hi) {
 		return x.b.Const(lo)
 	}
-	return x.narrowed(s, result, interval{lo, hi})
+	return x.narrowed(s, result, logic.Between(lo, hi))
 }
 
 func truncate(f float64) num.Int {

@@ -4,9 +4,7 @@ import (
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/source"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
 )
 
 // A frame is one call under way. Its variables are changed in place, and a
@@ -17,14 +15,19 @@ type frame struct {
 	parent *frame
 	depth  int
 
-	vars    []symbolic.Value // nil where unassigned
+	vars    []term // nil where unassigned
 	trail   []binding
 	targets []*exitTarget
+
+	entry      []term // the arguments, then the captures
+	entryHeaps Heaps
+	measure    []term
+	premise    *Premise // what the summary of this call rests on, if anything
 
 	root      *core.Call  // the call in the outermost frame that led here
 	span      source.Span // of the call that made this frame, in the reader's text
 	phase     phase
-	quiet     bool // failures here are known not to happen, or are looked for elsewhere
+	safe      bool // this call is known not to fail, if premise stands
 	ends      bool // this call is known to end
 	inherited bool // overflows here are reported on another function
 }
@@ -39,7 +42,7 @@ const (
 
 type binding struct {
 	v     *core.Var
-	value symbolic.Value
+	value term
 }
 
 type exitTarget struct {
@@ -48,7 +51,24 @@ type exitTarget struct {
 	arrivals []arrival
 }
 
-func (f *frame) set(v *core.Var, value symbolic.Value) {
+func (x *executor) newFrame(f *core.Func) *frame {
+	x.followed += len(f.Vars) / 8
+	layout := x.layoutOf(f)
+	for _, t := range layout.arrays {
+		x.heapIndex(x.heaps.all, t)
+	}
+	return &frame{fn: f, layout: layout, vars: make([]term, len(f.Vars))}
+}
+
+// begin gives the frame its arguments, and then its captures.
+func (f *frame) begin(inputs []term, heaps Heaps) {
+	f.entry, f.entryHeaps = inputs, heaps
+	for i, v := range slices.Concat(f.fn.Params, f.fn.Captures) {
+		f.vars[v.Index] = inputs[i]
+	}
+}
+
+func (f *frame) set(v *core.Var, value term) {
 	if !f.layout.transient[v.Index] {
 		f.trail = append(f.trail, binding{v, f.vars[v.Index]})
 	}
@@ -100,8 +120,8 @@ func changedByAll(arrivals []arrival, v *core.Var) bool {
 	return true
 }
 
-func (f *frame) valuesOn(a arrival, vars []*core.Var) []symbolic.Value {
-	values := make([]symbolic.Value, len(vars))
+func (f *frame) valuesOn(a arrival, vars []*core.Var) []term {
+	values := make([]term, len(vars))
 	for i, v := range vars {
 		values[i] = f.vars[v.Index]
 		if at, found := a.find(v); found {
@@ -109,76 +129,4 @@ func (f *frame) valuesOn(a arrival, vars []*core.Var) []symbolic.Value {
 		}
 	}
 	return values
-}
-
-// A layout is what the executor works out once about a function.
-type layout struct {
-	// transient marks the variables that never need merging or undoing: one
-	// statement assigns them, and they aren't read outside its innermost loop.
-	transient []bool
-	// visibleWrites lists the variables, Result apart, that the body assigns and
-	// that the ensures or the caller can read.
-	visibleWrites []*core.Var
-}
-
-func newLayout(f *core.Func) *layout {
-	writes := make([]int, len(f.Vars))
-	escapes := make([]bool, len(f.Vars))
-	home := make([]core.Stmt, len(f.Vars)) // the innermost loop around the write
-	for _, v := range slices.Concat(f.Params, f.Captures, []*core.Var{f.Result}) {
-		writes[v.Index] = 2
-	}
-	around := map[core.Stmt]core.Stmt{} // the innermost loop around each statement
-	f.Walk(func(s core.Stmt) {
-		inner := around[s]
-		if _, isLoop := s.(*core.Loop); isLoop {
-			inner = s
-		}
-		for _, list := range core.Lists(s) {
-			for _, child := range list {
-				if inner != nil {
-					around[child] = inner
-				}
-			}
-		}
-		for _, v := range core.Writes(s) {
-			writes[v.Index]++
-			home[v.Index] = around[s]
-		}
-	})
-	read := func(operand core.Operand, loop core.Stmt) {
-		v, ok := operand.(*core.Var)
-		if !ok || home[v.Index] == nil {
-			return
-		}
-		for loop != nil && loop != home[v.Index] {
-			loop = around[loop]
-		}
-		escapes[v.Index] = escapes[v.Index] || loop == nil
-	}
-	f.Walk(func(s core.Stmt) {
-		for _, operand := range core.Reads(s) {
-			read(operand, s)
-		}
-	})
-	for _, clause := range f.Ensures {
-		read(clause.Value, nil)
-	}
-	l := &layout{transient: make([]bool, len(f.Vars)), visibleWrites: visibleWrites(f)}
-	for i := range f.Vars {
-		l.transient[i] = writes[i] == 1 && !escapes[i]
-	}
-	return l
-}
-
-func visibleWrites(f *core.Func) []*core.Var {
-	visible := map[*core.Var]bool{}
-	for _, clause := range f.Ensures {
-		for _, v := range flow.Read(&core.Fact{Expr: clause.Expr}) {
-			visible[v] = true
-		}
-	}
-	return slices.DeleteFunc(flow.Assigned(f.Body), func(v *core.Var) bool {
-		return v == f.Result || !v.InOut && !visible[v]
-	})
 }

@@ -1,17 +1,15 @@
 package vcgen
 
 import (
-	"math/bits"
+	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
 )
 
-func (x *executor) integerOp(s *core.Assign, args []symbolic.Value) *logic.Term {
-	t, left := s.Dst.Type, args[0].(*logic.Term)
-	right := args[len(args)-1].(*logic.Term)
+func (x *executor) integerOp(s *core.Assign, args []term) term {
+	t, left, right := s.Dst.Type, args[0], args[len(args)-1]
 	switch s.Op {
 	case core.OpDiv, core.OpRem:
 		return x.divide(s, left, right)
@@ -29,13 +27,13 @@ func (x *executor) integerOp(s *core.Assign, args []symbolic.Value) *logic.Term 
 		return x.tamed(t, exact)
 	}
 	if s.N != core.WrapIntended {
-		x.mayOverflow(fits, s.Span)
+		x.mayOverflow(fits, s.Span, nil)
 	}
 	return x.tamed(t, x.wrap(t, exact))
 }
 
 // exactly is the result of s over the unbounded integers.
-func (x *executor) exactly(s *core.Assign, left, right *logic.Term) *logic.Term {
+func (x *executor) exactly(s *core.Assign, left, right term) term {
 	switch s.Op {
 	case core.OpAdd, core.OpWrapAdd:
 		return x.b.Add(left, right)
@@ -58,72 +56,64 @@ func (x *executor) noteNonlinear(s *core.Assign) {
 	}
 }
 
-// fits is whether v lies in the range of t.
-func (x *executor) fits(t *core.Type, v *logic.Term) *logic.Term {
-	lo, hi := symbolic.Limits(t)
-	known, ok := x.bounds.of(v)
-	var conds []*logic.Term
-	if !ok || known.lo.Cmp(lo) < 0 {
-		conds = append(conds, x.b.Ge(v, x.b.Const(lo)))
+// fits is whether v lies in the range of t. Most arithmetic plainly does, and needs neither a wrap nor a question.
+func (x *executor) fits(t *core.Type, v term) term {
+	limits, known := Limits(t), x.bounds().Of(v)
+	var conds []term
+	if !known.AtLeast(limits.Lo) {
+		conds = append(conds, x.b.Ge(v, x.b.Const(limits.Lo)))
 	}
-	if !ok || known.hi.Cmp(hi) > 0 {
-		conds = append(conds, x.b.Le(v, x.b.Const(hi)))
+	if !known.AtMost(limits.Hi) {
+		conds = append(conds, x.b.Le(v, x.b.Const(limits.Hi)))
 	}
 	return x.b.And(conds...)
 }
 
-// tamed is v, which fits t. A chain of products would make coefficients and
-// ranges of exponential size, so past a point v gets a name of its own.
-func (x *executor) tamed(t *core.Type, v *logic.Term) *logic.Term {
+// tamed is v. A chain of products would make coefficients and ranges of
+// exponential size, so past a point v gets a name of its own.
+func (x *executor) tamed(t *core.Type, v term) term {
 	const widest = 256
-	if lo, hi, ok := v.Range(); ok && lo.BitLen() <= widest && hi.BitLen() <= widest || x.dead {
+	known := x.bounds().Of(v)
+	wide := func(n num.Int) bool { return n.BitLen() > widest }
+	if x.dead || x.formula || !wide(known.Lo) && !wide(known.Hi) && !slices.ContainsFunc(v.Coefs, wide) && (known.Finite() || x.unbounded) {
 		return v
 	}
-	named := x.space.Fresh(t, "product", x.space.Now("", x.frame.span)).(*logic.Term)
+	named := x.arbitrary(t, "product", x.now("", x.frame.span), !x.unbounded)
 	x.assume(x.b.Eq(named, v))
+	x.b.Label(named, logic.Label{Name: "product", Args: []term{v}, Alias: true})
 	return named
 }
 
 // wrap is the value of type t that has the low bits of v.
-func (x *executor) wrap(t *core.Type, v *logic.Term) *logic.Term {
-	fits := x.fits(t, v)
+func (x *executor) wrap(t *core.Type, v term) term {
+	b, fits := x.b, x.fits(t, v)
 	if fits.IsTrue() {
 		return v
 	}
-	lo, hi := symbolic.Limits(t)
-	modulus := num.Pow2(t.Bits)
-	if known, ok := x.bounds.of(v); ok && known.lo.Cmp(lo.Sub(modulus)) >= 0 && known.hi.Cmp(hi.Add(modulus)) <= 0 {
-		// At most one lap either way, as after a sum: two cases are cheaper than a quotient.
-		lap := x.b.Const(modulus)
-		wrapped := v
-		if known.lo.Cmp(lo) < 0 {
-			wrapped = x.b.Ite(x.b.Lt(v, x.b.Const(lo)), x.b.Add(v, lap), wrapped)
+	limits, known, lap := Limits(t), x.bounds().Of(v), num.Pow2(t.Bits)
+	lo, hi, wrapped := b.Const(limits.Lo), b.Const(limits.Hi), v
+	// At most one lap either way, as after a sum: two cases are cheaper than a quotient.
+	if !known.AtLeast(limits.Lo.Sub(lap)) || !known.AtMost(limits.Hi.Add(lap)) {
+		wrapped = b.Ite(fits, v, b.Add(b.LowBits(b.Sub(v, lo), t.Bits), lo))
+	} else {
+		if !known.AtLeast(limits.Lo) {
+			wrapped = b.Ite(b.Lt(v, lo), b.Add(v, b.Const(lap)), wrapped)
 		}
-		if known.hi.Cmp(hi) > 0 {
-			wrapped = x.b.Ite(x.b.Gt(v, x.b.Const(hi)), x.b.Sub(v, lap), wrapped)
+		if !known.AtMost(limits.Hi) {
+			wrapped = b.Ite(b.Gt(v, hi), b.Sub(v, b.Const(lap)), wrapped)
 		}
-		x.bounds.note(wrapped, interval{lo, hi})
-		return wrapped
 	}
-	wrapped := x.b.Ite(fits, v, x.b.Add(x.modulo(x.b.Sub(v, x.b.Const(lo)), t.Bits), x.b.Const(lo)))
-	x.bounds.note(wrapped, interval{lo, hi})
+	x.bounds().Note(wrapped, limits)
 	return wrapped
 }
 
-// modulo is the low width bits of v, as a non-negative number.
-func (x *executor) modulo(v *logic.Term, width int) *logic.Term {
-	return x.b.Sub(v, x.b.Scale(num.Pow2(width), x.b.Floor(v, num.Pow2(width))))
-}
-
-func (x *executor) divide(s *core.Assign, dividend, divisor *logic.Term) *logic.Term {
+func (x *executor) divide(s *core.Assign, dividend, divisor term) term {
 	t := s.Dst.Type
 	x.check(x.b.Not(x.b.Eq(divisor, x.b.Int(0))), s.Site)
 	if divisor.Op != logic.OpConst {
 		x.noteNonlinear(s)
 	}
 	if s.Op == core.OpRem {
-		x.relateResidues(dividend, divisor)
-		x.relateDivisors(dividend, divisor)
 		return x.tamed(t, x.b.Rem(dividend, divisor))
 	}
 	if t.Signed {
@@ -133,22 +123,18 @@ func (x *executor) divide(s *core.Assign, dividend, divisor *logic.Term) *logic.
 }
 
 // shift is one case for each count that is possible.
-func (x *executor) shift(s *core.Assign, v, count *logic.Term) *logic.Term {
+func (x *executor) shift(s *core.Assign, v, count term) term {
 	t := s.Dst.Type
-	by := func(n int64) *logic.Term {
+	by := func(n int64) term {
 		if s.Op == core.OpShiftRight {
 			return x.b.Floor(v, num.Pow2(int(n)))
 		}
 		return x.wrap(t, x.b.Scale(num.Pow2(int(n)), v))
 	}
-	first, last := int64(0), int64(t.Bits-1)
-	if known, ok := x.bounds.of(count); ok {
-		within := func(n num.Int) int64 {
-			clamped, _ := num.Max(num.Of(first), num.Min(n, num.Of(last))).Int64()
-			return clamped
-		}
-		first, last = within(known.lo), within(known.hi)
-	}
+	legal := logic.Between(num.Int{}, num.Of(int64(t.Bits-1)))
+	possible := x.bounds().Of(count).Meet(legal)
+	first, _ := legal.Clamp(possible.Lo).Int64()
+	last, _ := legal.Clamp(possible.Hi).Int64()
 	result := by(last)
 	for n := last - 1; n >= first; n-- {
 		result = x.b.Ite(x.b.Le(count, x.b.Int(n)), by(n), result)
@@ -164,62 +150,16 @@ func allOnes(t *core.Type) num.Int {
 	return num.OfUint(t.Max())
 }
 
-// bitwise derives | and ^ from &: x + y counts the shared bits twice.
-func (x *executor) bitwise(s *core.Assign, left, right *logic.Term) *logic.Term {
-	shared := x.bitAnd(s, left, right)
-	either := x.b.Sub(x.b.Add(left, right), shared)
-	x.assumeLazily(x.fits(s.Dst.Type, either))
-	switch s.Op {
-	case core.OpBitOr:
-		return x.tamed(s.Dst.Type, either)
-	case core.OpBitXor:
-		differing := x.b.Sub(either, shared)
-		x.assumeLazily(x.fits(s.Dst.Type, differing))
-		return x.tamed(s.Dst.Type, differing)
-	}
-	return shared
-}
-
-func (x *executor) bitAnd(s *core.Assign, left, right *logic.Term) *logic.Term {
-	if left == right {
-		return left
-	}
-	if left.Op == logic.OpConst || right.Op != logic.OpConst && left.ID > right.ID {
-		left, right = right, left
-	}
-	if mask, ok := right.Const(); ok {
-		if mask.Sign() < 0 {
-			return x.b.Sub(left, x.masked(left, ^mask.Low64()))
+// bitwise derives | and ^ from &: x + y counts the shared bits twice. If the operands fit, so does each result.
+func (x *executor) bitwise(s *core.Assign, left, right term) term {
+	t, b := s.Dst.Type, x.b
+	both := b.BitAnd(left, right)
+	either := b.Sub(b.Add(left, right), both)
+	results := map[core.Op]term{core.OpBitAnd: both, core.OpBitOr: either, core.OpBitXor: b.Sub(either, both)}
+	if !x.unbounded {
+		for _, v := range []term{both, either, results[s.Op]} {
+			x.add(Fact{Claim: x.within(v, Limits(t)), Source: Source{Kind: FromType}, Lazy: true})
 		}
-		return x.masked(left, mask.Low64())
 	}
-	t := s.Dst.Type
-	origin := &symbolic.Origin{Gap: "a bit operation on two variables is only partly modelled", Span: x.spanOf(s.Span)}
-	shared := x.resultOf(core.OpBitAnd, "and", origin, t, []*core.Type{t, t}, []symbolic.Value{left, right}).(*logic.Term)
-	b, zero := x.b, x.b.Int(0)
-	either := b.Sub(b.Add(left, right), shared)
-	leftPlus, rightPlus := b.Ge(left, zero), b.Ge(right, zero)
-	x.assume(b.And(
-		b.Eq(b.Ge(shared, zero), b.Or(leftPlus, rightPlus)),
-		b.Eq(b.Ge(either, zero), b.And(leftPlus, rightPlus)),
-		// Clearing bits lowers a number, unless it clears the sign.
-		b.Implies(b.Or(leftPlus, b.Not(rightPlus)), b.Le(shared, left)),
-		b.Implies(b.Or(rightPlus, b.Not(leftPlus)), b.Le(shared, right)),
-		b.Implies(b.Eq(left, right), b.Eq(shared, left)),
-	))
-	return shared
-}
-
-// masked is v & mask, as a sum over the runs of set bits in mask.
-func (x *executor) masked(v *logic.Term, mask uint64) *logic.Term {
-	sum := x.b.Int(0)
-	for mask != 0 {
-		low := bits.TrailingZeros64(mask)
-		width := bits.TrailingZeros64(^(mask >> low))
-		field := x.modulo(x.b.Floor(v, num.Pow2(low)), width)
-		x.bounds.note(field, interval{num.Int{}, num.Pow2(width).Sub(num.Of(1))})
-		sum = x.b.Add(sum, x.b.Scale(num.Pow2(low), field))
-		mask &^= (1<<width - 1) << low
-	}
-	return sum
+	return x.tamed(t, results[s.Op])
 }

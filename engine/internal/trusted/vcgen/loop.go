@@ -7,7 +7,6 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
 )
 
 // loop follows as many turns as the plan allows, and summarises the rest.
@@ -23,15 +22,16 @@ func (x *executor) loop(l *core.Loop) {
 			locals = append(locals, v)
 		}
 	}
+	var measure []term
 	for turns := 0; turns < x.plan.Turns && x.followed <= x.plan.Work; {
-		path, work := x.path, x.space.Work
-		x.space.Spend()
-		x.clauses(l.Invariants)
+		path, work := x.path, x.b.Work
+		x.b.Spend()
+		measure = x.beginTurn(l, x.newPremises(l), measure)
 		if x.run(l.Body); x.dead {
 			return
 		}
 		if f.parent == nil || len(l.Body) == 0 {
-			x.followed += x.space.Work - work
+			x.followed += (x.b.Work - work + 2) / 3
 		}
 		for _, v := range locals {
 			f.set(v, nil)
@@ -45,7 +45,7 @@ func (x *executor) loop(l *core.Loop) {
 			}
 		}
 	}
-	x.summariseLoop(l, carried)
+	x.summariseLoop(l, carried, measure)
 }
 
 // worthProbing spaces out the costly question of whether a loop can go on: after
@@ -57,94 +57,91 @@ func worthProbing(turns int) bool {
 	return turns <= 3
 }
 
-// summariseLoop runs one turn from an unknown state. The runs that leave in that
-// turn are the ones that go on after the loop.
-func (x *executor) summariseLoop(l *core.Loop, carried []*core.Var) {
-	if x.clauses(l.Invariants); x.dead {
+// newPremises makes one for each invariant, and then for the measure.
+func (x *executor) newPremises(l *core.Loop) []*Premise {
+	premises := make([]*Premise, len(l.Invariants)+1)
+	for i, clause := range l.Invariants {
+		premises[i] = x.newPremise(clause)
+	}
+	if l.Measure != nil {
+		premises[len(l.Invariants)] = x.premiseAt(l.Measure.Site.Span)
+	}
+	return premises
+}
+
+// beginTurn checks the invariants, and that the measure has fallen since before. It gives the measure.
+func (x *executor) beginTurn(l *core.Loop, premises []*Premise, before []term) (measure []term) {
+	for i, clause := range l.Invariants {
+		x.clause(clause, premises[i])
+	}
+	if p := premises[len(l.Invariants)]; p != nil {
+		measure = x.measure(l.Measure, p)
+	}
+	if before != nil && measure != nil && x.watching() {
+		x.goal(x.b.Not(Falls(x.b, before, measure, x.b.Eq)), Goal{Place: x.placeOf(l.Measure.Site), Span: l.Measure.Site.Span})
+	}
+	return measure
+}
+
+// summariseLoop runs one turn from an unknown state. The runs that leave in that turn are the ones
+// that go on after the loop. An invariant is checked on entry and at the end of the turn, under one premise.
+func (x *executor) summariseLoop(l *core.Loop, carried []*core.Var, before []term) {
+	premises := x.newPremises(l)
+	if x.beginTurn(l, premises, before); x.dead {
 		return
 	}
 	x.cut()
 	f, at := x.frame, x.spanOf(l.Span)
-	loop := &Loop{Stmt: l, Span: at, Call: f.root, Entry: x.here(), Ends: f.ends || f.fn.Role == core.RoleLibrary, Context: x.context(l)}
-	loop.Origin = x.space.Now(loopGap(f.fn), at)
-	entryHeap, entry := x.heap, x.valuesOf(carried)
-	written := x.forgetArrays(l, loop.Origin)
+	loop := &Loop{Stmt: l, Span: at, Call: f.root, Ends: f.ends || f.fn.Role == core.RoleLibrary}
+	written := x.writesIn(l, func(v *core.Var) bool { return f.vars[v.Index] != nil })
+	loop.Context, loop.Entry = x.context(l, written), x.reserve()
+
+	origin, entryHeaps := x.now(loopGap(f.fn), at), x.heaps
+	loop.Born = origin.born
+	places := x.forgetArrays(written, origin)
+	headHeaps := x.heaps
 	for _, v := range carried {
-		f.set(v, x.space.Fresh(v.Type, nameInLoop(v), loop.Origin))
+		old := Leaf{nameInLoop(v), v.Type, x.get(v)}
+		old.Term = x.forget(old, written.vars[v], v.Ghost, origin)
+		places = append(places, place{old, func() term { return x.get(v) }})
 	}
-	headHeap, head := x.heap, x.valuesOf(carried)
-	loop.picks, loop.Invariants = x.group(), x.group()
-	loop.Body = len(x.vc.Facts)
-	for _, v := range carried {
-		x.held(v.Type, x.get(v))
-	}
-	// The written invariants are checked on entry and at the end of each turn.
-	x.quietly(func() { x.clauses(l.Invariants) })
-	loop.Measure = x.measure(l.Measure)
-	if !x.offRecord {
-		x.vc.Loops = append(x.vc.Loops, loop)
+	x.heaps = entryHeaps
+	entry := readAll(places)
+	x.heaps = headHeaps
+	for i, v := range carried {
+		f.set(v, places[len(places)-len(carried)+i].Term)
 	}
 
+	x.offTheRecord(func() { loop.Measure = x.beginTurn(l, premises, nil) })
+	if !x.offRecord && !x.formula {
+		x.vc.Loops = append(x.vc.Loops, loop)
+	}
 	x.run(l.Body)
-	x.clauses(l.Invariants)
-	next := head
+	x.beginTurn(l, premises, loop.Measure)
+	next := entry
 	if loop.Back = x.reached(); loop.Back != nil {
-		next = x.valuesOf(carried)
+		next = readAll(places)
 	}
-	loop.track(entry, head, next)
-	x.trackSequences(loop, entry, head, next)
-	for _, v := range written {
-		xs := x.get(v).(symbolic.Array)
-		in := func(heap *symbolic.Heap) *symbolic.Seq { return x.space.Contents(heap, v.Type.Elem, xs) }
-		loop.sequences = append(loop.sequences, sequenceChange{in(entryHeap), in(headHeap), in(x.heap)})
+	for i, p := range places {
+		x.track(loop, p.Leaf, entry[i], next[i])
 	}
-	loop.done = x.space.Now("", at).Born
 	x.dead = true
 }
 
-// track adds the leaves of one value to the loop's state.
-func (l *Loop) track(entry, head, next symbolic.Value) {
-	before, during, after := symbolic.Leaves(nil, entry), symbolic.Leaves(nil, head), symbolic.Leaves(nil, next)
-	for i, leaf := range during {
-		// An enum's tag is also its ID, and an enum of one variant has no unknown at all.
-		if leaf.Term.Op == logic.OpApp && !slices.ContainsFunc(l.State, func(c Change) bool { return c.Head == leaf.Term }) {
-			l.State = append(l.State, Change{before[i].Term, leaf.Term, after[i].Term, leaf.Quantity && len(leaf.Term.Args) == 0})
-		}
+func readAll(places []place) []term {
+	values := make([]term, len(places))
+	for i, p := range places {
+		values[i] = p.read()
 	}
+	return values
 }
 
-// A sequenceChange is a sequence that a loop assigns, at the moments of a Change.
-type sequenceChange struct{ entry, head, next *symbolic.Seq }
-
-func (x *executor) trackSequences(loop *Loop, entry, head, next symbolic.Value) {
-	switch head := head.(type) {
-	case *symbolic.Seq:
-		loop.sequences = append(loop.sequences, sequenceChange{entry.(*symbolic.Seq), head, next.(*symbolic.Seq)})
-	case symbolic.Record:
-		for i := range head {
-			x.trackSequences(loop, entry.(symbolic.Record)[i], head[i], next.(symbolic.Record)[i])
-		}
-	}
-}
-
-// findPositions fills in each loop's Positions, once the run is over.
-func (x *executor) findPositions() {
-	const mostPositions = 3
-	var unknowns []*logic.Term
-	logic.Walk(x.space.Indexes, func(t *logic.Term) {
-		if t.Op == logic.OpApp && len(t.Args) == 0 && !t.IsBool() {
-			unknowns = append(unknowns, t)
-		}
-	})
-	for _, loop := range x.vc.Loops {
-		for _, at := range unknowns {
-			if len(loop.Positions) == mostPositions || x.space.OriginOf(at.Symbol).Born <= loop.done {
-				continue
-			}
-			loop.Positions = append(loop.Positions, at)
-			for _, xs := range loop.sequences {
-				loop.track(x.space.At(xs.entry, at), x.space.At(xs.head, at), x.space.At(xs.next, at))
-			}
+// track adds to the loop's state the unknowns that stand for the leaves of one value.
+func (x *executor) track(loop *Loop, head Leaf, entry, next term) {
+	before, after := x.Leaves(nil, Leaf{Type: head.Type, Term: entry}), x.Leaves(nil, Leaf{Type: head.Type, Term: next})
+	for i, leaf := range x.Leaves(nil, head) {
+		if leaf.Term.Op == logic.OpApp && leaf.Term.Symbol.Born == loop.Born && !slices.ContainsFunc(loop.State, func(c Change) bool { return c.Term == leaf.Term }) {
+			loop.State = append(loop.State, Change{leaf, before[i].Term, after[i].Term})
 		}
 	}
 }
@@ -164,56 +161,20 @@ func nameInLoop(v *core.Var) string {
 	return v.Name
 }
 
-func (x *executor) valuesOf(vars []*core.Var) symbolic.Record {
-	values := make(symbolic.Record, len(vars))
-	for i, v := range vars {
-		values[i] = x.get(v)
-	}
-	return values
-}
-
-// context lists the unknown quantities that l can't change: first those that it
-// reads, then the function's parameters.
-func (x *executor) context(l *core.Loop) []*logic.Term {
-	var quantities []*logic.Term
-	assigned := flow.Assigned(l)
+// context lists what l can't assign: first what it reads, then the function's parameters.
+func (x *executor) context(l *core.Loop, written *writes) (leaves []Leaf) {
 	for _, v := range slices.Concat(flow.Read(l), x.frame.fn.Params) {
-		if x.frame.vars[v.Index] == nil || slices.Contains(assigned, v) {
+		value := x.frame.vars[v.Index]
+		if value == nil || written.vars[v] != nil && written.vars[v].whole {
 			continue
 		}
-		for _, q := range symbolic.Quantities(x.get(v)) {
-			if q.Op != logic.OpConst && !slices.Contains(quantities, q) {
-				quantities = append(quantities, q)
+		for _, leaf := range x.Leaves(nil, Leaf{v.Name, v.Type, value}) {
+			if leaf.Type.Kind == core.KindArray && !leaf.Type.Cell {
+				leaves = append(leaves, Leaf{leaf.Name, core.SeqOf(leaf.Type.Elem), x.Load(x.heaps, leaf.Type, leaf.Term)})
+				leaf = Leaf{"", core.I64, x.length(leaf.Type, leaf.Term)}
 			}
+			leaves = append(leaves, leaf)
 		}
 	}
-	return quantities
-}
-
-// forgetArrays makes unknown the elements that l may write: those of the arrays
-// that it names, if it names them all and plainly, else those of every array.
-// It lists the variables that name them.
-func (x *executor) forgetArrays(l *core.Loop, origin *symbolic.Origin) []*core.Var {
-	assigned := flow.Assigned(l)
-	var written []*core.Var
-	plain := true
-	core.Walk([]core.Stmt{l}, func(s core.Stmt) {
-		switch s := s.(type) {
-		case *core.Call:
-			plain = plain && !x.graph.CodeHas(s, flow.WritesArrays)
-		case *core.Store:
-			if s.ThroughArray() && !slices.Contains(written, s.Var) {
-				written = append(written, s.Var)
-			}
-			plain = plain && (!s.ThroughArray() || len(s.Path) == 1 && !slices.Contains(assigned, s.Var))
-		}
-	})
-	if !plain {
-		x.heap = x.space.UnknownHeap(origin)
-		return nil
-	}
-	for _, v := range written {
-		x.heap = x.space.Overwrite(x.heap, v.Type.Elem, x.get(v).(symbolic.Array), x.space.UnknownContents(v.Type, v.Name, origin))
-	}
-	return written
+	return leaves
 }

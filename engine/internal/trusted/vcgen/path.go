@@ -5,7 +5,6 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
 )
 
 // A Path is the branch conditions that lead to a point, innermost first. The
@@ -72,7 +71,7 @@ func commonAncestor(p, q *Path) *Path {
 // An arrival is the state of one way into a point where ways meet.
 type arrival struct {
 	path    *Path
-	heap    *symbolic.Heap
+	heaps   Heaps
 	changes []binding // since the ways parted
 }
 
@@ -82,18 +81,18 @@ func (x *executor) arrive(arrivals []arrival, mark int) []arrival {
 		return arrivals
 	}
 	x.dead = true
-	return append(arrivals, arrival{x.path, x.heap, x.frame.changesSince(mark)})
+	return append(arrivals, arrival{x.path, x.heaps, x.frame.changesSince(mark)})
 }
 
 // branch runs then where cond holds and otherwise elsewhere. Either may be nil.
 func (x *executor) branch(cond *logic.Term, then, otherwise func()) {
-	mark, path, heap := len(x.frame.trail), x.path, x.heap
+	mark, path, heap := len(x.frame.trail), x.path, x.heaps
 	var arrivals []arrival
 	side := func(cond *logic.Term, run func()) {
 		if cond.IsFalse() {
 			return
 		}
-		x.path, x.heap, x.dead = path.and(cond), heap, false
+		x.path, x.heaps, x.dead = path.and(cond), heap, false
 		if run != nil {
 			run()
 		}
@@ -138,7 +137,7 @@ func (x *executor) join(arrivals []arrival) {
 	}
 	vars := x.frame.survivors(arrivals)
 	last := arrivals[len(arrivals)-1]
-	path, heap, values := last.path, last.heap, x.frame.valuesOn(last, vars)
+	path, heap, values := last.path, last.heaps, x.frame.valuesOn(last, vars)
 	for _, a := range slices.Backward(arrivals[:len(arrivals)-1]) {
 		fork := commonAncestor(a.path, path)
 		this, later := x.b.And(a.path.Conds(fork)...), x.b.And(path.Conds(fork)...)
@@ -146,16 +145,16 @@ func (x *executor) join(arrivals []arrival) {
 		if this != x.b.Not(later) {
 			path = fork.and(x.b.Or(this, later))
 		}
-		heap = x.space.MergeHeaps(this, a.heap, heap)
+		heap = x.mergeHeaps(this, a.heaps, heap)
 		for i, v := range x.frame.valuesOn(a, vars) {
 			if v == nil || values[i] == nil {
 				values[i] = nil
 			} else {
-				values[i] = x.space.Merge(this, v, values[i])
+				values[i] = x.b.Ite(this, v, values[i])
 			}
 		}
 	}
-	x.path, x.heap = path, heap
+	x.path, x.heaps = path, heap
 	for i, v := range vars {
 		x.frame.set(v, values[i])
 		x.label(v, values[i])
@@ -168,9 +167,9 @@ func (x *executor) aside(cond *logic.Term, code func()) {
 	if cond.IsFalse() {
 		return
 	}
-	mark, path, heap := len(x.frame.trail), x.path, x.heap
+	mark, path, heap := len(x.frame.trail), x.path, x.heaps
 	x.path = path.and(cond)
 	code()
 	x.frame.rewind(mark)
-	x.path, x.heap, x.dead = path, heap, false
+	x.path, x.heaps, x.dead = path, heap, false
 }

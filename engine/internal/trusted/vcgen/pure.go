@@ -7,118 +7,130 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
 )
 
-// knownResult names the result of a call that depends on its inputs alone, so
-// that two such calls agree even when neither is followed. Otherwise it is nil.
-func (x *executor) knownResult(f *core.Func, inv *invocation) symbolic.Value {
-	if x.graph.Has(f, flow.Impure|flow.WritesArrays) || !x.graph.Has(f, flow.Repeats) && len(f.Ensures) == 0 {
+// A pure function has a symbol. Where its body, run over unbounded integers and with
+// no clause or hint, returns a result, that is the symbol's value. So two calls agree
+// even when neither is followed. Elsewhere the value is whatever its Definition needs.
+
+func (p *Program) isPure(f *core.Func) bool {
+	return !p.Graph.Has(f, flow.Impure|flow.WritesArrays) && !f.Result.Type.Contains(isShared)
+}
+
+// holdsElements reports whether t is an array that is known by its elements alone.
+func holdsElements(t *core.Type) bool { return t.Kind == core.KindArray && !t.Elem.Contains(isShared) }
+
+// readsOnlyKeys reports whether a pure f can tell two calls apart by nothing but their keys.
+func (p *Program) readsOnlyKeys(f *core.Func) bool {
+	return !slices.ContainsFunc(slices.Concat(f.Params, f.Captures), func(v *core.Var) bool {
+		return v.Type.Contains(isShared) && (!holdsElements(v.Type) || p.Graph.Has(f, flow.ComparesArrays))
+	})
+}
+
+// keys are the leaves of the inputs of f, with the present elements in place of an array.
+func (x *executor) keys(f *core.Func, inputs []term) []term {
+	keys := []term{}
+	for _, input := range leavesOf(slices.Concat(f.Params, f.Captures), inputs) {
+		if holdsElements(input.Type) {
+			keys = append(keys, x.contents(input.Type, input.Term))
+		} else {
+			keys = x.appendLeaves(keys, input)
+		}
+	}
+	return keys
+}
+
+func (g *Generator) appendLeaves(keys []term, whole Leaf) []term {
+	for _, leaf := range g.Leaves(nil, whole) {
+		keys = append(keys, g.Builder.Box(leaf.Term))
+	}
+	return keys
+}
+
+// Results are the leaves of a result of f.
+func (g *Generator) Results(f *core.Func, result term) []term {
+	return g.appendLeaves(nil, Leaf{Type: f.Result.Type, Term: result})
+}
+
+// namedResult is the value of the callee's symbol, or nil if it has none.
+func (x *executor) namedResult(callee *frame, keys []term) term {
+	f := callee.fn
+	if keys == nil || !x.isPure(f) {
 		return nil
 	}
-	var types []*core.Type
-	for i, v := range slices.Concat(f.Params, f.Captures) {
-		if types = append(types, v.Type); x.graph.Recursive(f) {
-			x.nameBaseCases(v.Type, inv.inputs[i])
+	if !x.readsOnlyKeys(f) {
+		for _, input := range leavesOf(slices.Concat(f.Params, f.Captures), callee.entry) {
+			keys = slices.Concat(x.appendLeaves(slices.Clip(keys), input), x.heapsUnder(callee.entryHeaps, input.Type))
 		}
 	}
 	name := f.Name
-	if len(types) == 0 {
+	if len(keys) == 0 {
 		name += "()"
 	}
-	return x.resultOf(f, name, &symbolic.Origin{Gap: callGap(f), Span: inv.callee.span}, f.Result.Type, types, inv.inputs)
+	result := x.applied(f, name, Origin{Gap: callGap(f), Span: callee.span}, x.SortOf(f.Result.Type), keys...)
+	x.meanings[result.Symbol] = f
+	return x.unboxed(f.Result.Type, result)
 }
 
-// nameBaseCases states that there is just one empty sequence of type t, or one
-// value of a variant with no payload. So a recursion gives one result for each.
-func (x *executor) nameBaseCases(t *core.Type, v symbolic.Value) {
-	b := x.b
-	switch v := v.(type) {
-	case *symbolic.Seq:
-		x.assumeLazily(b.Implies(b.Eq(v.Len, b.Int(0)), b.Eq(v.ID, x.space.List(t.Elem, nil).ID)))
-	case *symbolic.Sum:
-		for i, variant := range t.Variants {
-			if len(variant.Fields) == 0 && isTree(t) {
-				x.assumeLazily(b.Implies(b.Eq(v.Tag, b.Int(int64(i))), b.Eq(v.ID, x.space.Variant(t, i, nil).ID)))
-			}
-		}
+// resultOf is the result of an operation or a primitive that key identifies, which depends on args alone.
+func (x *executor) resultOf(key any, name string, origin Origin, t *core.Type, args []Leaf) term {
+	var keys []term
+	for _, arg := range args {
+		keys = slices.Concat(x.appendLeaves(keys, arg), x.heapsUnder(x.heaps, arg.Type))
 	}
+	// One primitive may serve several types of number.
+	type typed struct {
+		key   any
+		types [4]typeHead
+	}
+	id := typed{key: key}
+	for i, arg := range args[:min(len(args), len(id.types))] {
+		id.types[i] = headOf(arg.Type)
+	}
+	return x.unboxed(t, x.applied(id, name, origin, x.SortOf(t), keys...))
 }
 
-// link says that the result just computed is the one that known names.
-func (x *executor) link(f *core.Func, known symbolic.Value) {
-	if known == nil || x.dead || !x.graph.Has(f, flow.Repeats) {
-		return
+func (x *executor) operands(operands []core.Operand) []Leaf {
+	args := make([]Leaf, len(operands))
+	for i, operand := range operands {
+		args[i] = Leaf{Type: operand.TypeOf(), Term: x.get(operand)}
 	}
-	computed := symbolic.Leaves(nil, x.get(f.Result))
-	for i, leaf := range symbolic.Leaves(nil, known) {
-		x.assumeLazily(x.b.Eq(leaf.Term, computed[i].Term))
-	}
-}
-
-// A family is the results of one function or primitive at one signature.
-type family struct {
-	signature *core.Type
-	results   *symbolic.Family
-}
-
-// resultOf is the result of the pure function that key identifies. It is nil if
-// results of that type have an identity, and so differ from call to call.
-func (x *executor) resultOf(key any, name string, origin *symbolic.Origin, t *core.Type, types []*core.Type, args []symbolic.Value) symbolic.Value {
-	if t.Contains(HasIdentity) {
-		return nil
-	}
-	signature := core.FuncOf(types, t)
-	keys := x.space.Keys(nil, symbolic.Record(args))
-	if slices.ContainsFunc(types, func(t *core.Type) bool { return t.Contains(HasIdentity) }) {
-		keys = append(keys, x.heap.Version)
-	}
-	i := slices.IndexFunc(x.families[key], func(f family) bool { return core.Identical(f.signature, signature) })
-	if i < 0 {
-		i = len(x.families[key])
-		x.families[key] = append(x.families[key], family{signature, x.space.NewFamily(t, name, origin)})
-	}
-	return x.families[key][i].results.At(keys)
-}
-
-// HasIdentity reports whether two values of t can be alike and yet not the same.
-func HasIdentity(t *core.Type) bool {
-	return t.Kind == core.KindArray || t.Kind == core.KindChannel || t.Kind == core.KindFunc
+	return args
 }
 
 // apply runs a primitive if its arguments are known, and otherwise names its result.
-func (x *executor) apply(s *core.Apply) symbolic.Value {
-	args, t := x.values(s.Args), s.Dst.Type
-	types := make([]*core.Type, len(args))
-	for i, arg := range s.Args {
-		types[i] = arg.TypeOf()
-	}
-	if folded := x.fold(s.Prim, t, types, args); folded != nil {
+func (x *executor) apply(s *core.Apply) term {
+	args, t := x.operands(s.Args), s.Dst.Type
+	if folded := x.fold(s.Prim, t, args); folded != nil {
 		return folded
 	}
-	gap := fmt.Sprintf("the prover doesn't model `%s`", s.Prim.Name)
-	at := x.spanOf(s.Span)
-	if result := x.resultOf(s.Prim, s.Prim.Name, &symbolic.Origin{Gap: gap, Span: at}, t, types, args); result != nil {
-		return result
+	for _, arg := range args {
+		if arg.Type.Kind == core.KindInt {
+			x.libraryNeeds(x.Fits(arg))
+		}
 	}
-	return x.space.Fresh(t, s.Prim.Name, x.space.Now(gap, at))
+	gap, at := fmt.Sprintf("the prover doesn't model `%s`", s.Prim.Name), x.spanOf(s.Span)
+	if t.Contains(HasIdentity) {
+		return x.fresh(t, s.Prim.Name, x.now(gap, at))
+	}
+	return x.held(t, x.resultOf(s.Prim, s.Prim.Name, Origin{Gap: gap, Span: at}, t, args))
 }
 
 // fold is the result of prim if its arguments are known and it is small, else nil.
-func (x *executor) fold(prim *core.Prim, t *core.Type, types []*core.Type, args []symbolic.Value) symbolic.Value {
+func (x *executor) fold(prim *core.Prim, t *core.Type, args []Leaf) term {
 	const largestFolded = 1000
 	if t.Contains(HasIdentity) {
 		return nil
 	}
-	known := make([]value.Value, len(args))
+	known, room := make([]value.Value, len(args)), 20*largestFolded
 	for i, arg := range args {
 		var ok bool
-		if known[i], ok = x.space.Known(types[i], arg); !ok {
+		if known[i], ok = x.literal(arg.Type, arg.Term, &room); !ok {
 			return nil
 		}
 	}
 	if prim.Size != nil && prim.Size(known) > largestFolded {
 		return nil
 	}
-	return x.space.Constant(t, prim.Eval(known))
+	return x.Constant(t, prim.Eval(known))
 }

@@ -4,45 +4,31 @@ import (
 	"math"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
 )
 
 // Rounding never carries a result past a number that its type can hold, such as
 // 0, 1 or an operand. So what is true of exact arithmetic about those, with <=
 // in place of <, is true of floats.
 
-// floats states conditions on ranks.
-type floats struct {
-	*logic.Builder
-	space *symbolic.Space
-}
-
-func (f floats) of(v float64) *logic.Term { return f.Int(symbolic.RankOf(v)) }
+func (f floats) of(v float64) term { return f.Int(RankOf(v)) }
 
 // negated is -v, if v is a number.
-func (f floats) negated(v symbolic.Float) symbolic.Float {
-	return symbolic.Float{Rank: f.Sub(f.Int(-1), v.Rank)}
+func (f floats) negated(v term) term {
+	return f.Sub(f.Int(-1), v)
 }
 
-func (f floats) hasMinusSign(v symbolic.Float) *logic.Term { return f.Lt(v.Rank, f.Int(0)) }
+func (f floats) hasMinusSign(v term) term { return f.Lt(v, f.Int(0)) }
 
 // size is the rank of v without its sign.
-func (f floats) size(v symbolic.Float) *logic.Term {
-	return f.Ite(f.hasMinusSign(v), f.negated(v).Rank, v.Rank)
+func (f floats) size(v term) term {
+	return f.Ite(f.hasMinusSign(v), f.negated(v), v)
 }
 
 // lawsOf lists what is true of r, the result of op on args.
-func (f floats) lawsOf(op core.Op, r symbolic.Float, args []symbolic.Value) []*logic.Term {
-	if n, ok := args[0].(*logic.Term); ok {
-		return f.conversionLaws(r, n)
-	}
-	if op == core.OpToFloat {
-		return nil
-	}
-	x, y := args[0].(symbolic.Float), args[1].(symbolic.Float)
-	var undefined *logic.Term
-	var laws []*logic.Term
+func (f floats) lawsOf(op core.Op, r term, args []term) []term {
+	x, y := args[0], args[1]
+	var undefined term
+	var laws []term
 	switch op {
 	case core.OpFloatAdd:
 		undefined, laws = f.sumLaws(r, x, y)
@@ -53,42 +39,42 @@ func (f floats) lawsOf(op core.Op, r symbolic.Float, args []symbolic.Value) []*l
 	default:
 		undefined, laws = f.quotientLaws(r, x, y)
 	}
-	isNumber := f.space.IsNumber(r)
+	isNumber := f.isNumber(r)
 	for i, law := range laws {
 		laws[i] = f.Implies(isNumber, law)
 	}
-	return append(laws, f.Eq(isNumber, f.And(f.space.IsNumber(x), f.space.IsNumber(y), f.Not(undefined))))
+	return append(laws, f.Eq(isNumber, f.And(f.isNumber(x), f.isNumber(y), f.Not(undefined))))
 }
 
-func (f floats) conversionLaws(r symbolic.Float, n *logic.Term) []*logic.Term {
-	laws := []*logic.Term{f.space.FloatWithin(r, -0x1p64, 0x1p64)}
+func (f floats) conversionLaws(r term, n term) []term {
+	laws := []term{f.within(r, -0x1p64, 0x1p64)}
 	for _, whole := range []int64{-1, 0, 1} {
-		laws = append(laws, f.keepsOrder(n, f.Int(whole), r.Rank, f.of(float64(whole))))
+		laws = append(laws, f.keepsOrder(n, f.Int(whole), r, f.of(float64(whole))))
 	}
 	return laws
 }
 
 // keepsOrder says that u is to v as x is to y, or equal to it.
-func (f floats) keepsOrder(x, y, u, v *logic.Term) *logic.Term {
+func (f floats) keepsOrder(x, y, u, v term) term {
 	return f.And(f.Implies(f.Le(x, y), f.Le(u, v)), f.Implies(f.Ge(x, y), f.Ge(u, v)))
 }
 
 // The next three say when numbers x and y give a NaN, and what holds of r when they don't.
 
-func (f floats) sumLaws(r, x, y symbolic.Float) (undefined *logic.Term, laws []*logic.Term) {
-	le, zero, minusY := f.space.FloatLe, symbolic.Float{Rank: f.Int(0)}, f.negated(y)
-	moves := func(from, by symbolic.Float) *logic.Term {
+func (f floats) sumLaws(r, x, y term) (undefined term, laws []term) {
+	le, zero, minusY := f.le, f.Int(0), f.negated(y)
+	moves := func(from, by term) term {
 		return f.And(f.Implies(le(zero, by), le(from, r)), f.Implies(le(by, zero), le(r, from)))
 	}
 	// A sum too small for a normal float is exact, so only opposites give zero.
 	sign := f.And(f.Eq(le(x, minusY), le(r, zero)), f.Eq(le(minusY, x), le(zero, r)))
-	return f.And(f.Eq(f.size(x), f.of(math.Inf(1))), f.Eq(x.Rank, minusY.Rank)), []*logic.Term{moves(x, y), moves(y, x), sign}
+	return f.And(f.Eq(f.size(x), f.of(math.Inf(1))), f.Eq(x, minusY)), []term{moves(x, y), moves(y, x), sign}
 }
 
-func (f floats) productLaws(r, x, y symbolic.Float) (undefined *logic.Term, laws []*logic.Term) {
+func (f floats) productLaws(r, x, y term) (undefined term, laws []term) {
 	rSize, xSize, ySize := f.size(r), f.size(x), f.size(y)
-	hasFactor := func(v float64) *logic.Term { return f.Or(f.Eq(xSize, f.of(v)), f.Eq(ySize, f.of(v))) }
-	return f.And(hasFactor(0), hasFactor(math.Inf(1))), []*logic.Term{
+	hasFactor := func(v float64) term { return f.Or(f.Eq(xSize, f.of(v)), f.Eq(ySize, f.of(v))) }
+	return f.And(hasFactor(0), hasFactor(math.Inf(1))), []term{
 		f.multipliesSigns(r, x, y),
 		f.keepsOrder(ySize, f.of(1), rSize, xSize),
 		f.keepsOrder(xSize, f.of(1), rSize, ySize),
@@ -96,9 +82,9 @@ func (f floats) productLaws(r, x, y symbolic.Float) (undefined *logic.Term, laws
 	}
 }
 
-func (f floats) quotientLaws(r, x, y symbolic.Float) (undefined *logic.Term, laws []*logic.Term) {
+func (f floats) quotientLaws(r, x, y term) (undefined term, laws []term) {
 	rSize, xSize, ySize, zero, infinity := f.size(r), f.size(x), f.size(y), f.of(0), f.of(math.Inf(1))
-	return f.And(f.Eq(xSize, ySize), f.Or(f.Eq(xSize, zero), f.Eq(xSize, infinity))), []*logic.Term{
+	return f.And(f.Eq(xSize, ySize), f.Or(f.Eq(xSize, zero), f.Eq(xSize, infinity))), []term{
 		f.multipliesSigns(r, x, y),
 		f.keepsOrder(f.of(1), ySize, rSize, xSize),
 		f.keepsOrder(xSize, ySize, rSize, f.of(1)),
@@ -106,6 +92,6 @@ func (f floats) quotientLaws(r, x, y symbolic.Float) (undefined *logic.Term, law
 	}
 }
 
-func (f floats) multipliesSigns(r, x, y symbolic.Float) *logic.Term {
+func (f floats) multipliesSigns(r, x, y term) term {
 	return f.Eq(f.Not(f.hasMinusSign(r)), f.Eq(f.hasMinusSign(x), f.hasMinusSign(y)))
 }

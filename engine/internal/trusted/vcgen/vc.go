@@ -11,60 +11,86 @@
 // A loop or call that isn't followed is summarised: what it may change becomes
 // unknown. So every real run is a model of the facts, and a goal with no model
 // is proved; but a model need not be a real run, and has to be tried.
+//
+// No run has to get past a hint, and none past an induction hypothesis. What those
+// give rests on a Premise, and the gate withholds it until the premise is proved.
 package vcgen
 
 import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/symbolic"
 )
 
-// A Plan says how far to look into calls and loops.
+// A term is any value of the program: an integer, a condition, a record and so on.
+type term = *logic.Term
+
+// Ranges say which integers a function is run on.
+type Ranges uint8
+
+// The ranges. What is proved with one holds with those before it.
+const (
+	// Machine is the real program: values have their widths, and an overflow stops the run.
+	Machine Ranges = iota
+	// Fitted is unbounded arithmetic, on arguments whose numbers and lengths fit their types.
+	Fitted
+	// Unbounded is unbounded arithmetic on any arguments.
+	Unbounded
+)
+
+// A Plan says how far to look into calls and loops. Every plan gives sound conditions.
 type Plan struct {
+	Ranges    Ranges
 	Contracts bool  // let a proved callee's ensures stand in for its body
 	Depth     int   // recursive calls to follow, one inside another
 	Turns     int   // turns of a loop to follow, not counting those that are certain
 	Work      int   // statements and values, after which everything is summarised
 	Case      *Case // if set, only the runs of this case are described
 	// Unreachable, if set, is asked before following recursion or a loop further.
-	// It must say unreachable only with a checked proof.
+	// Each point that it calls unreachable is one of VC.Pruned.
 	Unreachable func(vc *VC, at Point) (unreachable, giveUp bool)
 }
 
-// A Summary is what is known of a function when its requires holds and its
-// array parameters are distinct.
+// A Summary is what is known of a function where its requires holds, and its
+// arguments of pure function types always return and never fail.
 type Summary struct {
 	Safe bool // no run fails
 	Ends bool // every run ends, if the function values in its arguments do
-	// Inferred, if set, states what else is proved of every call that returns.
-	Inferred func(b *logic.Builder, args []symbolic.Value, result symbolic.Value) []*logic.Term
+	// Total is the widest ranges on which it is safe and always returns. Machine says nothing.
+	Total Ranges
+	// Assumed marks an induction hypothesis. Whatever uses it rests on a Premise.
+	Assumed bool
 }
 
 // A VC is the verification conditions of one function under one plan.
 type VC struct {
-	Func    *core.Func
-	Builder *logic.Builder
-	Space   *symbolic.Space
-	Params  []symbolic.Value
-	Heap    *symbolic.Heap // on entry
-	Measure *logic.Term    // the written one, on entry
-	Result  symbolic.Value // nil if the body never returns
+	*Generator
+	Func   *core.Func
+	Plan   Plan
+	Params []term
+	Keys   []term // what the Formals of a recursive function stand for
+	Heaps  Heaps  // on entry
+	Result term   // nil if the body never returns
 
-	Narrow     []Range // of the integer parameters to which the requires leaves few values, fewest first
-	Facts      []Fact
-	Valid      *Point // past the requires; nil if no run gets there
-	Returned   *Point // past the ensures; likewise
-	Failures   []Goal
-	Overflows  []Goal
-	Loops      []*Loop // the summarised ones, outer before inner
-	Unseen     []Call  // summarised calls that aren't known to end
-	Blind      []Call  // where a function value that may not end is called out of sight; Func is nil
-	Recursions []Call  // summarised calls of recursive functions
-	Draws      []Draw
-	Cuts       []*logic.Term // the conditions under which a run meets a summary
+	Bounds   *logic.Bounds // what the requires says of single numbers
+	Measure  []term        // the written one, on entry
+	Facts    []Fact
+	Premises []*Premise
+	Valid    *Point // past the requires; nil if no run gets there
+	Returned *Point // past the ensures; likewise
 
-	Unrolled      bool        // Plan.Turns wasn't zero
+	Failures    []Goal
+	Overflows   []Goal
+	Pruned      []Question // nothing follows from the VC unless these are proved
+	Loops       []*Loop    // the summarised ones, outer before inner
+	Unseen      []Call     // summarised calls that aren't known to end
+	Blind       []Call     // where a run may fail to return in a way that can't be looked into; Func is nil
+	Conditional []*Premise // that some calls end rests on these
+	Recursions  []Call     // summarised calls of recursive functions, once they have returned
+	Draws       []Draw
+	Cuts        []term         // the conditions under which a run meets a summary
+	Unknowns    []*core.Effect // calls of code that we don't have
+
 	UsedContracts bool        // Plan.Contracts made a difference
 	HidesValues   bool        // a function value that may overflow, or not end, is called out of sight
 	Nonlinear     source.Span // the first product or quotient of two unknowns
@@ -79,18 +105,25 @@ type Point struct {
 	Path  *Path
 }
 
-// A Fact says that Claim holds wherever Guard does. It may instead hold a Group.
+// A Fact says that Claim holds wherever Guard does, if its Premise stands.
 type Fact struct {
-	Guard, Claim *logic.Term
+	Guard, Claim term
+	Premise      *Premise // nil if it needs none
 	Source       Source
-	// Lazy facts are seldom needed, and are best added only when a model breaks them.
-	Lazy  bool
-	Group *Group
+	Lazy         bool // advice to the search: it is seldom needed
+	inner        bool // about one position of a quantifier
 }
 
-// A Group holds facts that are worked out after the run but belong at one
-// moment of it: a loop's invariants, or a quantifier's instances.
-type Group struct{ Facts []Fact }
+// Term is the fact as one condition.
+func (f *Fact) Term(b *logic.Builder) term { return b.Implies(f.Guard, f.Claim) }
+
+// A Premise is something that some facts rest on. It stands if all its parts do.
+type Premise struct {
+	Goals  []Question
+	Rests  []*Premise
+	Callee *core.Func // is as its Assumed summary says
+	Span   source.Span
+}
 
 // A Source says where a fact comes from, for explanations.
 type Source struct {
@@ -104,71 +137,86 @@ type SourceKind uint8
 
 // The kinds of source.
 const (
-	FromMeaning  SourceKind = iota // of an operation, a type or the library
+	FromMeaning  SourceKind = iota // of an operation or the library
+	FromType                       // a machine range
 	FromClause                     // a clause or check that the run got past
 	FromRequires                   // the function's own
 	FromNoOverflow
-	FromInference // an inferred invariant of the loop at Span
-	FromSummary   // an inferred fact about the result of the call at Span
+	FromUse       // of the lemma Of
+	FromInference // a guessed invariant of the loop at Span
+	FromSummary   // a guessed fact about the result of the call at Span
 )
 
-// A Goal is proved by showing that Bad is false at Point.
-type Goal struct {
+// A Question is answered by showing that Bad is false at Point.
+type Question struct {
 	Point
-	Bad   *logic.Term
-	Place core.Place
-	Span  source.Span
+	Bad term
+}
+
+// Conds lists what a run would have to meet.
+func (q Question) Conds() []term { return append(q.Path.Conds(nil), q.Bad) }
+
+// A Goal is one way to fail, or to overflow.
+type Goal struct {
+	Question
+	Premise *Premise // that must stand as well, if any
+	Place   core.Place
+	Span    source.Span
 	// Gap is set if Bad stands for a failure that the prover couldn't look for.
-	Gap *symbolic.Origin
+	Gap *Origin
 	// Inherited marks an overflow inside a callee that has a report of its own.
 	Inherited bool
 }
 
 // A Loop is a summarised loop, seen at the start of an arbitrary turn.
 type Loop struct {
-	Stmt   *core.Loop
-	Span   source.Span // in the reader's text, even for library code
-	Call   *core.Call  // in the function itself, that the loop runs under; nil if it is the function's own
-	Origin *symbolic.Origin
-	Ends   bool // known already
+	Stmt *core.Loop
+	Span source.Span // in the reader's text, even for library code
+	Call *core.Call  // in the function itself, that the loop runs under; nil if it is the function's own
+	Born int32       // of the unknowns of its State; older ones are the same on every turn
+	Ends bool        // known already
 
-	Entry Point
-	Back  *Point // the end of a turn that goes round again; nil if none does
-	State []Change
-	// Context holds the quantities in scope that the loop doesn't change.
-	Context    []*logic.Term
-	Invariants *Group      // for inference to fill; true at the start of every turn
-	Body       int         // the index of the first fact after Invariants
-	Measure    *logic.Term // the written one
-	// Positions are unknowns from later in the run at which some sequence is read.
-	// Nothing up to Back constrains them, so what is proved of the loop at one of
-	// them is proved at every position: an invariant can say "for all" without
-	// a quantifier. State includes the elements at these positions.
-	Positions []*logic.Term
-
-	done      int // the clock at Back
-	sequences []sequenceChange
-	picks     *Group // where trackPicks says that its variables came from
+	Entry   Point
+	Back    *Point // the end of a turn that goes round again; nil if none does
+	State   []Change
+	Context []Leaf // what is in scope that the loop doesn't change
+	Measure []term // the written one
 }
 
-// A Change is one leaf of a variable that a loop assigns.
+// A Leaf is a value that is no record.
+type Leaf struct {
+	Name string
+	Type *core.Type
+	Term term
+}
+
+// A Change is one leaf that a loop assigns. Its Term is the unknown that stands for it at the start of a turn.
 type Change struct {
-	Entry, Head, Next *logic.Term // before the loop, at the start of a turn, and at its end
-	Quantity          bool
+	Leaf
+	Entry, Next term // before the loop, and at the end of a turn
 }
 
 // A Call is a summarised call.
 type Call struct {
 	Point
-	Func   *core.Func
-	Args   []symbolic.Value
-	Result symbolic.Value // of one of the Recursions
-	Span   source.Span    // of the call in the function itself that it is, or runs under
+	Func    *core.Func
+	Keys    []term // for the Formals of Func
+	Results []term // likewise, in one of the Recursions
+	Span    source.Span
+	Valid   bool // whether the function values in its arguments are ones that Func is proved for
 }
 
 // A Draw is a value read from outside the program.
 type Draw struct {
-	Effect *core.Effect
-	When   *logic.Term
-	Value  symbolic.Value
+	Effect      *core.Effect
+	When, Value term
+}
+
+// An Origin says where an unknown came from.
+type Origin struct {
+	// Gap says what the prover couldn't see through, if the unknown stands for
+	// that and not for an input. It is a clause such as "`hash` isn't modelled".
+	Gap  string
+	Span source.Span
+	born int32
 }

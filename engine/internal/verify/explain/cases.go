@@ -14,7 +14,7 @@ import (
 type node struct {
 	situation
 	condition       *logic.Term // that leads here from the parent
-	proof           *proof.Proof
+	proof           *proof.Certificate
 	then, otherwise *node
 }
 
@@ -24,13 +24,19 @@ func (e *explainer) refute(s situation) *node {
 		s.hyps = s.hyps[i : i+1]
 		return &node{situation: s}
 	}
-	terms := s.terms()
-	result := solver.New(s.b).Solve(terms, max(0, e.budget))
+	search := solver.New(s.b)
+	search.Assert(s.terms()...)
+	result := search.Solve(nil, max(0, e.budget))
 	e.budget -= result.Steps
-	p := result.Proof()
-	if p == nil || kernel.Check(terms, p) != nil {
+	if result.Answer != solver.Unsat {
 		return nil
 	}
+	p := &proof.Certificate{}
+	last := result.Certify(p)
+	if _, err := kernel.Check(s.b, p); err != nil || len(p.Steps[last].Lits) > 0 {
+		return nil
+	}
+	p.Steps = p.Steps[:last+1]
 	s.keep(p)
 	return &node{situation: s, proof: p}
 }

@@ -61,7 +61,11 @@ func (c *copier) copyAll(roots []*logic.Term) {
 		} else {
 			c.copies[t] = c.b.Rebuild(t, args)
 		}
-		if label := c.from.LabelOf(t); label.Name != "" && c.copies[t].Op != logic.OpConst {
+		if label := c.from.LabelOf(t); t.Op == logic.OpForall && len(label.Args) == len(t.Args)-1 {
+			for i, unknown := range label.Args {
+				c.labels[c.copies[t.Args[1+i]]] = unknown.Symbol.Name
+			}
+		} else if label.Name != "" && c.copies[t].Op != logic.OpConst && !label.Alias {
 			c.labels[c.copies[t]] = c.distinct(c.labelText(label))
 		}
 	}

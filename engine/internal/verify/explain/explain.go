@@ -139,10 +139,12 @@ func (e *explainer) argue(a Argument) []Line {
 func (e *explainer) withCallsClosed(s situation) situation {
 	closed := map[*logic.Term]*logic.Term{}
 	logic.Walk(s.terms(), func(t *logic.Term) {
-		if name := s.labels[t]; t.Op == logic.OpIte && strings.Contains(name, "(") {
-			symbol := &logic.Symbol{Name: name}
-			symbol.Lo, symbol.Hi, symbol.Bounded = t.Range()
-			closed[t] = e.b.App(symbol)
+		if name := s.labels[t]; t.Op == logic.OpIte && t.Closed() && strings.Contains(name, "(") {
+			sort := t.Sort
+			if t.IsInt() {
+				sort = &logic.Sort{Range: t.Range()}
+			}
+			closed[t] = e.b.App(&logic.Symbol{Name: name, Sort: sort})
 		}
 	})
 	s.hyps, s.labels = slices.Clone(s.hyps), maps.Clone(s.labels)

@@ -10,9 +10,9 @@ import (
 // narrate tells a certificate forwards. It follows each resolution step as it forces one literal after
 // another, and supposes something only where a step can't be followed without. If that doesn't fit
 // the length, it gives no lines. Either way it counts the steps.
-func narrate(p *proof.Proof, names labels, length Length) (lines []Line, steps int) {
+func narrate(p *proof.Certificate, names labels, length Length) (lines []Line, steps int) {
 	n := &narrator{
-		Proof: p, printer: names.printer(),
+		Certificate: p, printer: names.printer(),
 		known: make([]bool, 2*len(p.Atoms)), told: make([]bool, len(p.Steps)),
 	}
 	if n.follow(len(p.Steps) - 1); len(n.drafts) > length.lines {
@@ -36,7 +36,7 @@ type draft struct {
 }
 
 type narrator struct {
-	*proof.Proof
+	*proof.Certificate
 	*printer
 	guard  stack.Guard
 	drafts []draft

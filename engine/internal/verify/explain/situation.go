@@ -89,7 +89,7 @@ func isJunction(t *logic.Term) bool { return t.Op == logic.OpAnd || t.Op == logi
 func pinned(t *logic.Term) (*logic.Term, num.Int) {
 	if t.Op == logic.OpZero {
 		args, coefs, k := partsOf(t.Args[0])
-		if len(args) == 1 && coefs[0].Is(1) && args[0].Op == logic.OpApp && args[0].Symbol.Values == nil {
+		if len(args) == 1 && coefs[0].Is(1) && args[0].Op == logic.OpApp && args[0].Sort.Values == nil {
 			return args[0], k.Neg()
 		}
 	}
@@ -156,17 +156,15 @@ func (s *situation) only(origin int) *logic.Term {
 }
 
 // keep drops the hypotheses that p doesn't use.
-func (s *situation) keep(p *proof.Proof) {
-	var used []hypothesis
-	for _, i := range p.Used() {
-		used = append(used, s.hyps[i])
-	}
-	s.hyps = used
+func (s *situation) keep(p *proof.Certificate) {
+	s.hyps = slices.DeleteFunc(slices.Clone(s.hyps), func(h hypothesis) bool {
+		return !slices.ContainsFunc(p.Steps, func(step proof.Step) bool { return step.Rule == proof.Hypothesis && step.Term == h.term })
+	})
 }
 
 // question returns the condition that p turns on first: that of the outermost choice that it
 // looks into, or else one side of an "or". It is nil if there is neither.
-func (s *situation) question(p *proof.Proof) *logic.Term {
+func (s *situation) question(p *proof.Certificate) *logic.Term {
 	var choice *logic.Term
 	for _, step := range p.Steps {
 		if step.Rule == proof.Definition && step.Term.Op == logic.OpIte && (choice == nil || step.Term.ID > choice.ID) {

@@ -81,6 +81,9 @@ func (p *printer) spelled(t *logic.Term) text {
 	case logic.OpQuo, logic.OpFloor:
 		return p.division(t, " / ")
 	}
+	if !t.IsBool() {
+		return p.structure(t)
+	}
 	return p.condition(t, true)
 }
 
@@ -89,8 +92,7 @@ func truncates(t *logic.Term) bool {
 	if t.Op != logic.OpFloor {
 		return t.Op == logic.OpQuo
 	}
-	lo, _, known := t.Args[0].Range()
-	return known && lo.Sign() >= 0
+	return t.Args[0].Range().AtLeast(num.Int{})
 }
 
 func (p *printer) division(t *logic.Term, operator string) text {
@@ -147,8 +149,13 @@ func (p *printer) condition(t *logic.Term, holds bool) text {
 			separator, binds = " && ", ofAnd
 		}
 		return text{p.list(t.Args, separator, func(arg *logic.Term) string { return p.part(arg, holds).within(binds) }), binds}
+	case logic.OpEq:
+		return text{p.term(t.Args[0], ofSum) + equality(holds) + p.term(t.Args[1], ofSum), ofComparison}
+	case logic.OpForall:
+		names := p.list(t.Args[1:], ", ", func(v *logic.Term) string { return p.term(v, ofAtom) })
+		return negatedIf(!holds, text{"forall " + names + ": " + p.term(t.Args[0], ofChoice), ofChoice})
 	}
-	return negatedIf(!holds, text{t.Symbol.Name, ofAtom})
+	return negatedIf(!holds, text{p.application(t), ofAtom})
 }
 
 func (p *printer) part(t *logic.Term, holds bool) text {
@@ -188,25 +195,31 @@ func (p *printer) comparison(t *logic.Term, holds bool) string {
 // variantTest writes a test of a variant's number with the variant's name, or is empty if t is not one.
 func (p *printer) variantTest(t *logic.Term, holds bool) string {
 	args, coefs, k := partsOf(t.Args[0])
-	if t.Op != logic.OpZero || len(args) != 1 || !coefs[0].Is(1) || args[0].Op != logic.OpApp {
+	if t.Op != logic.OpZero || len(args) != 1 || !coefs[0].Is(1) {
 		return ""
 	}
-	operator := " != "
-	if holds {
-		operator = " == "
-	}
-	for i, name := range args[0].Symbol.Values {
+	for i, name := range args[0].Sort.Values {
 		if k.Is(int64(-i)) {
-			return p.term(args[0], ofSum) + operator + name
+			return p.term(args[0], ofSum) + equality(holds) + name
 		}
 	}
+	if index, _ := k.Neg().Int64(); args[0].Op == logic.OpTag && index >= 0 && int(index) < len(args[0].Args[0].Sort.Constructors) {
+		return p.term(args[0].Args[0], ofSum) + map[bool]string{true: " is ", false: " is not "}[holds] + args[0].Args[0].Sort.Constructors[index].Name
+	}
 	return ""
+}
+
+func equality(holds bool) string {
+	if holds {
+		return " == "
+	}
+	return " != "
 }
 
 // flagIn returns the truth value, kept as a number, that the comparison t says is true, or else nil.
 func flagIn(t *logic.Term) *logic.Term {
 	args, coefs, k := partsOf(t.Args[0])
-	if t.Op == logic.OpNonNeg && len(args) == 1 && coefs[0].Is(1) && k.Is(-1) && args[0].Op == logic.OpApp && args[0].Symbol.Flag {
+	if t.Op == logic.OpNonNeg && len(args) == 1 && coefs[0].Is(1) && k.Is(-1) && args[0].Sort == logic.Flag {
 		return args[0]
 	}
 	return nil

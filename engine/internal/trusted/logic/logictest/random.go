@@ -44,10 +44,11 @@ type Generator struct {
 
 // New returns a generator over n integers that lie in -bound..bound, or anywhere if bound is 0.
 func New(seed uint64, n int, bound int64) *Generator {
-	g := &Generator{Rand: rand.New(rand.NewPCG(seed, 1)), Builder: logic.NewBuilder(), Flag: &logic.Symbol{Name: "p", Bool: true}, Scale: 7}
+	g := &Generator{Rand: rand.New(rand.NewPCG(seed, 1)), Builder: logic.NewBuilder(), Flag: &logic.Symbol{Name: "p", Sort: logic.Bool}, Scale: 7}
 	for i := range n {
 		lo := num.Of(-bound * g.Int64N(2))
-		g.Integers = append(g.Integers, &logic.Symbol{Name: fmt.Sprint("x", i), Bounded: bound > 0, Lo: lo, Hi: num.Of(bound)})
+		sort := &logic.Sort{Range: logic.Interval{Lo: lo, Hi: num.Of(bound), HasLo: bound > 0, HasHi: bound > 0}}
+		g.Integers = append(g.Integers, &logic.Symbol{Name: fmt.Sprint("x", i), Sort: sort})
 	}
 	return g
 }
@@ -66,10 +67,10 @@ func Scatter(seed uint64, size int64) Point {
 		hash := fnv.New64a()
 		_, _ = fmt.Fprint(hash, symbol.Name, args)
 		r := rand.New(rand.NewPCG(seed, hash.Sum64()))
-		if symbol.Bool {
+		if symbol.Sort == logic.Bool {
 			return num.Of(r.Int64N(2))
 		}
-		return symbol.Clamp(num.Of(r.Int64N(2*size+1) - size))
+		return symbol.Sort.Range.Clamp(num.Of(r.Int64N(2*size+1) - size))
 	}
 }
 

@@ -1,0 +1,112 @@
+package vcgen
+
+import (
+	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/flow"
+)
+
+// A layout is what the executor works out once about a function.
+type layout struct {
+	// transient marks the variables that never need merging or undoing: one
+	// statement assigns them, and they aren't read outside its innermost loop.
+	transient []bool
+	// visibleWrites lists the variables, Result apart, that the body assigns and
+	// that the ensures or the caller can read.
+	visibleWrites []*core.Var
+
+	arrays    []*core.Type // the types of the arrays that its variables can reach
+	makes     []*core.Func // the functions that it makes values of
+	loops     bool
+	specifies bool // it has a hint
+	// onlyCalls is whether it can fail, or not return, only in what it calls.
+	onlyCalls bool
+}
+
+func newLayout(f *core.Func) *layout {
+	writes := make([]int, len(f.Vars))
+	escapes := make([]bool, len(f.Vars))
+	home := make([]core.Stmt, len(f.Vars)) // the innermost loop around the write
+	for _, v := range slices.Concat(f.Params, f.Captures, []*core.Var{f.Result}) {
+		writes[v.Index] = 2
+	}
+	around := map[core.Stmt]core.Stmt{} // the innermost loop around each statement
+	f.Walk(func(s core.Stmt) {
+		inner := around[s]
+		if _, isLoop := s.(*core.Loop); isLoop {
+			inner = s
+		}
+		for _, list := range core.Lists(s) {
+			for _, child := range list {
+				if inner != nil {
+					around[child] = inner
+				}
+			}
+		}
+		for _, v := range core.Writes(s) {
+			writes[v.Index]++
+			home[v.Index] = around[s]
+		}
+	})
+	read := func(operand core.Operand, loop core.Stmt) {
+		v, ok := operand.(*core.Var)
+		if !ok || home[v.Index] == nil {
+			return
+		}
+		for loop != nil && loop != home[v.Index] {
+			loop = around[loop]
+		}
+		escapes[v.Index] = escapes[v.Index] || loop == nil
+	}
+	f.Walk(func(s core.Stmt) {
+		for _, operand := range core.Reads(s) {
+			read(operand, s)
+		}
+	})
+	for _, clause := range f.Ensures {
+		read(clause.Value, nil)
+	}
+	l := &layout{transient: make([]bool, len(f.Vars)), visibleWrites: visibleWrites(f)}
+	seen := map[*core.Type]bool{}
+	for i, v := range f.Vars {
+		if l.transient[i] = writes[i] == 1 && !escapes[i]; !seen[v.Type] {
+			seen[v.Type], l.arrays = true, append(l.arrays, arrayTypes(v.Type)...)
+		}
+	}
+	l.survey(f)
+	return l
+}
+
+func (l *layout) survey(f *core.Func) {
+	commented := func(c *core.Clause) bool { return c.Hint }
+	l.specifies = slices.ContainsFunc(f.Requires, commented) || slices.ContainsFunc(f.Ensures, commented)
+	l.onlyCalls = len(f.Ensures) == 0 && f.Measure == nil
+	f.Walk(func(s core.Stmt) {
+		switch s := s.(type) {
+		case *core.Loop:
+			l.loops, l.specifies = true, l.specifies || slices.ContainsFunc(s.Invariants, commented)
+		case *core.Hint:
+			l.specifies = true
+		case *core.MakeClosure:
+			l.makes = append(l.makes, s.Func)
+		case *core.Call:
+			l.onlyCalls = l.onlyCalls && (s.Func != nil || s.Closure.TypeOf().Pure)
+		case *core.Effect:
+			l.onlyCalls = false
+		}
+		l.onlyCalls = l.onlyCalls && len(flow.Sites(s)) == 0
+	})
+}
+
+func visibleWrites(f *core.Func) []*core.Var {
+	visible := map[*core.Var]bool{}
+	for _, clause := range f.Ensures {
+		for _, v := range flow.Read(&core.Fact{Expr: clause.Expr}) {
+			visible[v] = true
+		}
+	}
+	return slices.DeleteFunc(flow.Assigned(f.Body), func(v *core.Var) bool {
+		return v == f.Result || !v.InOut && !visible[v]
+	})
+}

@@ -1,0 +1,24 @@
+package verify
+
+// A budget is in solver steps, of which a million take 30 to 70 ms: in all, and for one question.
+type budget struct{ total, question int }
+
+var (
+	proofBudget     = budget{40_000_000, 20_000_000} // for a function's obligations
+	inferenceBudget = budget{15_000_000, 2_000_000}  // for its invariants
+	nonlinearBudget = budget{10_000_000, 4_000_000}  // for obligations with products, where a proof comes soon or never
+	inductionBudget = budget{30_000_000, 1_000_000}  // for its lemmas
+	unrolledBudget  = budget{6_000_000, 4_000_000}   // for anything, once unrolling has multiplied the cases
+	hopefulBudget   = budget{1_000_000, 500_000}     // for unrolling that could only clear a warning
+	sideBudget      = budget{3_000_000, 1_000_000}   // for each thing that changes no status, such as a warning
+)
+
+// allow gives the questions that follow a budget. Once the function has had its share of
+// work, that is only enough for easy ones. A function that promises nothing has a small share.
+func (a *analysis) allow(limit budget) {
+	share, least := 100_000_000, 200_000
+	if !a.f.HasContract {
+		share, least = 1_500_000, 50_000
+	}
+	a.prover.Budget, a.prover.PerQuestion = min(limit.total, max(least, share-a.prover.Spent+a.spentBefore)), limit.question
+}

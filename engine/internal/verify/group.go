@@ -1,0 +1,110 @@
+package verify
+
+import (
+	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/search/induct"
+	"github.com/proviso-verify/proviso/engine/internal/search/prove"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/gate"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
+)
+
+// A group is the work on some functions that can call each other.
+type group struct {
+	*verifier
+	gate    *gate.Gate
+	b       *logic.Builder
+	prover  *prove.Prover
+	library *induct.Library
+	members []*analysis
+
+	// assumed are the members taken to be safe at their calls, as an induction hypothesis.
+	assumed []*core.Func
+	// cautious is set once a proof has turned out to rest on a hint or a hypothesis that isn't proved.
+	cautious bool
+	bounds   map[int]*gate.Contract // of recursive functions, by group; nil if there are none
+}
+
+func (v *verifier) newGroup(funcs []*core.Func) *group {
+	g := &group{verifier: v, bounds: map[int]*gate.Contract{}}
+	g.gate = gate.New(v.layouts, funcs, func(f *core.Func) Summary { return v.summaries[f.Index] })
+	g.b, g.prover = g.gate.Builder, prove.New(g.gate)
+	g.prover.Pulse, g.library = v.pulse, induct.NewLibrary(g.prover)
+	g.library.Guess = !v.options.SkipInference
+	for _, f := range funcs {
+		if v.needed(f) {
+			g.members = append(g.members, g.newAnalysis(f))
+			if v.graph.Recursive(f) {
+				g.assumed = append(g.assumed, f)
+			}
+		}
+	}
+	return g
+}
+
+// verifyGroup takes each member through the stages, cheapest first.
+func (v *verifier) verifyGroup(funcs []*core.Func) []*analysis {
+	g := v.newGroup(funcs)
+	if v.options.SkipProver {
+		for _, a := range g.members {
+			a.first = a.generate(modular.Plan)
+			a.fuzz()
+		}
+		return g.members
+	}
+	if g.each((*analysis).quickStage) {
+		// A recursive lemma may use itself, which only its being total can justify.
+		if len(g.assumed) > 0 && slices.ContainsFunc(g.members, func(a *analysis) bool { return a.hasOpen() && (a.f.Ghost || a.hinted()) }) {
+			g.proveTotal()
+		}
+		if g.each((*analysis).deepStage) {
+			g.reconsider()
+			g.proveTotalForCallers()
+			g.decideTermination()
+		}
+	}
+	for _, a := range g.members {
+		v.summaries[a.f.Index] = g.gate.Summary(a.f)
+	}
+	return g.members
+}
+
+// each takes the members through a stage, and reports whether to go on.
+func (g *group) each(stage func(*analysis)) bool {
+	return !slices.ContainsFunc(g.members, func(a *analysis) bool {
+		spent := g.prover.Spent
+		a.spentBefore = spent - a.spent
+		stage(a)
+		a.spent += g.prover.Spent - spent
+		return a.foundEnough()
+	})
+}
+
+// reconsider looks again at the proofs that the gate hasn't accepted, this time without what they wrongly rested on.
+func (g *group) reconsider() {
+	const mostRounds = 3
+	for range mostRounds {
+		reopened := false
+		for _, a := range g.members {
+			for _, p := range a.places {
+				if p.argued && !a.proved(p) {
+					*p, reopened = place{Place: p.Place, reason: a.whyWithheld(p)}, true
+				} else if p.open() {
+					p.abandoned = true
+				}
+			}
+		}
+		if !reopened {
+			return
+		}
+		g.cautious = true
+		g.assumed = slices.DeleteFunc(slices.Clone(g.assumed), func(f *core.Func) bool { return !g.gate.Summary(f).Known().Safe })
+		g.each(func(a *analysis) {
+			if a.hasOpen() {
+				a.proveQuickly()
+				a.useTheorems()
+			}
+		})
+	}
+}

@@ -1,0 +1,221 @@
+package verify
+
+import (
+	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
+	"github.com/proviso-verify/proviso/engine/internal/search/infer"
+	"github.com/proviso-verify/proviso/engine/internal/search/prove"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
+)
+
+// An attempt is one way to describe a function, with budgets for what is then asked.
+type attempt struct {
+	vcgen.Plan
+	proof, inference budget
+}
+
+// The attempts, in the order made.
+var (
+	modular     = attempt{vcgen.Plan{Contracts: true, Work: 1_000}, proofBudget, inferenceBudget}
+	transparent = attempt{vcgen.Plan{Depth: 1, Work: 20_000}, proofBudget, inferenceBudget}
+	shallow     = attempt{vcgen.Plan{Depth: 16, Turns: 16, Work: 5_000}, unrolledBudget, sideBudget}
+	deep        = attempt{vcgen.Plan{Depth: 128, Turns: 128, Work: 30_000}, unrolledBudget, budget{}}
+)
+
+// quickStage settles most functions: the cheap proofs, and then the fuzzer.
+func (a *analysis) quickStage() {
+	// A few runs show most of the ways in which a function that promises nothing can fail.
+	if !a.f.HasContract && a.wanted(a.f) && (a.hasOpen() || a.overflow.open() || len(a.f.Params) == 0) && !a.options.SkipFuzzer {
+		a.search(fuzz.Options{Seed: a.options.Seed, Cases: casesForWarnings})
+		if a.ranEveryInput() && !a.called[a.f.Index] {
+			a.ending.complete = true
+			return
+		}
+	}
+	if a.proveQuickly(); !a.foundEnough() {
+		a.fuzz()
+	}
+}
+
+func (a *analysis) proveQuickly() {
+	c := a.generate(modular.Plan)
+	if a.first, a.latest = c, c; c == nil {
+		return
+	}
+	if a.hinted() {
+		a.supply(c)
+	}
+	a.latest = a.pursue(c, modular)
+	if a.first = a.latest; a.unfinished() && (c.UsedContracts || len(c.Cuts) > len(c.Loops)) || a.overflow.open() && (c.UsedContracts || c.HidesValues) {
+		if c = a.generate(transparent.Plan); c != nil {
+			a.promiseBounds(c)
+			a.latest = a.pursue(c, transparent)
+		}
+	}
+}
+
+// deepStage tries the costly ways to prove what the fuzzer couldn't break.
+func (a *analysis) deepStage() {
+	if a.first == nil || !a.f.HasContract {
+		return
+	}
+	a.useTheorems()
+	if len(a.latest.Cuts) > 0 {
+		a.persist(a.latest)
+	} else if !a.latest.Nonlinear.IsZero() {
+		a.proveByCases()
+	}
+	a.tryHarder(a.first)
+	a.waitOut()
+}
+
+// useTheorems brings in definitions and lemmas, invariants that may speak of them, and induction.
+func (a *analysis) useTheorems() {
+	if a.first == nil || !a.hasOpen() {
+		return
+	}
+	if a.supply(a.first) {
+		a.examine(a.first, unrolledBudget)
+	}
+	for _, c := range slices.Compact([]*prove.Conditions{a.first, a.latest}) {
+		if a.unfinished() && len(c.Loops) > 0 && (c == a.first || len(c.Loops) > len(a.first.Loops)) {
+			if a.supply(c); a.strengthen(c, infer.Sampled, inferenceBudget) {
+				a.examine(c, proofBudget)
+			}
+		}
+	}
+	a.induct(a.first)
+}
+
+func (a *analysis) supply(c *prove.Conditions) bool {
+	a.allow(sideBudget)
+	return a.library.Supply(c)
+}
+
+// induct tries induction on the goals of each open place.
+func (a *analysis) induct(c *prove.Conditions) {
+	if !a.hasOpen() || len(c.Theorems) == 0 {
+		return
+	}
+	a.allow(inductionBudget)
+	goals, progress := goalsByPlace(c), false
+	for _, p := range a.places {
+		if p.pending() && !slices.ContainsFunc(goals[p.Place], func(goal vcgen.Goal) bool {
+			return goal.Gap != nil || !c.Proves(goal.Question) && a.library.Prove(c, goal.Question) == nil
+		}) {
+			progress = true
+		}
+	}
+	if progress {
+		a.examine(c, sideBudget)
+	}
+}
+
+// persist tries to get past the loops and calls that c summarises.
+func (a *analysis) persist(c *prove.Conditions) {
+	affordable := true
+	if a.unfinished() || a.overflow.open() && !a.ranEveryInput() {
+		a.make(shallow)
+		affordable = !a.exhausted
+	}
+	if a.unfinished() && a.strengthen(c, infer.Thorough, inferenceBudget) {
+		a.examine(c, unrolledBudget)
+		if a.unfinished() && a.strengthen(c, infer.Sampled, inferenceBudget) {
+			a.examine(c, unrolledBudget)
+		}
+	}
+	for _, degree := range []int{1, 2} {
+		if a.unfinished() && a.relateCallees(c, degree) {
+			a.examine(c, unrolledBudget)
+		}
+	}
+	a.proveByCases()
+	if a.unfinished() && affordable {
+		s := deep
+		s.Depth = max(s.Depth, a.f.UnrollHint)
+		a.make(s)
+	}
+}
+
+// tryHarder follows instances further, if there are quantifiers to have any.
+func (a *analysis) tryHarder(c *prove.Conditions) {
+	const greaterEffort = 4
+	quantified := slices.ContainsFunc(c.Facts, func(fact vcgen.Fact) bool { return fact.Claim.Quantified() })
+	if a.hasOpen() && (quantified || len(c.Theorems) > 0) {
+		c.Effort = greaterEffort
+		a.examine(c, unrolledBudget)
+	}
+}
+
+func (a *analysis) make(s attempt) {
+	c := a.generate(s.Plan)
+	if a.exhausted = c == nil || a.prover.Budget <= 0; !a.exhausted {
+		a.pursue(c, s)
+	}
+}
+
+// generate has the gate build conditions. While it unrolls, it asks whether any run goes further.
+func (a *analysis) generate(plan vcgen.Plan) *prove.Conditions {
+	var c *prove.Conditions
+	if plan.Turns > 0 && plan.Case == nil {
+		if a.allow(unrolledBudget); !a.unfinished() {
+			a.allow(hopefulBudget)
+		}
+		plan.Unreachable = func(vc *vcgen.VC, at vcgen.Point) (unreachable, giveUp bool) {
+			if c == nil {
+				c = a.prover.Open(vc)
+			}
+			return c.Unreachable(at), a.prover.Budget <= 0
+		}
+	}
+	switch vc := a.gate.Conditions(a.f, plan, a.assumed); {
+	case vc == nil:
+		return nil
+	case c == nil:
+		return a.prover.Open(vc)
+	}
+	c.Restart()
+	return c
+}
+
+// pursue infers the plain invariants and asks every open question. It gives the conditions that it ended with.
+func (a *analysis) pursue(c *prove.Conditions, s attempt) *prove.Conditions {
+	for {
+		if a.needsInvariants(c, s) {
+			a.strengthen(c, infer.Quick, s.inference)
+		}
+		if a.allow(s.proof); !a.cautious || !c.Doubt() {
+			break
+		}
+		c = c.Without(c.Doubted)
+	}
+	a.examine(c, s.proof)
+	return c
+}
+
+// needsInvariants reports whether any open question of c could be helped by them.
+func (a *analysis) needsInvariants(c *prove.Conditions, s attempt) bool {
+	if s.Turns > 0 {
+		return s.inference.total > 0 && a.unfinished()
+	}
+	return a.unfinished() || len(c.Unseen) > 0 ||
+		slices.ContainsFunc(c.Loops, func(loop *vcgen.Loop) bool { return !loop.Ends }) ||
+		a.overflow.open() && slices.ContainsFunc(c.Overflows, func(goal vcgen.Goal) bool { return !goal.Inherited })
+}
+
+func (a *analysis) strengthen(c *prove.Conditions, effort infer.Effort, limit budget) bool {
+	if len(c.Loops) == 0 || a.inferenceTooCostly && effort != infer.Sampled {
+		return false
+	}
+	if a.options.SkipInference {
+		if effort != infer.Quick {
+			return false
+		}
+		effort = infer.Counters
+	}
+	a.allow(limit)
+	found := infer.Invariants(c, effort, a.library.Eval)
+	a.inferenceTooCostly = a.inferenceTooCostly || a.prover.Budget <= 0 && c.Plan.Turns == 0 && effort != infer.Sampled
+	return found
+}
