@@ -24,6 +24,9 @@ const (
 	stallAttempts = 8
 )
 
+// stepsPerAttempt is what making an input costs, even one that has been run before or stops at once.
+const stepsPerAttempt = 250
+
 func (s *search) deepen() {
 	if s.runLonger(); s.failed() {
 		return
@@ -31,11 +34,8 @@ func (s *search) deepen() {
 	effort, start := int64(s.deepEffort()), s.steps
 	turn := func(share int64, method func()) {
 		for end := s.steps + deepTurn*effort/share; s.steps < end && !s.failed(); {
-			before := s.steps
 			method()
-			if s.steps == before { // a run can stop before its first step
-				s.steps += idleTurn
-			}
+			s.steps += stepsPerAttempt
 		}
 	}
 	lazy := newLazyEnumerator(s)
@@ -68,7 +68,7 @@ func (s *search) drawSmall() {
 // smallLimit is the steps allowed to a small input: well above what the cheaper half of all runs took.
 func (s *search) smallLimit() int64 { return leastLimit + 8*s.typical }
 
-const leastLimit, idleTurn = 1000, 100
+const leastLimit = 1000
 
 func (s *search) failed() bool { return len(s.findings.Failures) > 0 }
 

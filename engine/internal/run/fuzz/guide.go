@@ -69,7 +69,7 @@ func (g *guide) goal(d *vm.Decision, side int) *goal {
 
 // consider takes in the run that the coverage describes.
 func (g *guide) consider(c Case, parts int64) {
-	const stepsPerRun, stepsPerDecision, mostParts, slack = 600, 12, 512, 8
+	const stepsPerRun, stepsPerDecision, mostParts, slack = 400, 12, 512, 8
 	if c.Outcome.End == vm.Invalid && c.Outcome.Stop.Frames == nil {
 		return // it was never run
 	}

@@ -161,10 +161,9 @@ func (e *lazyEnumerator) choose(h *hole, choice int) {
 
 // next runs the present input, and moves on to the one after it.
 func (e *lazyEnumerator) next() {
-	const overhead = 100
 	s := e.s
 	outcome := s.fz.call(e.args, nil, vm.Options{Limits: vm.Limits{Steps: s.smallLimit()}, Demand: &e.demand}, nil)
-	s.steps += cost(outcome) + overhead
+	s.steps += cost(outcome)
 	if outcome.End == vm.Failed {
 		s.record(s.run(s.fz.planOf(e.input()), vm.CaseLimits.Steps, nil))
 	}
