@@ -7,11 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/kernel"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic/logictest"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
 )
 
 // A family is a query that a program would give rise to, in the notation of logictest.Parse.
@@ -147,10 +148,10 @@ var families = []family{
 func TestFamilies(t *testing.T) {
 	for _, f := range families {
 		t.Run(f.name, func(t *testing.T) {
-			for _, like := range []logic.Symbol{{}, {Bounded: true, Lo: num.Of(math.MinInt64), Hi: num.Of(math.MaxInt64)}} {
+			for _, sort := range []*logic.Sort{logic.Int, {Range: logic.Between(num.Of(math.MinInt64), num.Of(math.MaxInt64))}} {
 				b := logic.NewBuilder()
-				if r := solve(t, solver.New(b), logictest.ParseAs(b, like, f.text)); r.Answer != f.want {
-					t.Errorf("bounded %v: %v after %d steps, want %v", like.Bounded, r.Answer, r.Steps, f.want)
+				if r := solve(t, solver.New(b), logictest.ParseAs(b, sort, f.text)); r.Answer != f.want {
+					t.Errorf("bounded %v: %v after %d steps, want %v", sort != logic.Int, r.Answer, r.Steps, f.want)
 				}
 			}
 		})
@@ -171,7 +172,7 @@ func BenchmarkFamilies(bench *testing.B) {
 }
 
 // least bisects for the smallest magnitude of x, given a model of hyps. It also returns the work done.
-func least(tb testing.TB, b *logic.Builder, s *solver.Solver, hyps []*logic.Term, x *logic.Term, m *logic.Model) (*logic.Model, int) {
+func least(tb testing.TB, b *logic.Builder, s *solver.Solver, hyps []*logic.Term, x *logic.Term, m *model.Model) (*model.Model, int) {
 	steps := 0
 	for lo, hi := (num.Int{}), m.Int(x).Abs(); lo.Cmp(hi) < 0; {
 		mid := lo.Add(hi).Quo(num.Of(2))
@@ -211,7 +212,7 @@ func TestBudget(t *testing.T) {
 	s := solver.New(b)
 	hard := logictest.Parse(b, "x > 0; y > 0; z > 0; x*x*x + y*y*y == z*z*z")
 	for _, limit := range []int{0, 1000, 300_000} {
-		if r := s.Solve(hard, limit); r.Answer != solver.Unknown || r.Proof() != nil || r.Steps > limit+limit/10+2000 {
+		if r := s.Solve(hard, limit); r.Answer != solver.Unknown || r.Steps > limit+limit/10+2000 {
 			t.Errorf("with %d steps: %v after %d", limit, r.Answer, r.Steps)
 		}
 	}
@@ -228,10 +229,8 @@ func TestProofOutlivesLaterQueries(t *testing.T) {
 	solve(t, s, all[:4])
 	refuted := s.Solve(all[:5], budget)
 	solve(t, s, append(all[:4:4], all[5]))
-	if err := kernel.Check(all[:5], refuted.Proof()); err != nil {
-		t.Fatal(err)
-	}
-	if used := refuted.Proof().Used(); !slices.Equal(used, []int{0, 1, 3, 4}) {
-		t.Errorf("used %v", used)
+	p := &proof.Certificate{}
+	if refuted.Certify(p); !logictest.Refutes(b, p, slices.Concat(all[:2], all[3:5])) {
+		t.Error("the certificate is rejected, or uses what it doesn't need")
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/proviso-verify/proviso/engine/internal/trusted/kernel"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic/logictest"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
 )
 
 // Branching nearly always finishes first, so this gives the Omega test the first turn and ample work.
@@ -23,17 +23,19 @@ func TestOmegaCertificates(t *testing.T) {
 		}
 		b := logic.NewBuilder()
 		hyps := logictest.Parse(b, text)
-		s := newSearch(hyps, 2*ample)
+		s := newSearch(b, nil, nil, hyps)
+		s.begin(nil, hyps, 2*ample)
 		s.integers.count, s.meter.Used = firstOmega, ample
-		model, refutation := s.run(hyps)
-		if want := New(b).Solve(hyps, ample).Answer; (model != nil) != (want == Sat) || (refutation != nil) != (want == Unsat) {
+		m, refutation := s.run()
+		if want := New(b).Solve(hyps, ample).Answer; (m != nil) != (want == Sat) || (refutation != nil) != (want == Unsat) {
 			t.Fatalf("%s: branching says %v, and the Omega test does not", text, want)
 		}
 		if refutation == nil {
 			continue
 		}
-		if err := kernel.Check(hyps, certify(s, hyps, refutation)); err != nil {
-			t.Fatalf("%s: %v", text, err)
+		p := &proof.Certificate{}
+		if s.certify(p, refutation); !logictest.Refutes(b, p, hyps) {
+			t.Fatalf("%s: the certificate is rejected", text)
 		}
 		refuted++
 	}

@@ -7,11 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/kernel"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic/logictest"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
 )
 
 const budget = 5_000_000
@@ -21,8 +22,9 @@ func solve(tb testing.TB, s *solver.Solver, hyps []*logic.Term) solver.Result {
 	tb.Helper()
 	r := s.Solve(hyps, budget)
 	if r.Answer == solver.Unsat {
-		if err := kernel.Check(hyps, r.Proof()); err != nil {
-			tb.Fatalf("%v\n%v", err, hyps)
+		p := &proof.Certificate{}
+		if r.Certify(p); !logictest.Refutes(s.Builder(), p, hyps) {
+			tb.Fatalf("the certificate is rejected for %v", hyps)
 		}
 	}
 	if r.Answer == solver.Sat && slices.ContainsFunc(hyps, func(h *logic.Term) bool { return !r.Model.Holds(h) }) {
@@ -44,7 +46,11 @@ func satisfiable(g *logictest.Generator, exprs []logictest.Expr) bool {
 			return allHold(exprs, func(s *logic.Symbol, _ []num.Int) num.Int { return values[s] })
 		}
 		s := symbols[0]
-		for v := s.Lo; s.Clamp(v).Equal(v); v = v.Add(num.Of(1)) {
+		within := s.Sort.Range
+		if s.Sort == logic.Bool {
+			within = logic.Flag.Range
+		}
+		for v := within.Lo; within.Clamp(v).Equal(v); v = v.Add(num.Of(1)) {
 			if values[s] = v; try(symbols[1:]) {
 				return true
 			}
@@ -80,8 +86,8 @@ func script(g *logictest.Generator, exprs []logictest.Expr) string {
 	out.WriteString("(reset)(set-option :rlimit 300000)" + logictest.Prelude + "(declare-const p Bool)(declare-fun f (Int) Int)")
 	for _, s := range g.Integers {
 		fmt.Fprintf(&out, "(declare-const %s Int)", s.Name)
-		if s.Bounded {
-			fmt.Fprintf(&out, "(assert (<= %s %s %s))", logictest.Numeral(s.Lo), s.Name, logictest.Numeral(s.Hi))
+		if within := s.Sort.Range; within.Finite() {
+			fmt.Fprintf(&out, "(assert (<= %s %s %s))", logictest.Numeral(within.Lo), s.Name, logictest.Numeral(within.Hi))
 		}
 	}
 	for _, e := range exprs {
@@ -93,7 +99,7 @@ func script(g *logictest.Generator, exprs []logictest.Expr) string {
 func wideCase(seed uint64) (*logictest.Generator, []logictest.Expr, []*logic.Term) {
 	g := logictest.New(seed, 2+int(seed%4), []int64{0, 1000, 1 << 31}[seed%3])
 	g.Scale = []int64{5, 30, 1000, 12, 100}[seed%5]
-	g.Function = &logic.Symbol{Name: "f"}
+	g.Function = &logic.Symbol{Name: "f", Sort: logic.Int}
 	g.Nonlinear, g.Wide = seed%7 == 0, seed%7 == 1
 	exprs, terms := g.Conditions(4+g.IntN(6), 3)
 	return g, exprs, terms
@@ -140,7 +146,7 @@ func TestAgainstZ3(t *testing.T) {
 	t.Logf("z3 confirms %d of %d", strings.Count(string(output), "unsat"), len(refuted))
 }
 
-func pointOf(b *logic.Builder, m *logic.Model) logictest.Point {
+func pointOf(b *logic.Builder, m *model.Model) logictest.Point {
 	return func(s *logic.Symbol, args []num.Int) num.Int {
 		terms := make([]*logic.Term, len(args))
 		for i, arg := range args {

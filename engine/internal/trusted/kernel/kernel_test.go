@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/axiom"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/kernel"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic/logictest"
@@ -34,20 +36,23 @@ var refutable = []string{
 // Only the bounds of its symbols refute this one.
 const bounded = "a + b == c + 10; c > d; d == 8"
 
-var digit = logic.Symbol{Bounded: true, Lo: num.Of(-9), Hi: num.Of(9)}
-
-func certificate(t *testing.T, text string) ([]*logic.Term, solver.Result) {
-	b := logic.NewBuilder()
-	var like logic.Symbol
+// certificate gives the conditions of a text, and a way to get a fresh copy of their refutation.
+func certificate(t *testing.T, text string) (*logic.Builder, []*logic.Term, func() *proof.Certificate) {
+	b, sort := logic.NewBuilder(), logic.Int
 	if text == bounded {
-		like = digit
+		sort = &logic.Sort{Range: logic.Between(num.Of(-9), num.Of(9))}
 	}
-	hyps := logictest.ParseAs(b, like, text)
+	hyps := logictest.ParseAs(b, sort, text)
 	r := solver.New(b).Solve(hyps, 1e6)
-	if err := kernel.Check(hyps, r.Proof()); err != nil {
-		t.Fatalf("%s: %v", text, err)
+	fresh := func() *proof.Certificate {
+		p := &proof.Certificate{}
+		r.Certify(p)
+		return p
 	}
-	return hyps, r
+	if !logictest.Refutes(b, fresh(), hyps) {
+		t.Fatalf("%s: the certificate is rejected", text)
+	}
+	return b, hyps, fresh
 }
 
 func pick[T any](r *rand.Rand, list []T) *T {
@@ -66,7 +71,7 @@ func drop[T any](r *rand.Rand, list []T) []T {
 }
 
 // corrupt makes one random change to step, or to the atoms that it speaks of.
-func corrupt(r *rand.Rand, p *proof.Proof, step *proof.Step, terms []*logic.Term) {
+func corrupt(r *rand.Rand, p *proof.Certificate, step *proof.Step, terms []*logic.Term) {
 	nudge := num.Of(r.Int64N(2)*2 - 1)
 	lit, atom := pick(r, step.Lits), pick(r, p.Atoms)
 	if lit.Atom() >= 0 && lit.Atom() < len(p.Atoms) {
@@ -79,7 +84,7 @@ func corrupt(r *rand.Rand, p *proof.Proof, step *proof.Step, terms []*logic.Term
 		func() { *lit = proof.Lit(r.IntN(2*len(p.Atoms)+4) - 2) },
 		func() { step.Lits = drop(r, step.Lits) },
 		func() { step.Rule = proof.Rule(r.IntN(8)) },
-		func() { step.Index += r.IntN(5) - 2 },
+
 		func() { step.Term = *pick(r, terms) },
 		func() { step.Term, step.Other = step.Other, step.Term },
 		func() { step.Other = *pick(r, terms) },
@@ -104,7 +109,7 @@ func termsOf(hyps []*logic.Term) []*logic.Term {
 	return terms
 }
 
-func holds(p *proof.Proof, l proof.Lit, m *logic.Model) bool {
+func holds(p *proof.Certificate, l proof.Lit, m *model.Model) bool {
 	atom := p.Atoms[l.Atom()]
 	if atom.Term != nil {
 		return m.Holds(atom.Term) != l.Negated()
@@ -120,7 +125,7 @@ func holds(p *proof.Proof, l proof.Lit, m *logic.Model) bool {
 }
 
 // lemmas returns the steps of p that rest on no hypothesis, and so must hold everywhere.
-func lemmas(p *proof.Proof) (steps []proof.Step) {
+func lemmas(p *proof.Certificate) (steps []proof.Step) {
 	assumes := make([]bool, len(p.Steps))
 	for i, step := range p.Steps {
 		assumes[i] = step.Rule == proof.Hypothesis || slices.ContainsFunc(step.From, func(j int) bool { return j >= 0 && j < i && assumes[j] })
@@ -135,17 +140,17 @@ func lemmas(p *proof.Proof) (steps []proof.Step) {
 func TestAcceptedStepsAreTrue(t *testing.T) {
 	rejected, accepted := 0, 0
 	for i, text := range refutable {
-		hyps, result := certificate(t, text)
+		b, hyps, fresh := certificate(t, text)
 		r, terms := rand.New(rand.NewPCG(uint64(i), 4)), termsOf(hyps)
-		var models []*logic.Model
+		var models []*model.Model
 		for seed := range uint64(300) {
-			models = append(models, logic.NewModel(logictest.Scatter(seed, 2+int64(seed%9))))
+			models = append(models, logictest.Model(logictest.Scatter(seed, 2+int64(seed%9))))
 		}
 		for range logictest.Seeds(500) {
-			p := result.Proof()
+			p := fresh()
 			p.Steps = p.Steps[:1+r.IntN(len(p.Steps))]
 			corrupt(r, p, &p.Steps[len(p.Steps)-1], terms)
-			if err := kernel.Check(hyps, p); err != nil && !strings.HasSuffix(err.Error(), "the last clause is not empty") {
+			if _, err := kernel.Check(b, p); err != nil {
 				rejected++
 				continue
 			}
@@ -166,22 +171,18 @@ func TestAcceptedStepsAreTrue(t *testing.T) {
 
 func TestSatisfiableHypothesesAreNeverRefuted(t *testing.T) {
 	for i, text := range refutable {
-		hyps, result := certificate(t, text)
+		b, hyps, fresh := certificate(t, text)
 		r, terms := rand.New(rand.NewPCG(uint64(i), 5)), termsOf(hyps)
 		weaker := hyps[:len(hyps)-1]
-		if solver.New(nil).Solve(weaker, 1e6).Answer != solver.Sat {
+		if solver.New(b).Solve(weaker, 1e6).Answer != solver.Sat {
 			t.Fatalf("%s: no model without the last hypothesis", text)
 		}
 		for attempt := range logictest.Seeds(500) {
-			p := result.Proof()
+			p := fresh()
 			for range attempt % 4 {
 				corrupt(r, p, pick(r, p.Steps), terms)
 			}
-			// Dropping the missing hypothesis's step must leave a hole further on.
-			if last := slices.IndexFunc(p.Steps, func(s proof.Step) bool { return s.Rule == proof.Hypothesis && s.Index == len(weaker) }); attempt%2 == 1 && last > 0 {
-				p.Steps[last] = p.Steps[0]
-			}
-			if kernel.Check(weaker, p) == nil {
+			if logictest.Refutes(b, p, weaker) {
 				t.Fatalf("%s: attempt %d refuted what has a model", text, attempt)
 			}
 		}
@@ -189,40 +190,35 @@ func TestSatisfiableHypothesesAreNeverRefuted(t *testing.T) {
 }
 
 func TestForgeries(t *testing.T) {
-	hyps := logictest.Parse(logic.NewBuilder(), "x >= 0")
+	b := logic.NewBuilder()
+	hyps := logictest.Parse(b, "x >= 0")
 	x := hyps[0].Args[0]
-	empty := &logic.Term{ID: 90, Op: logic.OpApp, Symbol: &logic.Symbol{Bounded: true, Lo: num.Of(1)}}
-	loop := &logic.Term{ID: 91, Op: logic.OpSum, Coefs: []num.Int{num.Of(1)}, K: num.Of(1)}
-	loop.Args = []*logic.Term{loop}
+	forged := &logic.Term{ID: 90, Op: logic.OpFloor, Sort: logic.Int, Args: []*logic.Term{x}}
 	one, atLeast0 := num.Of(1), proof.LitOf(0)
 	define := func(t *logic.Term) []proof.Step { return []proof.Step{{Rule: proof.Definition, Term: t}} }
 	for want, steps := range map[string][]proof.Step{
-		"an index is out of range":             nil,
-		"the last clause is not empty":         {{Rule: proof.Hypothesis, Lits: []proof.Lit{atLeast0}}},
+		"an index is out of range":             {{Rule: proof.Hypothesis, Term: hyps[0], Lits: []proof.Lit{proof.LitOf(1)}}},
+		"that is not what the law says":        {{Rule: proof.Axiom, Instance: new(axiom.Of(axiom.BitSigns, x, b.Neg(x))), Lits: []proof.Lit{atLeast0}}},
 		"there is no such rule":                {{}},
-		"that is not the hypothesis":           {{Rule: proof.Hypothesis, Lits: []proof.Lit{atLeast0.Not()}}},
+		"that is not the hypothesis":           {{Rule: proof.Hypothesis, Term: hyps[0], Lits: []proof.Lit{atLeast0.Not()}}},
 		"resolution reaches no conflict":       {{Rule: proof.Resolution}},
 		"the sum's constant is not negative":   {{Rule: proof.Sum}},
 		"a variable is left in the sum":        {{Rule: proof.Sum, Lits: []proof.Lit{atLeast0}, Factors: []num.Int{one}}},
 		"a factor is negative":                 {{Rule: proof.Sum, Lits: []proof.Lit{atLeast0}, Factors: []num.Int{one.Neg()}}},
 		"that is not the product":              {{Rule: proof.Product, Lits: []proof.Lit{atLeast0, atLeast0}}},
 		"that is not in the term's definition": define(x),
-		"a term is missing":                    define(nil),
-		"a symbol has no values":               define(empty),
-		"not older than its term":              define(loop),
-		"wrong number of arguments":            define(&logic.Term{ID: 92, Op: logic.OpIte}),
-		"a floor's divisor is not positive":    define(&logic.Term{ID: 93, Op: logic.OpFloor, Args: []*logic.Term{x}}),
-		"the functions differ":                 {{Rule: proof.Congruence, Term: x, Other: &logic.Term{Op: logic.OpApp, Symbol: &logic.Symbol{Name: "x"}}}},
+		"a term is stray":                      define(forged),
+		"the functions differ":                 {{Rule: proof.Congruence, Term: x, Other: b.App(&logic.Symbol{Name: "x", Sort: logic.Int})}},
 		"resolution leaves two literals open": {
 			{Rule: proof.Resolution, Lits: []proof.Lit{atLeast0, atLeast0.Not()}}, {Rule: proof.Resolution, From: []int{0}},
 		},
 	} {
-		err := kernel.Check(hyps, &proof.Proof{Atoms: []proof.Atom{{Term: hyps[0]}}, Steps: steps})
+		_, err := kernel.Check(b, &proof.Certificate{Atoms: []proof.Atom{{Term: hyps[0]}}, Steps: steps})
 		if err == nil || !strings.HasSuffix(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	if kernel.Check(hyps, nil) == nil {
-		t.Error("accepted no certificate at all")
+	if _, err := kernel.Check(b, &proof.Certificate{Atoms: []proof.Atom{{}}, Steps: define(nil)}); err == nil {
+		t.Error("accepted a step with no term")
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 func generator(seed uint64) *logictest.Generator {
 	g := logictest.New(seed, 3, []int64{0, 3, 20}[seed%3])
-	g.Function, g.Nonlinear, g.Wide = &logic.Symbol{Name: "f"}, seed%2 == 0, seed%5 == 0
+	g.Function, g.Nonlinear, g.Wide = &logic.Symbol{Name: "f", Sort: logic.Int}, seed%2 == 0, seed%5 == 0
 	return g
 }
 
@@ -22,14 +22,14 @@ func TestRewritesKeepMeaning(t *testing.T) {
 		exprs := []logictest.Expr{g.Int(2), g.Int(4), g.Condition(2), g.Condition(3)}
 		for i := range uint64(6) {
 			point := logictest.Scatter(seed+i, 3+4*int64(i))
-			m := logic.NewModel(point)
+			m := logictest.Model(point)
 			for _, e := range exprs {
 				if got, want := m.Int(e.Term), e.Eval(point); got.Big().Cmp(want) != 0 {
 					t.Fatalf("seed %d: %s is %v, but as %v it is %v", seed, e.SMT, want, e.Term, got)
 				}
 				logic.Walk([]*logic.Term{e.Term}, func(part *logic.Term) {
-					if lo, hi, known := part.Range(); known && (m.Int(part).Cmp(lo) < 0 || m.Int(part).Cmp(hi) > 0) {
-						t.Fatalf("seed %d: %v is %v, outside %v..%v", seed, part, m.Int(part), lo, hi)
+					if within := part.Range(); part.IsInt() && !within.Clamp(m.Int(part)).Equal(m.Int(part)) {
+						t.Fatalf("seed %d: %v is %v, outside %v", seed, part, m.Int(part), within)
 					}
 				})
 			}
@@ -42,8 +42,8 @@ func TestSubstitute(t *testing.T) {
 		g := generator(3 * seed)
 		terms, by := []*logic.Term{g.Int(3).Term, g.Condition(3).Term}, g.Int(2).Term
 		replaced := g.Builder.Substitute(terms, map[*logic.Term]*logic.Term{g.Builder.App(g.Integers[0]): by})
-		before, after := logic.NewModel(logictest.Scatter(seed, 9)), logic.NewModel(logictest.Scatter(seed, 9))
-		before.Set(g.Integers[0], nil, after.Int(by))
+		before, after := logictest.Model(logictest.Scatter(seed, 9)), logictest.Model(logictest.Scatter(seed, 9))
+		before.Set(g.Builder.App(g.Integers[0]), nil, after.Int(by))
 		for i := range terms {
 			if !before.Int(terms[i]).Equal(after.Int(replaced[i])) {
 				t.Fatalf("seed %d: %v with %v is not %v", seed, terms[i], by, replaced[i])
@@ -78,7 +78,7 @@ func TestCanonicalForms(t *testing.T) {
 func TestLongTermsStayLinear(t *testing.T) {
 	const n = 20000
 	b := logic.NewBuilder()
-	x := &logic.Symbol{Name: "x"}
+	x := &logic.Symbol{Name: "x", Sort: logic.Int}
 	sum, chain, path := b.Int(0), b.Int(0), b.Bool(true)
 	for i := range int64(n) {
 		element := b.App(x, b.Int(i))
@@ -88,34 +88,11 @@ func TestLongTermsStayLinear(t *testing.T) {
 	roots := b.Substitute([]*logic.Term{sum, chain, path}, map[*logic.Term]*logic.Term{b.App(x, b.Int(0)): b.Int(7)})
 	size := 0
 	logic.Walk(roots, func(t *logic.Term) { size += 1 + len(t.Args) })
-	m := logic.NewModel(func(*logic.Symbol, []num.Int) num.Int { return num.Of(2) })
+	m := logictest.Model(func(*logic.Symbol, []num.Int) num.Int { return num.Of(2) })
 	if got := fmt.Sprint(m.Int(roots[0]), m.Int(roots[1]), m.Holds(roots[2])); got != fmt.Sprint(2*n+5, 0, true) || size > 40*n {
 		t.Errorf("got %s, in size %d", got, size)
 	}
 	if len(chain.String()) > 20000 {
 		t.Errorf("it prints as %d bytes", len(chain.String()))
 	}
-}
-
-func TestModelRemembersAndForgets(t *testing.T) {
-	b := logic.NewBuilder()
-	f, x := &logic.Symbol{Name: "f"}, &logic.Symbol{Name: "x", Bounded: true, Lo: num.Of(5), Hi: num.Of(9)}
-	draws := int64(0)
-	m := logic.NewModel(func(*logic.Symbol, []num.Int) num.Int { draws++; return num.Of(draws) })
-	expect := func(when string, term *logic.Term, want int64) {
-		t.Helper()
-		if got := m.Int(term); !got.Is(want) {
-			t.Errorf("%s: %v is %v, want %d", when, term, got, want)
-		}
-	}
-	at := b.App(f, b.App(x))
-	expect("drawn", at, 2)
-	expect("at an equal argument", b.App(f, b.Int(5)), 2)
-	m.Set(x, nil, num.Of(6))
-	m.Set(f, []num.Int{num.Of(6)}, num.Of(60))
-	expect("set", at, 60)
-	expect("kept by Set", b.App(f, b.Int(5)), 2)
-	m.Forget()
-	expect("kept by Forget", at, 60)
-	expect("drawn again", b.App(f, b.Int(5)), 3)
 }

@@ -13,15 +13,15 @@ import (
 // Parse reads conditions and "name := expression" definitions, written as Go statements, and returns
 // the conditions. Besides operators there are ite, wrap32 and wrap64; any other name is an unbounded
 // symbol, and xs[i] applies the symbol "xs[]". It panics on anything else.
-func Parse(b *logic.Builder, text string) []*logic.Term { return ParseAs(b, logic.Symbol{}, text) }
+func Parse(b *logic.Builder, text string) []*logic.Term { return ParseAs(b, logic.Int, text) }
 
 // ParseAs is Parse with symbols that are copies of like.
-func ParseAs(b *logic.Builder, like logic.Symbol, text string) (conditions []*logic.Term) {
+func ParseAs(b *logic.Builder, sort *logic.Sort, text string) (conditions []*logic.Term) {
 	function, err := parser.ParseExpr("func() {" + text + "\n}")
 	if err != nil {
 		panic(err)
 	}
-	r := reader{b, like, map[string]*logic.Term{}, map[string]*logic.Symbol{}}
+	r := reader{b, sort, map[string]*logic.Term{}, map[string]*logic.Symbol{}}
 	for _, statement := range function.(*ast.FuncLit).Body.List {
 		if definition, ok := statement.(*ast.AssignStmt); ok {
 			name := definition.Lhs[0].(*ast.Ident).Name
@@ -36,7 +36,7 @@ func ParseAs(b *logic.Builder, like logic.Symbol, text string) (conditions []*lo
 
 type reader struct {
 	*logic.Builder
-	like    logic.Symbol
+	sort    *logic.Sort
 	defined map[string]*logic.Term
 	symbols map[string]*logic.Symbol
 }
@@ -97,8 +97,7 @@ func (r reader) call(name string, exprs ...ast.Expr) *logic.Term {
 	case name == "wrap64":
 		return wrap(r.Builder, args[0], 64)
 	case r.symbols[name] == nil:
-		r.like.Name = name
-		r.symbols[name] = new(r.like)
+		r.symbols[name] = &logic.Symbol{Name: name, Sort: r.sort}
 	}
 	return r.App(r.symbols[name], args...)
 }

@@ -9,8 +9,11 @@ import (
 	"math/rand/v2"
 	"os"
 
+	"github.com/proviso-verify/proviso/engine/internal/search/model"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/kernel"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
 )
 
 // A Point gives a value to a symbol at some arguments. Booleans are 0 or 1.
@@ -226,4 +229,16 @@ func (g *Generator) Conditions(n, depth int) (exprs []Expr, terms []*logic.Term)
 		}
 	}
 	return exprs, terms
+}
+
+// Model is the model of a point.
+func Model(p Point) *model.Model {
+	return model.New(func(t *logic.Term, args []num.Int) num.Int { return p(t.Symbol, args) })
+}
+
+// Refutes reports whether the kernel accepts a certificate, and finds that its last step refutes conds with no hypothesis.
+func Refutes(b *logic.Builder, p *proof.Certificate, conds []*logic.Term) bool {
+	checked, err := kernel.Check(b, p)
+	last := len(p.Steps) - 1
+	return err == nil && checked.Refutes(last, conds) && checked.Reach(func(*logic.Term) int { return 1 })[last] == 0
 }
