@@ -344,11 +344,21 @@ func (p *parser) variant(t *core.Type) value.Value {
 func (p *parser) implementation(t *core.Type) value.Value {
 	var names []string
 	for i, variant := range t.Variants {
-		if held := variant.Fields[0].Type; held.Name != "" {
-			if name, _ := spelled(p.spellings, held); p.sees(name) || p.sees(held.Name) {
+		held := variant.Fields[0].Type
+		named := held
+		if held.Cell {
+			var earlier value.Value
+			found := false
+			if attempt(func() { earlier, found = p.shared(held) }) == nil && found {
+				return value.Variant(i, earlier)
+			}
+			named = content(held)
+		}
+		if named.Name != "" {
+			if name, _ := spelled(p.spellings, named); p.sees(name) || p.sees(named.Name) {
 				return value.Variant(i, p.value(held))
 			}
-			names = append(names, held.Name)
+			names = append(names, named.Name)
 		}
 	}
 	for i, variant := range t.Variants {

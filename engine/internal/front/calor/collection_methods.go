@@ -45,10 +45,8 @@ func (c *invocation) elem() *core.Type {
 
 // edit is change, for one that an §EACH over the collection would not survive.
 func (c *invocation) edit(edit func(contents *core.Var)) core.Operand {
-	c.change(c.x, c.span, func(contents *core.Var) {
-		edit(contents)
-		c.noteChange(c.x, core.True)
-	})
+	c.change(c.x, c.span, edit)
+	c.noteChange(c.x, core.True)
 	return core.UnitValue
 }
 

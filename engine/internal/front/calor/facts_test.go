@@ -73,6 +73,10 @@ func TestTextFacts(t *testing.T) {
 		§B{trimmed} §C{x.Trim} §A 'a' §A 'é' §/C §B{shown} "${x.Length:N0}${y.Length:X}"`)
 }
 
+func TestDictionaryFacts(t *testing.T) {
+	checkFacts(t, "i32", []string{"0", "1", "2", "3"}, `§DICT{d:i32:i32} §KV 1 1 §KV 2 2 §/DICT §PUT{d} x y §REM{d} y §PUT{d} y x §PUT{d} x x`)
+}
+
 func TestCollectionFacts(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for _, typ := range []string{"i32", "u64"} {

@@ -53,17 +53,23 @@ func positionIn(entries []value.Value, keyOf func(value.Value) value.Value, t *c
 // isMap tells a map from a set, given a key of it.
 func isMap(table, key core.Operand) bool { return !core.Identical(table.TypeOf().Elem, key.TypeOf()) }
 
-// Position is where a map or set holds key, or -1.
-func (l *Library) Position(b *core.Builder, table, key core.Operand, at source.Span) *core.Var {
-	keyOf, keyAt := itself, func(i core.Operand) core.Operand { return element(b, table, i) }
+func (l *Library) keySearch(table, key core.Operand) *core.Prim {
+	keyOf, keyType := itself, key.TypeOf()
 	if isMap(table, key) {
-		keyOf, keyAt = entryKey, func(i core.Operand) core.Operand { return b.Field(element(b, table, i), 0, nowhere) }
+		keyOf = entryKey
 	}
-	keyType := key.TypeOf()
-	prim := l.Prim("key search", func(args []value.Value) value.Value {
+	return l.Prim("key search", func(args []value.Value) value.Value {
 		return value.Int(int64(positionIn(args[0].Items(), keyOf, keyType, args[1])))
 	}, table.TypeOf().Elem, keyType)
-	found := b.Apply(prim, core.I64, at, table, key)
+}
+
+// Position is where a map or set holds key, or -1.
+func (l *Library) Position(b *core.Builder, table, key core.Operand, at source.Span) *core.Var {
+	keyAt := func(i core.Operand) core.Operand { return element(b, table, i) }
+	if isMap(table, key) {
+		keyAt = func(i core.Operand) core.Operand { return b.Field(element(b, table, i), 0, nowhere) }
+	}
+	found := b.Apply(l.keySearch(table, key), core.I64, at, table, key)
 	b.Fact(func() core.Operand {
 		return both(b, test(b, core.OpLe, integer(-1), found), test(b, core.OpLt, found, Len(b, table)))
 	})
@@ -100,6 +106,12 @@ func (l *Library) Put(b *core.Builder, m *core.Var, key, val core.Operand, at so
 			return changed
 		}, m, i, val), nowhere)
 	}, func() { push(b, m, b.Op(core.OpMakeRecord, m.Type.Elem, nowhere, key, val)) })
+	// This follows from Position's Facts, but at a place that no other term names.
+	b.Fact(func() core.Operand {
+		place := pick(b, isFound(b, i), i, arithmetic(b, core.OpSub, Len(b, m), integer(1)))
+		found := test(b, core.OpEq, b.Apply(l.keySearch(m, key), core.I64, nowhere, m, key), place)
+		return implies(b, test(b, core.OpEq, key, key), found) // NaN is never found
+	})
 }
 
 func push(b *core.Builder, xs *core.Var, x core.Operand) {
