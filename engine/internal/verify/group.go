@@ -1,6 +1,8 @@
 package verify
 
 import (
+	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
@@ -75,10 +77,24 @@ func (g *group) each(stage func(*analysis)) bool {
 	return !slices.ContainsFunc(g.members, func(a *analysis) bool {
 		spent := g.prover.Spent
 		a.spentBefore = spent - a.spent
-		stage(a)
+		g.guard(func() { stage(a) })
 		a.spent += g.prover.Spent - spent
 		return a.foundEnough()
 	})
+}
+
+// guard keeps a bug in the search from costing more than the proofs that it was after.
+func (g *group) guard(search func()) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case logic.IllSorted, runtime.Error:
+			g.prover.Rejected(fmt.Errorf("the search for a proof failed: %v", cause))
+		default:
+			panic(cause)
+		}
+	}()
+	search()
 }
 
 // reconsider looks again at the proofs that the gate hasn't accepted, this time without what they wrongly rested on.

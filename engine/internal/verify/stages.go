@@ -80,12 +80,21 @@ func (a *analysis) useTheorems() {
 	}
 	for _, c := range slices.Compact([]*prove.Conditions{a.first, a.latest}) {
 		if a.unfinished() && len(c.Loops) > 0 && (c == a.first || len(c.Loops) > len(a.first.Loops)) {
-			if a.supply(c); a.strengthen(c, infer.Sampled, inferenceBudget) {
-				a.examine(c, proofBudget)
-			}
+			a.supply(c)
+			a.strengthenInTurn(c, infer.Sampled, infer.Quick)
 		}
 	}
 	a.induct(a.first)
+}
+
+// strengthenInTurn tries each effort while the one before it found something, which may be what the next needs.
+func (a *analysis) strengthenInTurn(c *prove.Conditions, efforts ...infer.Effort) {
+	for _, effort := range efforts {
+		if !a.unfinished() || !a.strengthen(c, effort, inferenceBudget) {
+			return
+		}
+		a.examine(c, unrolledBudget)
+	}
 }
 
 func (a *analysis) supply(c *prove.Conditions) bool {
@@ -119,12 +128,7 @@ func (a *analysis) persist(c *prove.Conditions) {
 		a.make(shallow)
 		affordable = !a.exhausted
 	}
-	if a.unfinished() && a.strengthen(c, infer.Thorough, inferenceBudget) {
-		a.examine(c, unrolledBudget)
-		if a.unfinished() && a.strengthen(c, infer.Sampled, inferenceBudget) {
-			a.examine(c, unrolledBudget)
-		}
-	}
+	a.strengthenInTurn(c, infer.Thorough, infer.Sampled)
 	for _, degree := range []int{1, 2} {
 		if a.unfinished() && a.relateCallees(c, degree) {
 			a.examine(c, unrolledBudget)

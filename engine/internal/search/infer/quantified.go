@@ -298,7 +298,7 @@ func (p *proposer) fromOrder(k term) (claims []term) {
 // lengthOf is the length of a list as the program writes it: that of its array, if it is one's elements.
 func (p *proposer) lengthOf(l list) term {
 	for i, leaf := range p.loop.Context {
-		if leaf.Term == l.entry && i+1 < len(p.loop.Context) && p.loop.Context[i+1].Name == "" {
+		if leaf.Term == l.entry && i+1 < len(p.loop.Context) && p.loop.Context[i+1].Name == "" && p.loop.Context[i+1].Term.IsInt() && leaf.Term.Op == logic.OpLoad {
 			return p.loop.Context[i+1].Term
 		}
 	}

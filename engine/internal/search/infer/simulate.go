@@ -22,17 +22,29 @@ func (l *learner) weaken(m *model.Model, at side) {
 	if l.loop.Back == nil {
 		return
 	}
+	// A quantifier may rule out the value that is made up for an element or a call.
+	quantified, madeUp := len(l.c.Theorems) > 0, false
+	l.c.EachFact(0, l.loop.Back.Facts, func(fact *vcgen.Fact) {
+		quantified = quantified || fact.Claim.Quantified() && fact.Source.Kind != vcgen.FromType
+	})
 	turn := model.New(func(t term, args []num.Int) num.Int {
+		value, known := num.Int{}, false
 		if l.isFixed(t) {
-			return m.Lookup(t, args)
+			value, known = m.Lookup(t, args)
+		} else {
+			value = l.draw(t)
 		}
-		return l.draw(t)
+		madeUp = madeUp || !known && (t.Op == logic.OpAt || t.Op == logic.OpApp && len(args) > 0 && t.Args[0].Sort != logic.Ref)
+		return value
 	})
 	l.carry(m, at, turn)
 	for turns, misses := 0, 0; turns < simulatedTurns && misses < simulatedMisses; turns++ {
 		if turn.Forget(); !l.goesRound(turn) {
 			misses++
 			continue
+		}
+		if valuesIn(turn, l.features[afterTurn]); quantified && madeUp {
+			return
 		}
 		l.observe(turn, afterTurn)
 		l.carry(turn, afterTurn, turn)

@@ -109,12 +109,6 @@ func (m *Model) Set(t *logic.Term, args []num.Int, v num.Int) {
 	c.value, c.set = v, true
 }
 
-// Lookup is the value of the function of t where its Arguments have the given values.
-func (m *Model) Lookup(t *logic.Term, args []num.Int) num.Int {
-	value, _ := m.lookUp(t, args)
-	return value
-}
-
 // Pin makes v the value of t itself, whatever it is made of.
 func (m *Model) Pin(t *logic.Term, v num.Int) {
 	m.version++
@@ -159,7 +153,8 @@ func (m *Model) Shape(t *logic.Term) *logic.Term {
 	return t
 }
 
-func (m *Model) lookUp(t *logic.Term, args []num.Int) (num.Int, bool) {
+// Lookup is the value of the function of t where its Arguments have the given values, and whether that was Set.
+func (m *Model) Lookup(t *logic.Term, args []num.Int) (num.Int, bool) {
 	c := m.cell(t, args)
 	if c.set || c.draw == m.draw {
 		return c.value, c.set
@@ -237,7 +232,7 @@ func (m *Model) compute(t *logic.Term) (value num.Int, sure bool) {
 		for i := range values {
 			values[i] = of(args[i])
 		}
-		value, set := m.lookUp(t, values)
+		value, set := m.Lookup(t, values)
 		return value, set && sure
 	}
 	return value, sure

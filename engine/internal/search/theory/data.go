@@ -161,6 +161,11 @@ func (r *round) splitList(class *node) {
 func (r *round) compareParts() {
 	for _, equation := range r.unequal {
 		x, y := equation.Args[0], equation.Args[1]
+		for i, side := range equation.Args {
+			if made := r.classOf(side).constructor; made != nil && made.IsEmpty() && r.classOf(equation.Args[1-i]).constructor == nil {
+				r.state(axiom.Of(axiom.Empty, equation.Args[1-i]), r.costs[equation], equation, r.b.Not(equation))
+			}
+		}
 		cost := r.costs[equation] + step
 		if isResult(x) || isResult(y) {
 			cost += step

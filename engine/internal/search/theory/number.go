@@ -48,7 +48,15 @@ func (r *round) addResidues(division, modulus term) {
 // addMultiples finds where what is divided is a remainder, or the sum or difference of two numbers that are divided too.
 func (r *round) addMultiples(division term, divisions []term) {
 	b, divisor := r.b, division.Args[1]
+	// The parts of a dividend count though the point may not need their own remainders.
 	var dividends []term
+	for _, dividend := range branches(b, division.Args[0]) {
+		for _, part := range dividend.Args {
+			if dividend.Op == logic.OpSum && r.p.Knows(b.Quo(part, divisor)) {
+				dividends = append(dividends, part)
+			}
+		}
+	}
 	for _, other := range divisions {
 		if other.Args[1] == divisor {
 			dividends = append(dividends, other.Args[0])

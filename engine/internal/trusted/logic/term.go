@@ -8,6 +8,7 @@
 package logic
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core/stack"
@@ -143,10 +144,12 @@ func (t *Term) write(out *strings.Builder) {
 		name = t.K.String()
 	case t.Op == OpVar:
 		name = "?" + t.K.String()
+	case t.Op == OpWitness:
+		name += strconv.Itoa(t.ID)
 	case t.Symbol != nil:
 		name = t.Symbol.Name
 	}
-	if len(t.Args) == 0 {
+	if len(t.Args) == 0 || t.Op == OpWitness {
 		out.WriteString(name)
 		return
 	}

@@ -62,7 +62,12 @@ func (x *executor) sequenceOp(s *core.Assign, args []term) term {
 	case core.OpCharLen:
 		return x.chars(s.Args[0].TypeOf(), x.wellFormed(s.Args[0].TypeOf(), args[0]))
 	case core.OpLen:
-		return x.length(s.Args[0].TypeOf(), args[0])
+		length := x.length(s.Args[0].TypeOf(), args[0])
+		if !x.unbounded {
+			// No run has the memory for a list that its own language can't count.
+			x.add(Fact{Claim: x.b.Le(length, x.b.Const(Limits(t).Hi)), Source: Source{Kind: FromType}, Lazy: true})
+		}
+		return length
 	case core.OpIndex:
 		return x.element(s.Args[0].TypeOf(), args[0], args[1], s.Site)
 	case core.OpElements:

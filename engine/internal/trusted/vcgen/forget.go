@@ -53,8 +53,10 @@ func (x *executor) forgetArrays(w *writes, origin *Origin) (places []place) {
 		}
 		p := place{Leaf{Name: v.Name, Type: core.SeqOf(t.Elem)}, func() term { return x.Load(x.heaps, t, ref) }}
 		if !t.Cell {
+			x.keepsLength(t, ref)
 			p.Term = x.forget(Leaf{v.Name, p.Type, nil}, nil, v.Ghost, origin)
 			x.overwrite(t, ref, p.Term)
+			x.keepsLength(t, ref)
 		} else {
 			p.Type, p.read = t.Elem, func() term { return x.unboxed(t.Elem, x.b.Element(x.Load(x.heaps, t, ref), x.b.Int(0))) }
 			p.Term = x.forget(Leaf{v.Name, t.Elem, p.read()}, w.arrays[v].parts[elements], v.Ghost, origin)

@@ -69,9 +69,13 @@ func (x *executor) overwrite(t *core.Type, ref, elements term) {
 
 // contents is the present elements of an array, as a sequence of its length.
 func (x *executor) contents(t *core.Type, ref term) term {
-	elements := x.Load(x.heaps, t, ref)
-	x.add(Fact{Claim: x.b.Eq(x.b.Len(elements), x.length(t, ref)), Source: Source{Kind: FromType}})
-	return elements
+	x.keepsLength(t, ref)
+	return x.Load(x.heaps, t, ref)
+}
+
+// keepsLength states that an array has as many elements now as ever.
+func (x *executor) keepsLength(t *core.Type, ref term) {
+	x.add(Fact{Claim: x.b.Eq(x.b.Len(x.Load(x.heaps, t, ref)), x.length(t, ref)), Source: Source{Kind: FromType}})
 }
 
 // allocate makes an array that holds elements and is no other array.
