@@ -19,7 +19,7 @@ func (l *Library) Sort(b *core.Builder, xs, by core.Operand, at source.Span) *co
 		})
 		return runs
 	}, xs, by)
-	return withLength(b, sorted, core.OpEq, lengthOf(b, xs))
+	return Rearranged(b, sorted, xs)
 }
 
 // mergeRuns turns sorted runs of one width into sorted runs of double that.
