@@ -106,10 +106,15 @@ func (l *Library) Put(b *core.Builder, m *core.Var, key, val core.Operand, at so
 			return changed
 		}, m, i, val), nowhere)
 	}, func() { push(b, m, b.Op(core.OpMakeRecord, m.Type.Elem, nowhere, key, val)) })
-	// This follows from Position's Facts, but at a place that no other term names.
+	l.placed(b, m, key, i)
+}
+
+// placed states where a key is once it has been stored, given its earlier position.
+// That follows from Position's Facts, but at a place that no other term names.
+func (l *Library) placed(b *core.Builder, table, key, earlier core.Operand) {
 	b.Fact(func() core.Operand {
-		place := pick(b, isFound(b, i), i, arithmetic(b, core.OpSub, Len(b, m), integer(1)))
-		found := test(b, core.OpEq, b.Apply(l.keySearch(m, key), core.I64, nowhere, m, key), place)
+		place := pick(b, isFound(b, earlier), earlier, arithmetic(b, core.OpSub, Len(b, table), integer(1)))
+		found := test(b, core.OpEq, b.Apply(l.keySearch(table, key), core.I64, nowhere, table, key), place)
 		return implies(b, test(b, core.OpEq, key, key), found) // NaN is never found
 	})
 }
@@ -120,8 +125,10 @@ func push(b *core.Builder, xs *core.Var, x core.Operand) {
 
 // Add adds key to the set in the variable s, and gives whether it is new.
 func (l *Library) Add(b *core.Builder, s *core.Var, key core.Operand, at source.Span) core.Operand {
-	isNew := test(b, core.OpNot, l.Has(b, s, key, at))
+	i := l.Position(b, s, key, at)
+	isNew := test(b, core.OpNot, isFound(b, i))
 	b.If(isNew, nowhere, func() { push(b, s, key) }, nil)
+	l.placed(b, s, key, i)
 	return isNew
 }
 
