@@ -78,6 +78,9 @@ func (a *analysis) useTheorems() {
 	if a.supply(a.first) {
 		a.examine(a.first, unrolledBudget)
 	}
+	if a.hinted() {
+		a.tryHarder(a.first)
+	}
 	for _, c := range slices.Compact([]*prove.Conditions{a.first, a.latest}) {
 		if a.unfinished() && len(c.Loops) > 0 && (c == a.first || len(c.Loops) > len(a.first.Loops)) {
 			a.supply(c)
@@ -146,9 +149,10 @@ func (a *analysis) persist(c *prove.Conditions) {
 func (a *analysis) tryHarder(c *prove.Conditions) {
 	const greaterEffort = 4
 	quantified := slices.ContainsFunc(c.Facts, func(fact vcgen.Fact) bool { return fact.Claim.Quantified() })
-	if a.hasOpen() && (quantified || len(c.Theorems) > 0) {
+	if usual := c.Effort; a.hasOpen() && (quantified || len(c.Theorems) > 0) {
 		c.Effort = greaterEffort
-		a.examine(c, unrolledBudget)
+		a.examine(c, sideBudget)
+		c.Effort = usual
 	}
 }
 

@@ -148,7 +148,11 @@ func (r *round) splitList(class *node) {
 			r.state(axiom.Of(axiom.Empty, list), r.costs[list], list, r.b.Le(r.b.Len(list), r.b.Int(0)))
 			return
 		}
+		// A sequence that is read at unknown positions is an array, and taking that apart only leads through small examples.
 		_, readsFirst := r.m.Sure(r.b.Element(list, r.b.Int(0)))
+		readsFirst = readsFirst && !slices.ContainsFunc(class.users, func(t term) bool {
+			return t.Op == logic.OpSlice || t.Op == logic.OpAt && t.Args[1].Op != logic.OpConst
+		})
 		takenApart := r.nodes[r.b.Tail(list)] != nil || readsFirst && length.BitLen() <= 2 && !list.Sort.Text
 		if takenApart && (!list.IsBuilt() || list.Op == logic.OpTail) {
 			r.state(axiom.Of(axiom.NonEmpty, list), r.costs[list], list, r.b.Gt(r.b.Len(list), r.b.Int(0)))
@@ -243,7 +247,7 @@ func (r *round) compareArguments(call term) {
 func (r *round) locate(count term) {
 	list, item := count.Args[0], count.Args[1]
 	cost := r.costs[count] + step
-	if list.Op == logic.OpSlice && r.affords(cost) {
+	if list.Op == logic.OpSlice && r.affords(cost+step) {
 		for _, at := range list.Args[1:] {
 			whole := list.Args[0]
 			if r.state(axiom.Of(axiom.Split, whole, at), r.costs[count], count); !whole.IsBuilt() {

@@ -90,7 +90,7 @@ func (t *Theory) Refine(p *solver.Point) *model.Model {
 	}
 	for limit := (int(t.Effort) + 1) * step; ; t.level = r.postponed {
 		r.postponed = 0
-		for _, refine := range []func(){r.splitCases, r.instantiate, r.compareParts} {
+		for _, refine := range []func(){r.splitCases, r.instantiate, r.compareSlices, r.compareParts} {
 			if refine(); r.added {
 				return nil
 			}
