@@ -1,5 +1,7 @@
 title: proviso
 description: State what a function promises, and get a proof or the simplest input that breaks it. It all runs in your browser.
+parts:
+  13-saying-what-you-mean.md: Proving programs
 summaries:
   01-first-contract.md: Say what a function needs and what it promises, then break the promise.
   02-counterexamples.md: What a failing call tells you, and whether to mend the code or the contract.
@@ -13,6 +15,18 @@ summaries:
   10-weak-contracts.md: How a contract can hold and tell you nothing, and how to measure that.
   11-the-loop.md: The verifier in a terminal, in a build, and as a coding agent’s tool.
   12-three-dialects.md: AILANG, Ingle and Calor, side by side.
+  13-saying-what-you-mean.md: Every element, some element, the value before, and a definition of your own.
+  14-when-the-proof-stops.md: Telling a weak invariant from a missing lemma, and both from a false claim.
+  15-invariants-by-hand.md: Three recipes, for a maximum, a binary search and fast powers.
+  16-termination.md: A number that falls on every pass, and the runs that never end.
+  17-lemmas-and-induction.md: The laws of lists, and why a stronger claim can be easier to prove.
+  18-sorting.md: In order, and the same elements, on lists and in place.
+  19-trees.md: A search tree and a queue, and the facts that every operation must keep.
+  20-a-compiler.md: An optimiser and a stack machine, proved to keep a program’s meaning.
+  21-bits-and-bytes.md: Masks, fields and tricks, with contracts in plain arithmetic.
+  22-aliases-and-effects.md: Two names for one array, and a world that changes between two looks.
+  23-a-real-project.md: Several files, a baseline, an editor, and what to hand to an agent.
+  24-inside-the-prover.md: Guess and check, certificates, and what you still have to trust.
   deep-dives/safe-subtraction.md: One line of code, and all that its promise leaves unsaid.
   deep-dives/escalation-guard.md: Three sensible tables that combine to grant too much.
   deep-dives/day-of-the-year.md: Calendar lemmas for every year, and the leap-year bug that they miss.

@@ -30,7 +30,7 @@ func (e Example) Check() (map[string]Variant, error) {
 	var problems []error
 	variants := map[string]Variant{}
 	check := func(trap, source string, want Verdicts) {
-		report := engine.Verify(e.program(source), engine.Options{})
+		report := engine.Verify(e.program(source), engine.Options{SkipInference: e.SkipsSearch()})
 		variants[trap] = Variant{source, report}
 		for _, difference := range e.differences(source, report, want) {
 			if trap != "" {
@@ -74,7 +74,7 @@ func (e Example) differences(source string, report engine.File, want Verdicts) [
 		if dialects[path.Ext(name)] == "" {
 			continue
 		}
-		module := engine.Verify(engine.Source{Path: name, Text: files[name], FS: engine.Modules(files)}, engine.Options{})
+		module := engine.Verify(engine.Source{Path: name, Text: files[name], FS: engine.Modules(files)}, engine.Options{SkipInference: e.SkipsSearch()})
 		if e.Error == "" {
 			for _, difference := range checkErrors(module, "") {
 				differences = append(differences, "in "+name+": "+difference)

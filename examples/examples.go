@@ -35,8 +35,9 @@ type Example struct {
 	Summary string            `yaml:"summary" json:"summary"`
 	Action  string            `yaml:"action" json:"action,omitempty"` // "run" or "replay", to do on opening as well as verifying
 	Expect  Verdicts          `yaml:"expect" json:"-"`
-	Error   string            `yaml:"error" json:"-"`  // the code of the first error, if it is meant not to compile
-	Output  *string           `yaml:"output" json:"-"` // what running it prints, if that is declared
+	Error   string            `yaml:"error" json:"-"`                 // the code of the first error, if it is meant not to compile
+	Output  *string           `yaml:"output" json:"-"`                // what running it prints, if that is declared
+	Search  *bool             `yaml:"search" json:"search,omitempty"` // false to leave invariants and lemmas to the reader
 	Traps   []Trap            `yaml:"traps" json:"traps,omitempty"`
 	Imports []string          `yaml:"modules" json:"-"`           // in a catalog: the program's other files, beside the catalog
 	Modules map[string]string `yaml:"-" json:"modules,omitempty"` // their texts by path: all that it can import
@@ -45,6 +46,9 @@ type Example struct {
 	Source  string            `yaml:"-" json:"source"`
 	Line    int               `yaml:"-" json:"-"` // of its entry in the catalog
 }
+
+// SkipsSearch reports whether the example is verified with only the hints that are written in it.
+func (e Example) SkipsSearch() bool { return e.Search != nil && !*e.Search }
 
 // A Trap is a small change that a reader can switch in and out.
 type Trap struct {

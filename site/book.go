@@ -36,9 +36,10 @@ type book struct {
 	pages    map[string]*page // by file
 	home     *page            // nil if the book has none
 	Sections []*section
-	chapters int              // how many pages have a number
-	examples []checkedExample // the book's own, then the built-in ones
-	linked   files            // the other files that pages refer to
+	chapters int                    // how many pages have a number
+	examples []checkedExample       // the book's own, then the built-in ones
+	inline   map[string]inlineCheck // by a fence's dialect and body
+	linked   files                  // the other files that pages refer to
 	problems []error
 	tex      tex.Converter
 

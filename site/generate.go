@@ -81,6 +81,7 @@ func generate(folder fs.FS, label string, assets fs.FS, base *url.URL) (files, e
 	if err := b.loadExamples(); err != nil {
 		return nil, err
 	}
+	b.checkInlineExamples()
 	b.findExercises()
 	b.exerciseProblems(exercise.CheckAll(b.exercises))
 	g := &generator{book: b, base: base, site: files{}}

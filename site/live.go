@@ -12,8 +12,11 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/yuin/goldmark/ast"
+
 	"github.com/proviso-verify/proviso/engine"
 	"github.com/proviso-verify/proviso/examples"
+	"github.com/proviso-verify/proviso/site/internal/batch"
 )
 
 // A checkedExample is an example from a catalog. It is verified at most once,
@@ -103,9 +106,43 @@ func (b *book) liveExample(f fence) (liveExample, error) {
 		}
 		return b.catalogExample(choice.File, choice.Trap)
 	case slices.Equal(f.info[1:], []string{"live"}) && dialectNames[dialect] != "":
+		if checked, found := b.inline[f.word()+"\n"+f.body]; found {
+			return checked.example, checked.err
+		}
 		return inlineExample(dialect, f.body)
 	}
 	return liveExample{}, errors.New("a live fence opens with `example`, `ailang live`, `ingle live` or `calor live`")
+}
+
+// An inlineCheck is what inlineExample made of a fence.
+type inlineCheck struct {
+	example liveExample
+	err     error
+}
+
+var inlineChecks batch.Cache[inlineCheck]
+
+// checkInlineExamples verifies the programs in the pages' own fences, ahead of rendering and all at once.
+func (b *book) checkInlineExamples() {
+	var fences []fence
+	var keys []string
+	for _, p := range b.pagesInOrder() {
+		eachNode(p.document, func(node ast.Node) {
+			if node.Kind() != ast.KindFencedCodeBlock {
+				return
+			}
+			if f := p.fence(node); isLive(f.info) && dialectNames[engine.Dialect(f.word())] != "" {
+				fences, keys = append(fences, f), append(keys, f.word()+"\n"+f.body)
+			}
+		})
+	}
+	b.inline = map[string]inlineCheck{}
+	for i, checked := range inlineChecks.Run(keys, func(i int) inlineCheck {
+		example, err := inlineExample(engine.Dialect(fences[i].word()), fences[i].body)
+		return inlineCheck{example, err}
+	}) {
+		b.inline[keys[i]] = checked
+	}
 }
 
 // liveSource is the program of a live fence. A fault is reported when its page is rendered.

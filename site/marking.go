@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/proviso-verify/proviso/engine/host"
+	"github.com/proviso-verify/proviso/site/internal/batch"
 	"github.com/proviso-verify/proviso/site/internal/exercise"
 )
 
@@ -109,16 +109,7 @@ type marker struct {
 
 func (m *marker) markAll(exports []string) []Marksheet {
 	sheets := make([]Marksheet, len(exports))
-	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
-	var running sync.WaitGroup
-	for i, name := range exports {
-		slots <- struct{}{}
-		running.Go(func() {
-			sheets[i] = m.markExport(name)
-			<-slots
-		})
-	}
-	running.Wait()
+	batch.Each(len(exports), func(i int) { sheets[i] = m.markExport(exports[i]) })
 	return sheets
 }
 

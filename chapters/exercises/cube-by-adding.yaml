@@ -1,8 +1,9 @@
 title: Give the prover a hand
 kind: prove
 dialect: ingle
+search: false
 prompt: |
-  This loop is right: it reaches the cube of `n` by additions alone. But the prover can't find out why, so it is only tested.
+  This loop is right: it reaches the cube of `n` by additions alone. But the search for invariants is off here, so it is only tested.
   Add `invariant` clauses under the one that is there, until the contract is proved.
 starter: |
   fn cube(n: int) -> int

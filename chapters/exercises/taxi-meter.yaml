@@ -1,6 +1,7 @@
 title: Promise more
 kind: prove
 dialect: ailang
+search: false
 prompt: |
   A taxi's meter starts at 250 cents and adds 20 at each tick, so it never shows exactly 10,000. The code is right, but the claim is only tested.
   Leave the body alone, and add to the `ensures` until it is proved.

@@ -75,11 +75,12 @@ func (r request) pairs(field string) map[string]string {
 
 func (r request) options() engine.Options {
 	return engine.Options{
-		Seed:     r.seed(),
-		Cases:    r.number("cases"),
-		Function: r.text("function"),
-		Explain:  r.Get("explain").Bool(),
-		AllSteps: r.Get("allSteps").Truthy(),
+		Seed:          r.seed(),
+		Cases:         r.number("cases"),
+		Function:      r.text("function"),
+		Explain:       r.Get("explain").Bool(),
+		AllSteps:      r.Get("allSteps").Truthy(),
+		SkipInference: !r.Get("search").Truthy(),
 	}
 }
 

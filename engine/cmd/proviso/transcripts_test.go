@@ -21,6 +21,7 @@ var (
 
 // TestChapterTranscripts runs the commands in each chapter's `console` fences. A live
 // example whose title is a file's name is that file, for the commands that follow it.
+// So is each file of an example that has several.
 func TestChapterTranscripts(t *testing.T) {
 	pages, err := fs.Glob(chapters.Files, "*.md")
 	if err != nil {
@@ -38,14 +39,25 @@ func TestChapterTranscripts(t *testing.T) {
 				transcripts++
 				checkTranscript(t, page, folder, block[2])
 			} else if file := namedFile.FindStringSubmatch(block[2]); file != nil {
-				if err := os.WriteFile(filepath.Join(folder, file[1]), []byte(file[2]), 0o600); err != nil {
-					t.Fatal(err)
+				writeExample(t, folder, file[1], file[2])
+			} else {
+				for _, part := range strings.Split(block[2], "\n--- ")[1:] {
+					name, text, _ := strings.Cut(part, "\n")
+					writeExample(t, folder, name, text)
 				}
 			}
 		}
 	}
 	if transcripts == 0 {
 		t.Error("no transcript was found")
+	}
+}
+
+func writeExample(t *testing.T, folder, name, text string) {
+	t.Helper()
+	file := filepath.Join(folder, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(text), 0o600)); err != nil {
+		t.Fatal(err)
 	}
 }
 

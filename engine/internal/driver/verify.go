@@ -21,6 +21,8 @@ type Options struct {
 	Function string // the one function to report on; empty for all
 	Explain  bool   // whether to fill in the Why of each proof
 	AllSteps bool   // with Explain, whether to give a long proof in full
+	// SkipInference leaves invariants, measures and lemmas to the reader: none is searched for.
+	SkipInference bool
 }
 
 // An Input is a file to report on.

@@ -28,7 +28,7 @@ func TestTheBookHasEveryKindWithHelp(t *testing.T) {
 		}
 	}
 	for _, kind := range []host.ExerciseKind{host.FixExercise, host.ContractExercise, host.InputExercise, host.ProveExercise} {
-		if kinds[kind] < 2 {
+		if kinds[kind] < 5 {
 			t.Errorf("only %d exercises are of kind %s", kinds[kind], kind)
 		}
 	}

@@ -1,48 +1,31 @@
 package exercise
 
 import (
-	"encoding/json"
 	"errors"
-	"runtime"
 	"strings"
-	"sync"
 
 	"github.com/proviso-verify/proviso/engine/host"
+	"github.com/proviso-verify/proviso/site/internal/batch"
 )
 
-// gradings holds the work of the latest CheckAll by task, so that rebuilding a
-// book after an edit grades only the exercises that have changed.
-var gradings struct {
-	sync.Mutex
-	byTask map[string]func() trial
-}
+var trials batch.Cache[trial]
 
 // A trial is how an exercise's own two answers fare.
 type trial struct{ solved, started host.Grading }
 
 // CheckAll grades each solution, which must pass, and each starter, which must not. It fills in Goals.
 func CheckAll(list []*Exercise) error {
-	gradings.Lock()
-	defer gradings.Unlock()
-	earlier := gradings.byTask
-	gradings.byTask = map[string]func() trial{}
-	faults := make([]error, len(list))
-	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
-	var running sync.WaitGroup
+	keys := make([]string, len(list))
 	for i, e := range list {
-		key, _ := json.Marshal(e.Exercise) // it holds only strings
-		try := earlier[string(key)]
-		if task := e.Exercise; try == nil {
-			try = sync.OnceValue(func() trial { return trial{host.Grade(task, task.Solution), host.Grade(task, task.Starter)} })
-		}
-		gradings.byTask[string(key)] = try
-		slots <- struct{}{}
-		running.Go(func() {
-			faults[i] = e.judge(try())
-			<-slots
-		})
+		keys[i] = string(host.JSON(e.Exercise))
 	}
-	running.Wait()
+	var faults []error
+	for i, t := range trials.Run(keys, func(i int) trial {
+		task := list[i].Exercise
+		return trial{host.Grade(task, task.Solution), host.Grade(task, task.Starter)}
+	}) {
+		faults = append(faults, list[i].judge(t))
+	}
 	return errors.Join(faults...)
 }
 

@@ -20,10 +20,10 @@ var (
 	yamlError = regexp.MustCompile(`^yaml: line (\d+): (.*)`)
 
 	commonFields = []string{"id", "title", "kind", "dialect", "prompt", "starter", "solution", "hints", "explanation"}
-	otherFields  = []string{"cases", "results", "wrong", "accept", "program"}
+	otherFields  = []string{"cases", "results", "wrong", "accept", "search", "program"}
 	kindsFields  = map[host.ExerciseKind][]string{
 		host.FixExercise: {"cases", "results", "accept"}, host.ContractExercise: {"wrong", "accept"}, host.InputExercise: {"program"},
-		host.ProveExercise: {},
+		host.ProveExercise: {"search"},
 	}
 )
 
@@ -187,6 +187,7 @@ func (p *parser) task(m mapping) host.Exercise {
 	}
 	accept := p.choice(m, "accept", "proved", "tested")
 	t.AcceptTested = accept == "tested" || accept == "" && t.Kind == host.ContractExercise
+	t.SkipInference = p.choice(m, "search", "true", "false") == "false"
 	t.Results = host.ExerciseResults(p.choice(m, "results", string(host.ExactResults), string(host.AnyResults)))
 	if t.Results == "" && m.values["cases"] != nil {
 		t.Results = host.ExactResults

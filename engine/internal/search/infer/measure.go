@@ -40,10 +40,13 @@ func LoopEnds(c *prove.Conditions, index int, guess bool) bool {
 	}
 	edge := &transition{question: c.At(*loop.Back), before: measures, after: loop.AfterTurn(b, measures)}
 	chosen, _, found := rank(b, []*transition{edge})
-	if !found {
-		return false
-	}
 	measure := pick(measures, chosen)
+	if !found {
+		// The search follows one example at a time, and can miss an order that the reader has written.
+		if measure = loop.Measure; len(measure) == 0 {
+			return false
+		}
+	}
 	if len(measure) == 0 {
 		defer c.Submit(nil)
 		return c.Unreachable(*loop.Back)

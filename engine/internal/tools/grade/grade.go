@@ -52,8 +52,10 @@ type Exercise struct {
 	// AcceptTested lets an answer pass unproved, if no input is found that breaks it.
 	AcceptTested bool `json:"acceptTested,omitempty"`
 	// Cases lists calls on which a Fix answer must give what Solution gives.
-	Cases   []string `json:"cases,omitempty"`
-	Results Results  `json:"results,omitempty"`
+	Cases []string `json:"cases,omitempty"`
+	// SkipInference leaves every invariant, measure and lemma of a Prove answer to the learner.
+	SkipInference bool    `json:"skipInference,omitempty"`
+	Results       Results `json:"results,omitempty"`
 }
 
 // A Wrong is a whole program with a bug in it.

@@ -47,7 +47,7 @@ func edited(t *testing.T, starter, edits string) string {
 func readExercise(t *testing.T, kind Kind, dialect, text string) (e Exercise, answers []answerCase) {
 	t.Helper()
 	sections := strings.Split(text, "\n--- ")
-	e = Exercise{Kind: kind, Dialect: dialect, Starter: sections[0] + "\n"}
+	e = Exercise{Kind: kind, Dialect: dialect, Starter: sections[0] + "\n", SkipInference: kind == Prove}
 	apply := func(edits string) string { return edited(t, e.Starter, edits) }
 	if kind == Input {
 		e.Program, apply = e.Starter, strings.TrimSpace

@@ -22,8 +22,7 @@ type grader struct {
 func newGrader(exercise Exercise, answer string) *grader {
 	g := &grader{Exercise: exercise, proofOnly: exercise.Kind != Contract}
 	g.starter = load(g.Starter, g.Dialect).authored("the starter")
-	g.solution = load(g.Solution, g.Dialect).authored("the solution")
-	g.answer = load(answer, g.Dialect)
+	g.solution, g.answer = g.load(g.Solution).authored("the solution"), g.load(answer)
 	for _, f := range g.starter.declared {
 		solved := g.solution.named(f.Name)
 		if solved == nil {
@@ -59,7 +58,15 @@ func (g *grader) leadsToOpen(f *core.Func) bool {
 }
 
 // fresh compiles p again, for a question that is going to rewrite and renumber it.
-func (g *grader) fresh(p *program) *program { return load(p.File.Text, g.Dialect) }
+func (g *grader) fresh(p *program) *program { return g.load(p.File.Text) }
+
+func (g *grader) load(text string) *program {
+	p := load(text, g.Dialect)
+	if p.options.SkipInference = g.SkipInference; g.Kind == Prove {
+		g.additionsAsHints(p)
+	}
+	return p
+}
 
 func (g *grader) fixSteps() []step {
 	kept := "The contract is kept"
@@ -77,7 +84,8 @@ func (g *grader) fixSteps() []step {
 	case g.Results == ExactResults:
 		steps = append(steps, step{"cases", right, g.checkResults})
 	case g.Results == AnyResults || g.Cases != nil:
-		steps = append(steps, step{"cases", right, func() *Finding { return worst(g.checkCases, each(g.graded, g.checkSuffices)) }})
+		suffices := each(g.graded, func(name string) *Finding { return g.checkSuffices(g.solution, name) })
+		steps = append(steps, step{"cases", right, func() *Finding { return worst(g.checkCases, suffices) }})
 	}
 	return steps
 }
@@ -86,7 +94,7 @@ func (g *grader) proveSteps() []step {
 	return []step{
 		{"compiles", "The program compiles", g.answer.firstError},
 		{"locked", "The code and the contract are kept", g.checkLocks},
-		{"proved", "The contract is proved", each(g.graded, g.checkProved)},
+		{"proved", "The contract is proved", each(g.graded, g.checkProof)},
 		{"returns", "Every run ends", each(g.graded, g.checkReturns)},
 	}
 }

@@ -121,6 +121,11 @@ func (g *grader) checkClauses(before, after *core.Func) *Finding {
 	if g.Kind == Contract && g.isOpen(before) {
 		return g.checkNotCircular(after)
 	}
+	if g.Kind == Prove {
+		if found := g.checkNothingAssumed(before, after); found != nil {
+			return found
+		}
+	}
 	if !before.HasContract {
 		return nil
 	}

@@ -21,6 +21,7 @@ type program struct {
 	*compile.Unit
 	declared []*core.Func
 	pinned   bool // pinParameters changed something
+	options  verify.Options
 	verdicts map[string]verify.Result
 }
 
@@ -73,7 +74,7 @@ func (p *program) named(name string) *core.Func {
 func (p *program) verdict(name string) verify.Result {
 	if p.verdicts == nil {
 		p.verdicts = map[string]verify.Result{}
-		for _, r := range verify.Program(p.Program, verify.Options{}) {
+		for _, r := range verify.Program(p.Program, p.options) {
 			p.verdicts[r.Func.Name] = r
 		}
 	}

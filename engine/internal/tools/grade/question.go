@@ -19,6 +19,7 @@ const questionName = "(question)"
 type question struct {
 	*core.Func
 	program *core.Program
+	options verify.Options
 }
 
 // ask makes a question of f, which may call the functions of any of the programs. Those are of no other use afterwards.
@@ -34,12 +35,13 @@ func ask(f *core.Func, programs ...*program) question {
 	blank := files.Add("", strings.Repeat(" ", size))
 	linked := &core.Program{Files: files, Roots: []*source.File{blank}, File: blank, Notation: programs[0].Program.Notation, Funcs: []*core.Func{f}}
 	linked.Link()
-	return question{f, linked}
+	return question{f, linked, programs[0].options}
 }
 
 // verdict verifies the question. Only advice looks for overflows.
 func (q question) verdict(withAdvice bool) verify.Result {
-	results := verify.Program(q.program, verify.Options{Function: q.Name, SkipAdvice: !withAdvice})
+	q.options.Function, q.options.SkipAdvice = q.Name, !withAdvice
+	results := verify.Program(q.program, q.options)
 	return results[slices.IndexFunc(results, func(r verify.Result) bool { return r.Func == q.Func })]
 }
 

@@ -174,10 +174,10 @@ func (g *grader) difference(f *core.Func, a *agreement, in fuzz.Input) *Finding 
 	return p.at(f.NameSpan, "%s%s%s", text, p.reading(in), beyondTheContract).on(call)
 }
 
-// checkSuffices asks that the answer's code meet the solution's contract, where that says more than the starter's.
-func (g *grader) checkSuffices(name string) *Finding {
+// checkSuffices asks that the answer's code meet whatever one of the author's contracts says and its own doesn't.
+func (g *grader) checkSuffices(author *program, name string) *Finding {
 	p, f := g.answer, g.answer.named(name)
-	c := g.pair(g.solution, name)
+	c := g.pair(author, name)
 	claims := standalone(c.theirs, unsaid(c.mine, c.mine.Ensures, c.theirs, c.theirs.Ensures))
 	if len(claims) == 0 {
 		return nil

@@ -14,6 +14,7 @@ export interface Request {
   function?: string;
   explain?: boolean;
   allSteps?: boolean;
+  search?: boolean;
   call?: string;
   input?: string;
   files?: Record<string, string>;
@@ -51,11 +52,12 @@ function entries(name: string, texts: unknown): string[][] {
 /** Checks a request from any script, and gives the form that the wasm reads: every field, each of one type. */
 export function complete(request: Request): object {
   const source = text("source", request?.source);
-  const { seed = 0, cases = 0, explain = false, allSteps = false, files = {}, modules = {} } = request;
+  const { seed = 0, cases = 0, explain = false, allSteps = false, search = true, files = {}, modules = {} } = request;
   if (!isSeed(seed)) throw new TypeError("seed must be a whole number from 0 to 2^64 - 1");
   if (!Number.isSafeInteger(cases) || cases < 0) throw new TypeError("cases must be a whole number");
   if (typeof explain !== "boolean") throw new TypeError("explain must be true or false");
   if (typeof allSteps !== "boolean") throw new TypeError("allSteps must be true or false");
+  if (typeof search !== "boolean") throw new TypeError("search must be true or false");
   const texts = (["dialect", "path", "function", "call", "input", "tape"] as const).map((name) => [
     name,
     text(name, request[name] ?? ""),
@@ -67,6 +69,7 @@ export function complete(request: Request): object {
     cases,
     explain,
     allSteps,
+    search,
     files: entries("files", files),
     modules: entries("modules", modules),
   };

@@ -7,6 +7,8 @@ export interface Example {
   title: string;
   summary: string;
   action?: "run" | "replay";
+  /** False if the reader has to write the invariants and lemmas. */
+  search?: boolean;
   traps?: Trap[];
   dialect: Dialect;
   source: string;

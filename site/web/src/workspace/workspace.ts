@@ -88,7 +88,7 @@ export class Workspace {
       sources: this.#sources,
       status: this.#status,
       goToFrom: (file) => this.#goToFrom(file),
-      request: (file) => ({ ...this.project.programOf(file), ...this.#inputs.settings }),
+      request: (file) => ({ ...this.project.programOf(file), ...this.#inputs.settings, search: this.#example?.search }),
     };
     this.#traps = new TrapSwitches(part(root, "traps"), (changes) => this.#sources.apply(this.project.main, changes));
     this.#inputs = new Inputs(root, {
