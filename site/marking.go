@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -104,7 +105,7 @@ type marker struct {
 	exercises []*exercise.Exercise
 	grade     func(host.Exercise, string) host.Grading
 	patience  time.Duration
-	known     sync.Map // from an exercise's id and an answer, to a func() Mark. A class writes many answers alike.
+	known     sync.Map // from an exercise's id and an answer's key, to a func() Mark. A class writes many answers alike.
 }
 
 func (m *marker) markAll(exports []string) []Marksheet {
@@ -135,13 +136,15 @@ func (m *marker) markExport(name string) Marksheet {
 	return sheet
 }
 
+var lineNumber = regexp.MustCompile(` \(line \d+\)`)
+
 const tookTooLong = "It took too long to grade."
 
 func (m *marker) mark(e *exercise.Exercise, answer string) Mark {
 	if len(answer) > mostAnswerBytes {
 		return Mark{Unmarked, "", fmt.Sprintf("It is longer than the limit of %d KiB.", mostAnswerBytes>>10)}
 	}
-	mark, _ := m.known.LoadOrStore([2]string{e.ID, answer}, sync.OnceValue(func() Mark {
+	known, _ := m.known.LoadOrStore([2]string{e.ID, host.AnswerKey(e.Exercise, answer)}, sync.OnceValue(func() Mark {
 		// Grading can't be interrupted, but its budgets end it in time, and nothing waits for that.
 		graded := make(chan host.Grading, 1)
 		go func() { graded <- m.grade(e.Exercise, answer) }()
@@ -152,7 +155,9 @@ func (m *marker) mark(e *exercise.Exercise, answer string) Mark {
 			return Mark{Unmarked, answer, tookTooLong}
 		}
 	}))
-	return mark.(func() Mark)()
+	// The mark may be that of an answer with other lines.
+	mark := known.(func() Mark)()
+	return Mark{mark.Outcome, answer, lineNumber.ReplaceAllString(mark.Reason, "")}
 }
 
 func markOf(grading host.Grading, answer string) Mark {

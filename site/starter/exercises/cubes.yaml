@@ -1,22 +1,24 @@
 title: Finish the proof
 kind: prove
 dialect: ingle
-prompt: The code is right, but its invariant is not. Mend it, so that the contract is proved.
+# Otherwise proviso would find the invariant itself.
+search: false
+prompt: The code is right. Add a line `//@ invariant …`, first in the loop, so that its contract is proved.
 starter: |
   fn cube(n: int) -> int
-      requires 0 <= n && n <= 1000
+      requires n >= 0
       ensures result == n * n * n
   {
       var total = 0
-      for i in 0..n
-          invariant total == i * i
-      {
+      for i in 0..n {
           total += 3 * i * i + 3 * i + 1
       }
       return total
   }
 solution:
-  find: total == i * i
-  replace: total == i * i * i
+  find: 0..n {
+  replace: |-
+    0..n {
+            //@ invariant total == i * i * i
 hints:
   - Write down `total` at the start of the passes where `i` is 0, 1, 2 and 3.

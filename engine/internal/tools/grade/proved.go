@@ -45,10 +45,15 @@ func (g *grader) ifOnlyTested(name string) Status {
 // stopped says where a function's proof stops.
 func (g *grader) stopped(verdict verify.Result) *Finding {
 	p := g.answer
-	for _, o := range verdict.Obligations {
-		if site := o.Place.Site; o.Status != verify.Proved && site != nil && o.Place.Call == nil {
-			return p.at(site.Span, "It stops at `%s`: %s.", p.Excerpt(site.Span), p.Say(o.Reason)).as(Unproved)
-		}
+	open := slices.DeleteFunc(slices.Clone(verdict.Obligations), func(o verify.Obligation) bool {
+		return o.Status == verify.Proved || o.Place.Site == nil || o.Place.Call != nil
+	})
+	if len(open) > 0 {
+		// An ensures comes first in the text, but rests on the invariants and assertions.
+		o := open[max(0, slices.IndexFunc(open, func(o verify.Obligation) bool {
+			return o.Place.Site.Kind == core.SiteInvariant || o.Place.Site.Kind == core.SiteAssert
+		}))]
+		return p.at(o.Place.Site.Span, "It stops at `%s`: %s.", p.Excerpt(o.Place.Site.Span), p.Say(o.Reason)).as(Unproved)
 	}
 	return p.at(verdict.Func.NameSpan, "It stops because %s.", p.Say(verdict.Reason)).as(Unproved)
 }
