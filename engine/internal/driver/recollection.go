@@ -69,7 +69,7 @@ func (r *recollection) soFar() report.File {
 }
 
 func (r *recollection) recall(group verify.Group) []verify.Summary {
-	entry := r.keys.Of(group.Funcs, slices.Concat(group.Called, group.Used))
+	entry := r.keys.Of(group.Funcs, slices.Concat(group.Called, group.WantedTotal))
 	if r.entries[group.Funcs[0]] = entry; entry.Value == nil {
 		return nil
 	}

@@ -16,6 +16,7 @@ type analysis struct {
 	*group
 	f      *core.Func
 	fuzzer *fuzz.Fuzzer
+	hinted bool
 
 	places   []*place
 	byPlace  map[core.Place]*place
@@ -32,6 +33,7 @@ type analysis struct {
 	findings   *fuzz.Findings
 	searched   int // the cases that the fuzzer was asked for
 
+	scale              int  // of its budgets
 	spent, spentBefore int  // by the prover: on this function, and otherwise
 	inferenceTooCostly bool // it has run out of budget once, and would again
 	exhausted          bool // the last attempt used most of its budget
@@ -60,7 +62,7 @@ func (p *place) open() bool { return !p.argued && p.failure == nil }
 func (p *place) pending() bool { return p.open() && !p.abandoned }
 
 func (g *group) newAnalysis(f *core.Func) *analysis {
-	a := &analysis{group: g, f: f, byPlace: map[core.Place]*place{}, fuzzer: fuzz.New(g.machine, f)}
+	a := &analysis{group: g, f: f, hinted: f.HasContract && hasHints(f), scale: scaleFor(len(f.Vars)), byPlace: map[core.Place]*place{}, fuzzer: fuzz.New(g.machine, f)}
 	a.fuzzer.Pulse = g.pulse
 	for _, at := range g.graph.Places(f) {
 		a.addPlace(at)
@@ -93,9 +95,4 @@ func (a *analysis) unfinished() bool {
 	}
 	return a.validity.vacuous == nil && !a.validity.seen && len(a.f.Requires) > 0 && !a.cautious ||
 		slices.ContainsFunc(a.places, func(p *place) bool { return p.pending() && !p.exact })
-}
-
-// hinted reports whether the function has specifications that no run needs to get past.
-func (a *analysis) hinted() bool {
-	return len(usesIn(a.f)) > 0 || a.first != nil && slices.ContainsFunc(a.first.Premises, func(p *vcgen.Premise) bool { return p.Callee == nil })
 }

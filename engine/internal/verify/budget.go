@@ -20,5 +20,11 @@ func (a *analysis) allow(limit budget) {
 	if !a.f.HasContract {
 		share, least = 1_500_000, 50_000
 	}
-	a.prover.Budget, a.prover.PerQuestion = min(limit.total, max(least, share-a.prover.Spent+a.spentBefore)), limit.question
+	a.prover.Budget, a.prover.PerQuestion = min(a.scale*limit.total, max(least, a.scale*share-a.prover.Spent+a.spentBefore)), a.scale*limit.question
+}
+
+// scaleFor is how many times the usual budgets a function gets, so that size alone loses no proof. Its size is its variables, temporaries included.
+func scaleFor(size int) int {
+	const usual, most = 250, 8
+	return min(1+size/usual, most)
 }

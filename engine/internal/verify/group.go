@@ -57,7 +57,7 @@ func (v *verifier) verifyGroup(funcs []*core.Func) []*analysis {
 	}
 	if g.each((*analysis).quickStage) {
 		// A recursive lemma may use itself, which only its being total can justify.
-		if len(g.assumed) > 0 && slices.ContainsFunc(g.members, func(a *analysis) bool { return a.hasOpen() && (a.f.Ghost || a.hinted()) }) {
+		if len(g.assumed) > 0 && slices.ContainsFunc(g.members, func(a *analysis) bool { return a.hasOpen() && a.hinted }) {
 			g.proveTotal()
 		}
 		if g.each((*analysis).deepStage) {

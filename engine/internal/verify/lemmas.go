@@ -85,19 +85,6 @@ func reachable(graph *flow.Graph, f *core.Func, throughLemmas bool) []*core.Func
 	return found
 }
 
-// usedAsLemmas marks, by index, the functions that some "use" names.
-func usedAsLemmas(program *core.Program) []bool {
-	used := make([]bool, len(program.Funcs))
-	for _, f := range program.Funcs {
-		if f.Broken == "" && f.HasContract {
-			for _, use := range usesIn(f) {
-				used[use.Func.Index] = true
-			}
-		}
-	}
-	return used
-}
-
 func usesIn(f *core.Func) []*core.Use {
 	uses := slices.Concat(f.EntryUses, f.ExitUses)
 	f.Walk(func(s core.Stmt) {
@@ -106,4 +93,19 @@ func usesIn(f *core.Func) []*core.Use {
 		}
 	})
 	return uses
+}
+
+// hasHints reports whether f has specifications that no run needs to get past.
+func hasHints(f *core.Func) bool {
+	commented := func(c *core.Clause) bool { return c.Hint }
+	found := f.Ghost || f.Measure != nil || len(f.EntryUses)+len(f.ExitUses) > 0 || slices.ContainsFunc(slices.Concat(f.Requires, f.Ensures), commented)
+	f.Walk(func(s core.Stmt) {
+		switch s := s.(type) {
+		case *core.Hint, *core.Use:
+			found = true
+		case *core.Loop:
+			found = found || s.Measure != nil || slices.ContainsFunc(s.Invariants, commented)
+		}
+	})
+	return found
 }

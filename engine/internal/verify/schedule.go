@@ -11,10 +11,10 @@ import (
 
 // A Group is some functions that can call each other, and so are verified together.
 type Group struct {
-	Funcs     []*core.Func
-	Called    []bool    // whether a function that is being verified calls each
-	Used      []bool    // whether each is used as a lemma
-	Summaries []Summary // once they are verified
+	Funcs       []*core.Func
+	Called      []bool    // whether a function that is being verified calls each
+	WantedTotal []bool    // whether any proof could use its being total
+	Summaries   []Summary // once they are verified
 }
 
 // An Observer follows a verification. Its functions are called one at a time, from any goroutine.
@@ -86,7 +86,7 @@ func (s *schedule) describe(funcs []*core.Func) Group {
 	g := Group{Funcs: funcs}
 	for _, f := range funcs {
 		g.Called, g.Summaries = append(g.Called, s.called[f.Index]), append(g.Summaries, s.summaries[f.Index])
-		g.Used = append(g.Used, s.used[f.Index])
+		g.WantedTotal = append(g.WantedTotal, s.wantedTotal[f.Index])
 	}
 	return g
 }

@@ -43,7 +43,7 @@ func (a *analysis) proveQuickly() {
 	if a.first, a.latest = c, c; c == nil {
 		return
 	}
-	if a.hinted() {
+	if a.hinted {
 		a.supply(c)
 	}
 	a.latest = a.pursue(c, modular)
@@ -78,7 +78,7 @@ func (a *analysis) useTheorems() {
 	if a.supply(a.first) {
 		a.examine(a.first, unrolledBudget)
 	}
-	if a.hinted() {
+	if a.hinted {
 		a.tryHarder(a.first)
 	}
 	for _, c := range slices.Compact([]*prove.Conditions{a.first, a.latest}) {

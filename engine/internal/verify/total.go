@@ -3,6 +3,7 @@ package verify
 import (
 	"slices"
 
+	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/search/infer"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
@@ -11,11 +12,34 @@ import (
 
 // A function is total if it returns on every valid input, with no overflow to stop it. Only then may its contract be used where no run calls it.
 
+// wantedTotal marks, by index, the functions whose being total could help some proof: lemmas, recursive
+// functions under a contract, those that a hint may call, and all that these repeat through.
+func wantedTotal(program *core.Program, graph *flow.Graph) []bool {
+	wanted, specified, beneath := make([]bool, len(program.Funcs)), make([]bool, len(program.Funcs)), make([]bool, len(program.Funcs))
+	for _, group := range slices.Backward(graph.Groups) {
+		isSpecified := slices.ContainsFunc(group, func(f *core.Func) bool { return f.HasContract || specified[f.Index] })
+		isBeneath := slices.ContainsFunc(group, func(f *core.Func) bool {
+			return wanted[f.Index] || beneath[f.Index] || isSpecified && graph.Recursive(f) || graph.Has(f, flow.Repeats) && isLemma(graph, f) && len(recursionsUnder(graph, f)) > 0
+		})
+		for _, f := range group {
+			wanted[f.Index] = wanted[f.Index] || isBeneath && graph.Has(f, flow.Repeats)
+			hinted := f.HasContract && hasHints(f)
+			for _, callee := range graph.References(f) {
+				specified[callee.Index], beneath[callee.Index] = specified[callee.Index] || isSpecified, beneath[callee.Index] || isBeneath || hinted
+			}
+			if hinted {
+				for _, use := range usesIn(f) {
+					wanted[use.Func.Index] = true
+				}
+			}
+		}
+	}
+	return wanted
+}
+
 // proveTotalForCallers proves a safe group total, if a specification could make anything of that.
 func (g *group) proveTotalForCallers() {
-	useful := func(a *analysis) bool {
-		return g.graph.Recursive(a.f) || g.used[a.f.Index] || len(a.f.Ensures) > 0 && g.graph.Has(a.f, flow.Repeats)
-	}
+	useful := func(a *analysis) bool { return g.wantedTotal[a.f.Index] }
 	unsafe := func(a *analysis) bool { return !g.gate.Summary(a.f).Known().Safe }
 	if slices.ContainsFunc(g.members, useful) && !slices.ContainsFunc(g.members, unsafe) {
 		g.proveTotal()

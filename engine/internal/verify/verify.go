@@ -30,14 +30,14 @@ type Options struct {
 
 // shared is what all the work on one program has in common.
 type shared struct {
-	program   *core.Program
-	options   Options
-	graph     *flow.Graph
-	layouts   *vcgen.Program
-	compiled  *vm.Program
-	summaries []Summary // each written with its group, and read only by that group and its callers
-	called    []bool    // by a function that is being verified
-	used      []bool    // as a lemma
+	program     *core.Program
+	options     Options
+	graph       *flow.Graph
+	layouts     *vcgen.Program
+	compiled    *vm.Program
+	summaries   []Summary // each written with its group, and read only by that group and its callers
+	called      []bool    // by a function that is being verified
+	wantedTotal []bool
 }
 
 // A verifier works on one group at a time, and keeps nothing from one to the next.
@@ -73,7 +73,7 @@ func newShared(program *core.Program, options Options) *shared {
 	s := &shared{
 		program: program, options: options, graph: graph,
 		layouts: vcgen.NewProgram(program, graph), compiled: vm.Compile(program),
-		summaries: make([]Summary, len(program.Funcs)), used: usedAsLemmas(program), called: make([]bool, len(program.Funcs)),
+		summaries: make([]Summary, len(program.Funcs)), wantedTotal: wantedTotal(program, graph), called: make([]bool, len(program.Funcs)),
 	}
 	s.markCalled()
 	return s

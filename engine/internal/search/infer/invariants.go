@@ -55,12 +55,17 @@ func Invariants(c *prove.Conditions, effort Effort, e *eval.Evaluator) bool {
 	if effort == Sampled {
 		pools = sampledPools(c, e)
 	} else {
-		atoms := atomsOf(c)
+		c.Shortsighted = len(c.Loops) > manyLoops
+		defer func() { c.Shortsighted = false }()
+		var found atoms
 		for i, loop := range c.Loops {
+			if i == 0 || c.Shortsighted {
+				found = atomsAround(c, loop)
+			}
 			if effort == Counters {
 				pools[i] = counterBounds(c.Builder, loop)
 			} else {
-				pools[i] = newLearner(c, loop, atoms, effort)
+				pools[i] = newLearner(c, loop, found, effort)
 			}
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/gate"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
@@ -22,13 +21,15 @@ type transition struct {
 	examples      []*model.Model // of cases that no measure has dealt with yet
 }
 
-// LoopEnds looks for a measure of the loop with the given index, and submits it. It reports whether the loop is shown
+// LoopEnds looks for a measure of the loop with the given index, and keeps it as evidence. It reports whether the loop is shown
 // to end. Unless guess is set, it tries only the written measure, and the counter of a loop that has one.
 func LoopEnds(c *prove.Conditions, index int, guess bool) bool {
 	loop, b := c.Loops[index], c.Builder
 	if loop.Ends || loop.Back == nil {
 		return true
 	}
+	c.Shortsighted = len(c.Loops) > manyLoops
+	defer func() { c.Shortsighted = false }()
 	var leaves []vcgen.Leaf
 	for _, change := range loop.State {
 		leaves = append(leaves, change.Leaf)
@@ -36,7 +37,7 @@ func LoopEnds(c *prove.Conditions, index int, guess bool) bool {
 	scope := loopScope(loop)
 	measures := filter(loop.Measure, maxMeasures, scope.allows)
 	if guess || len(loop.Stmt.Body) > 0 && isCounted(loop.Stmt) {
-		measures = append(measures, candidateMeasures(b, scope, atomsOf(c).all, sizes(c.Generator, leaves), quantities(c.Generator, leaves))...)
+		measures = append(measures, candidateMeasures(b, scope, atomsAround(c, loop).all, sizes(c.Generator, leaves), quantities(c.Generator, leaves))...)
 	}
 	edge := &transition{question: c.At(*loop.Back), before: measures, after: loop.AfterTurn(b, measures)}
 	chosen, _, found := rank(b, []*transition{edge})
@@ -48,10 +49,9 @@ func LoopEnds(c *prove.Conditions, index int, guess bool) bool {
 		}
 	}
 	if len(measure) == 0 {
-		defer c.Submit(nil)
 		return c.Unreachable(*loop.Back)
 	}
-	defer c.Submit(func(e *gate.Evidence) { e.Measures = append(make([][]term, index), measure) })
+	c.KeepMeasure(index, measure)
 	return c.Proves(loop.Descent(b, measure))
 }
 

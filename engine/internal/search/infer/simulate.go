@@ -14,6 +14,7 @@ import (
 const (
 	simulatedTurns  = 40
 	simulatedMisses = 3
+	lookedBack      = 200 // facts, for quantifiers
 )
 
 // weaken takes in the state that m has at the given side, and the states that turns of the loop lead to from there.
@@ -24,7 +25,7 @@ func (l *learner) weaken(m *model.Model, at side) {
 	}
 	// A quantifier may rule out the value that is made up for an element or a call.
 	quantified, madeUp := len(l.c.Theorems) > 0, false
-	l.c.EachFact(0, l.loop.Back.Facts, func(fact *vcgen.Fact) {
+	l.c.EachFact(max(0, l.loop.Entry.Facts-lookedBack), l.loop.Back.Facts, func(fact *vcgen.Fact) {
 		quantified = quantified || fact.Claim.Quantified() && fact.Source.Kind != vcgen.FromType
 	})
 	turn := model.New(func(t term, args []num.Int) num.Int {
@@ -87,10 +88,14 @@ func (l *learner) carry(from *model.Model, at side, turn *model.Model) {
 
 // goesRound reports whether m describes a possible turn that leads to another.
 func (l *learner) goesRound(m *model.Model) bool {
-	possible := m.Holds(l.loop.Back.Path.Term(l.b))
+	from, way := 0, l.loop.Back.Path.Term(l.b)
+	if l.c.Shortsighted {
+		from, way = l.loop.Entry.Facts, l.b.And(l.loop.Back.Path.Conds(l.loop.Entry.Path)...)
+	}
+	possible := m.Holds(way)
 	if possible {
-		l.c.Charge(12 * l.loop.Back.Facts)
-		l.c.EachFact(0, l.loop.Back.Facts, func(fact *vcgen.Fact) {
+		l.c.Charge(12 * (l.loop.Back.Facts - from))
+		l.c.EachFact(from, l.loop.Back.Facts, func(fact *vcgen.Fact) {
 			guessed := fact.Source.Kind == vcgen.FromInference && fact.Source.Span == l.loop.Span
 			possible = possible && (guessed || fact.Claim.Quantified() || !prove.Breaks(m, fact))
 		})

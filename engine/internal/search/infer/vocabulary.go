@@ -18,9 +18,31 @@ type atoms struct {
 	constants []num.Int // the magnitudes in them, rising
 }
 
-func atomsOf(vc *prove.Conditions) atoms {
+// manyLoops is how many a function may have before each is looked at with just its surroundings.
+const manyLoops = 16
+
+func atomsOf(c *prove.Conditions) atoms { return atomsBetween(c, 0, len(c.Facts), nil) }
+
+// atomsAround is atomsOf, for whoever asks about each loop in turn.
+func atomsAround(c *prove.Conditions, loop *vcgen.Loop) atoms {
+	const margin = 8
+	if len(c.Loops) <= manyLoops || loop.Back == nil {
+		return atomsOf(c)
+	}
+	return atomsBetween(c, loop.Entry.Facts, min(loop.Back.Facts+margin, len(c.Facts)), loop)
+}
+
+// atomsBetween looks at a stretch of the facts. If a loop is given, it looks at no other, nor at the ways to any goal.
+func atomsBetween(vc *prove.Conditions, from, to int, only *vcgen.Loop) atoms {
 	var roots []term
-	for _, goal := range vc.Failures {
+	goals := vc.Failures
+	if only != nil {
+		byFacts := func(goal vcgen.Goal, facts int) int { return goal.Facts - facts }
+		first, _ := slices.BinarySearchFunc(goals, from, byFacts)
+		end, _ := slices.BinarySearchFunc(goals[first:], to+1, byFacts)
+		goals = goals[first : first+end]
+	}
+	for _, goal := range goals {
 		roots = append(roots, goal.Bad)
 	}
 	var found atoms
@@ -42,21 +64,25 @@ func atomsOf(vc *prove.Conditions) atoms {
 	walk(roots, collect)
 	found.ofGoals = slices.Clone(found.all)
 
-	for _, loop := range vc.Loops {
+	loops, calls, since := vc.Loops, vc.Unseen, (*vcgen.Path)(nil)
+	if only != nil {
+		loops, goals, calls, since = []*vcgen.Loop{only}, nil, nil, only.Entry.Path
+	}
+	for _, loop := range loops {
 		if loop.Back != nil {
-			roots = append(roots, loop.Back.Path.Conds(nil)...)
+			roots = append(roots, loop.Back.Path.Conds(since)...)
 		}
 		for _, change := range loop.State {
 			roots = append(roots, change.Entry, change.Next)
 		}
 	}
-	for _, goal := range vc.Failures {
+	for _, goal := range goals {
 		roots = append(roots, goal.Path.Conds(nil)...)
 	}
-	for _, call := range vc.Unseen {
+	for _, call := range calls {
 		roots = append(roots, call.Path.Conds(nil)...)
 	}
-	vc.EachFact(0, len(vc.Facts), func(fact *vcgen.Fact) {
+	vc.EachFact(from, to, func(fact *vcgen.Fact) {
 		if kind := fact.Source.Kind; kind == vcgen.FromClause || kind != vcgen.FromInference && kind != vcgen.FromType && !fact.Lazy {
 			roots = append(roots, fact.Claim)
 		}
@@ -155,6 +181,9 @@ func comparesWithWidth(atom term) bool {
 // isWidthBound recognises the constants that wrapping brings in, which are not the reader's.
 func isWidthBound(c num.Int) bool {
 	const slack = 2
+	if c.BitLen() < 31 {
+		return false
+	}
 	return slices.ContainsFunc([]int{31, 32, 63, 64}, func(bits int) bool {
 		return c.Abs().Sub(num.Pow2(bits)).Abs().Cmp(num.Of(slack)) <= 0
 	})

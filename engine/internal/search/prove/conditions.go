@@ -20,6 +20,8 @@ type Conditions struct {
 	// Theorems may be used in any answer, and Effort says how deeply. Theorems may only be added to.
 	Theorems []term
 	Effort   theory.Effort
+	// Shortsighted takes a model of the nearby facts for an answer, far into a long function.
+	Shortsighted bool
 
 	guesses   map[int][]vcgen.Fact // by the place reserved for them among the facts
 	withheld  map[*vcgen.Premise]bool
@@ -28,8 +30,9 @@ type Conditions struct {
 	session   *session
 	factOf    map[term]*vcgen.Fact
 
-	pending gate.Proof                // not yet given to the gate
-	proofs  map[vcgen.Question]*Proof // nil for one that has been asked in vain
+	pending  gate.Proof                // not yet given to the gate
+	measures [][]term                  // likewise
+	proofs   map[vcgen.Question]*Proof // nil for one that has been asked in vain
 }
 
 // Open starts work on a VC.
@@ -140,6 +143,14 @@ func (c *Conditions) Keep(q vcgen.Question, answer Answer) *Proof {
 	return p
 }
 
+// KeepMeasure makes evidence of a measure for the loop with the given index.
+func (c *Conditions) KeepMeasure(loop int, measure []term) {
+	if c.measures == nil {
+		c.measures = make([][]term, len(c.Loops))
+	}
+	c.measures[loop] = measure
+}
+
 // Asked reports whether Prove has been given a question.
 func (c *Conditions) Asked(q vcgen.Question) bool {
 	_, asked := c.proofs[q]
@@ -170,8 +181,8 @@ func (c *Conditions) ProofOf(q vcgen.Question) *Proof { return c.proofs[q] }
 
 // Evidence gives up the answers that have been kept since it was last called.
 func (c *Conditions) Evidence() gate.Evidence {
-	e := gate.Evidence{Conditions: c.VC, Contracts: c.contracts, Proof: c.pending}
-	c.pending = gate.Proof{}
+	e := gate.Evidence{Conditions: c.VC, Contracts: c.contracts, Measures: c.measures, Proof: c.pending}
+	c.pending, c.measures = gate.Proof{}, nil
 	return e
 }
 

@@ -76,7 +76,12 @@ func (s *session) advance(c *Conditions, at vcgen.Point) {
 	s.Assert(c.Theorems[s.theorems:]...)
 	s.theorems, s.theory.Effort = len(c.Theorems), c.Effort
 	c.Charge(at.Facts - s.facts)
-	c.EachFact(s.facts, at.Facts, func(fact *vcgen.Fact) {
+	s.take(c, s.facts, at.Facts)
+	s.facts = at.Facts
+}
+
+func (s *session) take(c *Conditions, from, to int) {
+	c.EachFact(from, to, func(fact *vcgen.Fact) {
 		t, isClause := fact.Term(c.Builder), fact.Source.Kind == vcgen.FromClause
 		if c.factOf[t] == nil {
 			c.factOf[t] = fact
@@ -87,20 +92,20 @@ func (s *session) advance(c *Conditions, at vcgen.Point) {
 			s.Assert(t)
 		}
 	})
-	s.facts = at.Facts
 }
 
 // A Question asks whether a run can reach one point in some condition.
 type Question struct {
-	c       *Conditions
-	at      vcgen.Point
-	given   []term
-	session *session
+	c           *Conditions
+	at          vcgen.Point
+	given       []term // besides its path
+	session     *session
+	farReaching bool // whether the nearby facts have fallen short
 }
 
 // At starts a question about a point.
 func (c *Conditions) At(at vcgen.Point) *Question {
-	return &Question{c: c, at: at, given: at.Path.Conds(nil)}
+	return &Question{c: c, at: at}
 }
 
 // Assume adds cond to all that is asked from now on.
@@ -120,28 +125,45 @@ func (a Answer) Refuted() bool { return a.result.Answer == solver.Unsat }
 // Ask looks for a run that reaches the point with all of conds true.
 func (q *Question) Ask(conds ...term) Answer {
 	c := q.c
+	if c.Budget <= 0 {
+		return Answer{}
+	}
+	if q.at.Facts > longFunction && c.Plan.Turns == 0 && !q.farReaching {
+		answer := q.askNearby(conds)
+		if answer.Refuted() || c.Shortsighted {
+			return answer
+		}
+		q.farReaching = true
+	}
 	if !q.session.serves(c, q.at) {
 		if !c.session.serves(c, q.at) {
 			c.session = c.newSession(false)
 		}
 		q.session = c.session
 	}
-	// Half is kept back for a second try: a check that was passed earlier may be just the lemma that this needs.
-	answer := q.solve(conds)
-	if answer.result.Answer == solver.Unknown && q.session.clauses && !q.session.eager {
-		q.session = c.newSession(true)
-		answer = q.solve(conds)
+	q.session.advance(c, q.at)
+	if !q.session.clauses || q.session.eager {
+		return q.solve(conds, c.PerQuestion/2)
+	}
+	// A check that was passed earlier may be just the lemma that this needs, or may only be in the way.
+	const firstShare = 16
+	lazy, answer := q.session, q.solve(conds, c.PerQuestion/firstShare)
+	for _, next := range []*session{nil, lazy} {
+		if answer.result.Answer == solver.Unknown && c.Budget > 0 {
+			if q.session = next; next == nil {
+				q.session = c.newSession(true)
+				q.session.advance(c, q.at)
+			}
+			answer = q.solve(conds, c.PerQuestion/2)
+		}
 	}
 	return answer
 }
 
-func (q *Question) solve(conds []term) Answer {
+func (q *Question) solve(conds []term, steps int) Answer {
 	c, s := q.c, q.session
-	if c.Budget <= 0 {
-		return Answer{}
-	}
-	s.advance(c, q.at)
-	result := s.Solve(slices.Concat(q.given, conds), min(c.Budget, c.PerQuestion/2))
-	c.Charge(result.Steps + len(q.given) + 1)
+	conds = slices.Concat(q.at.Path.Conds(nil), q.given, conds)
+	result := s.Solve(conds, min(c.Budget, steps))
+	c.Charge(result.Steps + len(conds) + 1)
 	return Answer{Model: result.Model, Impasse: s.theory.Impasse, result: result}
 }

@@ -8,8 +8,11 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
-// maxMinimised is how many parts of an input are minimised. The shrinker does the rest.
-const maxMinimised = 48
+// How many parts of an input are looked at, and how many of them are made simpler. The shrinker does the rest.
+const (
+	maxVisited   = 2000
+	maxMinimised = 48
+)
 
 // Simplest finds the model of q with the simplest arguments, starting from a
 // given one: smaller magnitudes, n before -n, false first, earlier variants,
@@ -25,17 +28,17 @@ func Simplest(q *Question, start *model.Model) (simplest *model.Model, least boo
 }
 
 type minimiser struct {
-	q      *Question
-	b      *logic.Builder
-	vc     *vcgen.VC
-	model  *model.Model
-	least  bool
-	parts  int
-	arrays []term
+	q            *Question
+	b            *logic.Builder
+	vc           *vcgen.VC
+	model        *model.Model
+	least        bool
+	parts, moved int
+	arrays       []term
 }
 
 func (m *minimiser) value(t *core.Type, v term) {
-	if m.parts++; m.parts > maxMinimised {
+	if m.parts++; m.spent() {
 		m.least = false
 		return
 	}
@@ -68,6 +71,8 @@ func (m *minimiser) value(t *core.Type, v term) {
 	}
 }
 
+func (m *minimiser) spent() bool { return m.parts > maxVisited || m.moved > maxMinimised }
+
 func (m *minimiser) fields(t *core.Type, fields []core.Field, v term, variant int) {
 	for i, field := range fields {
 		m.value(field.Type, m.vc.Field(t, v, variant, i))
@@ -76,7 +81,11 @@ func (m *minimiser) fields(t *core.Type, fields []core.Field, v term, variant in
 
 func (m *minimiser) elements(t *core.Type, v, elements term) {
 	n, _ := m.integer(m.vc.Length(t, v)).Int64()
-	for i := int64(0); i < n && m.parts <= maxMinimised; i++ {
+	if n > maxMinimised {
+		m.parts = maxVisited + 1
+	}
+	defer func() { m.least = m.least && !m.spent() }()
+	for i := int64(0); i < n && !m.spent(); i++ {
 		m.value(t.Elem, m.b.Unbox(elements.Sort.Elem, m.b.Element(elements, m.b.Int(i))))
 	}
 }
@@ -108,6 +117,9 @@ func (m *minimiser) prefer(cond term) {
 // asking whether anything smaller exists before bisecting further.
 func (m *minimiser) integer(v term) num.Int {
 	one := num.Of(1)
+	if !m.model.Int(v).IsZero() {
+		m.moved++
+	}
 	within := func(size num.Int) bool {
 		return m.try(m.b.And(m.b.Le(v, m.b.Const(size)), m.b.Ge(v, m.b.Const(size.Neg()))))
 	}

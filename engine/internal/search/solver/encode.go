@@ -130,7 +130,10 @@ func (s *search) condition(t *logic.Term, need polarity) sat.Lit {
 		s.encoded++
 	}
 	if need &^= e.defined; need != 0 && (t.Op == logic.OpAnd || t.Op == logic.OpOr) {
-		e.defined |= need
+		if e.defined |= need; s.isOpaque(t) {
+			s.unread = append(s.unread, t)
+			return e.lit
+		}
 		s.guard.Enter()
 		s.defineJunction(t, e.lit, need)
 		s.guard.Leave()
@@ -208,6 +211,10 @@ func (s *search) newNumber(t *logic.Term) linear.Expr {
 	case logic.OpMul:
 		return s.product(t)
 	case logic.OpIte:
+		if t.IsInt() && s.isOpaque(t) {
+			s.unread = append(s.unread, t)
+			return linear.Of(s.newVariable(t))
+		}
 		return s.choice(t)
 	case logic.OpQuo, logic.OpFloor:
 		return s.quotient(t)

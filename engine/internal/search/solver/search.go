@@ -45,8 +45,10 @@ type search struct {
 
 	b           *logic.Builder
 	theory      Theory
-	asserted    int      // how many of the solver's hypotheses have been
-	given       []*lemma // the hypotheses, and lemmas that always matter
+	opaque      func(*logic.Term) bool
+	unread      []*logic.Term // the opaque terms that have been met
+	asserted    int           // how many of the solver's hypotheses have been
+	given       []*lemma      // the hypotheses, and lemmas that always matter
 	added       map[*logic.Term]*lemma
 	triggered   int // how many lemmas matter only with some term
 	conds       []*logic.Term
@@ -66,16 +68,16 @@ type search struct {
 	products   products
 }
 
-func newSearch(b *logic.Builder, theory Theory, hyps, conds []*logic.Term) *search {
-	s := &search{b: b, theory: theory}
+func newSearch(solver *Solver, conds []*logic.Term) *search {
+	s := &search{b: solver.b, theory: solver.Theory, opaque: solver.Opaque}
 	need := estimate{literals: 4, variables: 1}
-	s.estimate(hyps, &need)
+	s.estimate(solver.hyps, &need)
 	s.estimate(conds, &need)
 	s.sat, s.gates = sat.New(&s.meter, need.literals), make([]gate, 0, need.literals)
 	s.arith, s.quantities = arith.New(s.sat, &s.meter, need.variables), make([]quantity, 0, need.variables)
 	s.pending = make([]*sat.Clause, 0, need.literals)
-	if theory != nil {
-		theory.Restart()
+	if s.theory != nil {
+		s.theory.Restart()
 	}
 	return s
 }
@@ -88,7 +90,7 @@ func (s *search) estimate(terms []*logic.Term, need *estimate) {
 	s.guard.Enter()
 	for _, t := range terms {
 		e := s.terms.At(t)
-		if e.counted {
+		if e.counted || s.isOpaque(t) {
 			continue
 		}
 		switch e.counted = true; t.Op {
@@ -107,6 +109,8 @@ func (s *search) estimate(terms []*logic.Term, need *estimate) {
 	}
 	s.guard.Leave()
 }
+
+func (s *search) isOpaque(t *logic.Term) bool { return s.opaque != nil && s.opaque(t) }
 
 func (s *search) size() int { return s.encoded + len(s.gates) + len(s.lemmas) }
 

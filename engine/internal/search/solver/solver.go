@@ -57,6 +57,8 @@ func (r Result) Certify(into *proof.Certificate) (step int) {
 type Solver struct {
 	// Theory, if set, gives meaning to what is not arithmetic. Without one, all such terms are unknowns.
 	Theory Theory
+	// Opaque, if set, picks choices to treat as unknowns, and conjunctions, given as true, not to look into.
+	Opaque func(*logic.Term) bool
 	// Pulse, if set, is told now and then of the steps that a long query has taken.
 	Pulse func(steps int)
 
@@ -74,7 +76,7 @@ func (s *Solver) Assert(hyps ...*logic.Term) { s.hyps = append(s.hyps, hyps...) 
 // Solve decides whether the hypotheses and all of conds can hold, within about budget steps.
 func (s *Solver) Solve(conds []*logic.Term, budget int) Result {
 	if s.search == nil || !s.search.worthResuming(s.hyps, conds) {
-		s.search = newSearch(s.b, s.Theory, s.hyps, conds)
+		s.search = newSearch(s, conds)
 	}
 	current := s.search
 	current.pulse, current.pulsed = s.Pulse, 0

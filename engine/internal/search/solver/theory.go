@@ -154,6 +154,13 @@ func (p *Point) Model(name func(*logic.Term) num.Int) *model.Model {
 		p.s.meter.Spend(4 + len(args))
 		m.Set(t, args, t.Declared().Clamp(valueOf(t)))
 	}
+	for _, t := range p.s.unread {
+		if t.IsInt() {
+			m.Pin(t, p.Value(t))
+		} else {
+			m.Pin(t, model.Truth(true))
+		}
+	}
 	for t, holds := range p.Atoms() {
 		if t.Op != logic.OpEq {
 			m.Set(t, nil, model.Truth(holds))

@@ -6,8 +6,8 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 )
 
-// maxJoined is the widest conjunction or disjunction that dissolves into a larger one.
-const maxJoined = 8
+// MaxJoined is the widest conjunction or disjunction that dissolves into a larger one.
+const MaxJoined = 8
 
 // Ge returns x >= y.
 func (b *Builder) Ge(x, y *Term) *Term { return b.atLeast(x, y, num.Int{}) }
@@ -81,13 +81,13 @@ func (b *Builder) chooseCondition(c, x, y *Term) *Term {
 
 func (b *Builder) junction(op Op, terms []*Term) *Term {
 	neutral := b.Bool(op == OpAnd)
-	args := make([]*Term, 0, 2*maxJoined)
+	args := make([]*Term, 0, 2*MaxJoined)
 	for _, t := range terms {
 		need(t.IsBool(), "a condition is wanted")
 		switch {
 		case t == neutral.negation:
 			return t
-		case t.Op == op && len(t.Args) <= maxJoined:
+		case t.Op == op && len(t.Args) <= MaxJoined:
 			args = append(args, t.Args...)
 		case t != neutral:
 			args = append(args, t)

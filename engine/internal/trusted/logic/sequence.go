@@ -11,8 +11,8 @@ const (
 	maxConsed = 16
 	// maxPieces is the longest chain that a concatenation is moved to the end of, so that n appends aren't quadratic.
 	maxPieces = 48
-	// maxJoinedText is the longest literal that two strings are joined into.
-	maxJoinedText = 4096
+	// MaxJoinedText is the longest literal that two strings are joined into.
+	MaxJoinedText = 4096
 )
 
 func needSeq(s *Term) { need(s.Sort.Kind == KindSeq, "a sequence is wanted") }
@@ -51,9 +51,9 @@ func (b *Builder) Concat(s, t *Term) *Term {
 		return b.Cons(s.Args[0], b.Concat(s.Args[1], t))
 	case s.Op == OpConcat && s.pieces < maxPieces:
 		return b.Concat(s.Args[0], b.Concat(s.Args[1], t))
-	case s.Op == OpList && t.Op == OpList && len(s.Args)+len(t.Args) <= maxJoinedText:
+	case s.Op == OpList && t.Op == OpList && len(s.Args)+len(t.Args) <= MaxJoinedText:
 		return b.List(s.Sort, slices.Concat(s.Args, t.Args)...)
-	case s.Op == OpList && t.Op == OpConcat && t.Args[0].Op == OpList && len(s.Args)+len(t.Args[0].Args) <= maxJoinedText:
+	case s.Op == OpList && t.Op == OpConcat && t.Args[0].Op == OpList && len(s.Args)+len(t.Args[0].Args) <= MaxJoinedText:
 		return b.node(OpConcat, s.Sort, b.Concat(s, t.Args[0]), t.Args[1])
 	}
 	return b.node(OpConcat, s.Sort, s, t)

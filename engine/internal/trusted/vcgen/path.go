@@ -57,6 +57,29 @@ func (p *Path) Term(b *logic.Builder) *logic.Term {
 	return all
 }
 
+// Latest lists the last few conditions of p, and the long conjunctions that Term has made of those before them.
+func (p *Path) Latest(count int) (conds, summaries []*logic.Term) {
+	for ; p != nil && len(conds) < count; p = p.Parent {
+		conds = append(conds, p.Cond)
+	}
+	for older := 0; p != nil && older < count; p, older = p.Parent, older+1 {
+		if conds = append(conds, p.Cond); p.all != nil && p.all.Op == logic.OpAnd && len(p.all.Args) > logic.MaxJoined {
+			return conds, []*logic.Term{p.all}
+		}
+	}
+	return conds, nil
+}
+
+// Implied lists all that Conds and Term have said of p and of the paths that it continues.
+func (p *Path) Implied() (conds []*logic.Term) {
+	for ; p != nil; p = p.Parent {
+		if conds = append(conds, p.Cond); p.all != nil {
+			conds = append(conds, p.all)
+		}
+	}
+	return conds
+}
+
 func commonAncestor(p, q *Path) *Path {
 	for p != q {
 		if p.length() >= q.length() {

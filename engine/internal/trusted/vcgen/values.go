@@ -259,5 +259,8 @@ func (g *Generator) Fits(values ...Leaf) term {
 
 func (g *Generator) within(v term, limits logic.Interval) term {
 	b := g.Builder
+	if limits.Contains(v.Range()) {
+		return b.Bool(true)
+	}
 	return b.And(b.Ge(v, b.Const(limits.Lo)), b.Le(v, b.Const(limits.Hi)))
 }

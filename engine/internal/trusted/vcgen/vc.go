@@ -154,7 +154,7 @@ type Question struct {
 }
 
 // Conds lists what a run would have to meet.
-func (q Question) Conds() []term { return append(q.Path.Conds(nil), q.Bad) }
+func (q Question) Conds() []term { return append(q.Path.Implied(), q.Bad) }
 
 // A Goal is one way to fail, or to overflow.
 type Goal struct {
