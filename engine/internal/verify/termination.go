@@ -72,7 +72,7 @@ func (g *group) rank(bodies []*prove.Conditions, domains []*logic.Term) (found *
 		domains = slices.Repeat([]*logic.Term{g.b.Bool(true)}, len(bodies))
 	}
 	if g.graph.Recursive(bodies[0].Func) {
-		if ranking := infer.Rank(recursions, domains, true, !g.options.SkipInference); ranking != nil {
+		if ranking := infer.Rank(recursions, domains, !g.options.SkipInference); ranking != nil {
 			found = &ranking
 		}
 	}

@@ -50,7 +50,7 @@ func (l *Library) defineGroup(members []*core.Func, ranges vcgen.Ranges) bool {
 		group[i] = infer.Recursion{Conditions: c, Func: d.Func, Keys: vcgen.Terms(l.Gate.FormalsOf(d.Func).Keys), Written: l.writtenMeasure(d.Func), Calls: d.Calls}
 	}
 	for _, domains := range l.domains(definitions) {
-		if ranking := infer.Rank(group, domains, false, l.Guess); ranking != nil {
+		if ranking := infer.Rank(group, domains, l.Guess); ranking != nil {
 			theorems, err := l.Gate.Define(ranking, ranges, c.Evidence().Proof)
 			if l.Rejected(err) {
 				return false

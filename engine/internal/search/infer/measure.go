@@ -104,9 +104,9 @@ func Domains(g *vcgen.Generator, f *core.Func) (domains []term) {
 	return domains
 }
 
-// Rank looks for a ranking of a group on the given domains, and proves each of its edges. With stays set, the calls
-// must stay in the domains too. Unless guess is set, it tries only written measures, and the sizes of data.
-func Rank(group []Recursion, domains []term, stays, guess bool) vcgen.Ranking {
+// Rank looks for a ranking of a group on the given domains, and proves each of its edges. The calls
+// must stay in the domains. Unless guess is set, it tries only written measures, and the sizes of data.
+func Rank(group []Recursion, domains []term, guess bool) vcgen.Ranking {
 	g, b := group[0].Generator, group[0].Builder
 	measures := recursionMeasures(group, guess)
 	var edges []*transition
@@ -115,7 +115,7 @@ func Rank(group []Recursion, domains []term, stays, guess bool) vcgen.Ranking {
 			to := slices.IndexFunc(group, func(callee Recursion) bool { return callee.Func == call.Func })
 			question := r.At(call.Point)
 			question.Assume(g.Bind(r.Func, domains[from:from+1], r.Keys, nil)[0])
-			if to < 0 || call.Keys == nil || stays && !question.Ask(b.Not(g.Bind(call.Func, domains[to:to+1], call.Keys, nil)[0])).Refuted() {
+			if to < 0 || call.Keys == nil || !question.Ask(b.Not(g.Bind(call.Func, domains[to:to+1], call.Keys, nil)[0])).Refuted() {
 				return nil
 			}
 			edges = append(edges, &transition{
@@ -137,7 +137,7 @@ func Rank(group []Recursion, domains []term, stays, guess bool) vcgen.Ranking {
 		ranking[r.Func] = vcgen.Rank{Domain: domains[i], Measure: measure}
 	}
 	for _, r := range group {
-		if slices.ContainsFunc(r.Calls, func(call vcgen.Call) bool { return !r.Proves(g.Edge(ranking, r.Func, r.Keys, call, stays)) }) {
+		if slices.ContainsFunc(r.Calls, func(call vcgen.Call) bool { return !r.Proves(g.Edge(ranking, r.Func, r.Keys, call)) }) {
 			return nil
 		}
 	}

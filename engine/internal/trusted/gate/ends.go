@@ -55,7 +55,7 @@ func (e ending) callEnds(f *file, call vcgen.Call, r vcgen.Ranking) bool {
 	case call.Keys == nil || !call.Valid:
 		return false
 	case e.Graph.GroupOf(call.Func) == e.Graph.GroupOf(f.Func):
-		return r != nil && f.answers(e.Edge(r, f.Func, f.Keys, call, true))
+		return r != nil && f.answers(e.Edge(r, f.Func, f.Keys, call))
 	}
 	// The callee is in an earlier group, so this goes down the call graph.
 	return slices.ContainsFunc(e.rankings, func(other vcgen.Ranking) bool {

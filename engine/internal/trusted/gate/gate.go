@@ -33,7 +33,6 @@ type Gate struct {
 	rankings  []vcgen.Ranking
 	ranked    map[*vcgen.Ranking]bool
 	theorems  map[term]bool
-	defined   map[*core.Func]bool
 	verdict   Verdict
 }
 
@@ -42,7 +41,7 @@ func New(program *vcgen.Program, group []*core.Func, outside func(*core.Func) Su
 	return &Gate{
 		Generator: program.NewGenerator(), group: group, outside: outside,
 		fileOf: map[*vcgen.VC]*file{}, contracts: map[*Contract]Contract{}, ranked: map[*vcgen.Ranking]bool{},
-		theorems: map[term]bool{}, defined: map[*core.Func]bool{},
+		theorems: map[term]bool{},
 	}
 }
 

@@ -3,6 +3,7 @@ package gate
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
@@ -63,30 +64,22 @@ func rejecting(err *error) {
 }
 
 // Define gives, as theorems, the equations of the functions that r ranks, each on its domain.
-// A recursion that goes down a well-founded order has a solution, whatever the values outside the domain.
-// Two domains might need different solutions, so a group is defined only once.
+// There the recursion stays in the domain and goes down a well-founded order, so it ends. The equations
+// then say what the function returns, and agree with those that any other gate grants.
 func (g *Gate) Define(r vcgen.Ranking, ranges vcgen.Ranges, p Proof) (theorems map[*core.Func]term, err error) {
 	defer rejecting(&err)
 	r, theorems = g.copyRanking(r), map[*core.Func]term{}
-	var group []*core.Func
-	for f := range r {
-		group = g.Graph.Groups[g.Graph.GroupOf(f)]
-	}
-	if g.defined[group[0]] {
-		return nil, errors.New("evidence rejected: the group is defined already")
-	}
 	var questions []vcgen.Question
-	for _, f := range slices.DeleteFunc(slices.Clone(group), func(f *core.Func) bool { return r[f].Domain == nil }) {
+	for _, f := range slices.SortedFunc(maps.Keys(r), func(f, h *core.Func) int { return f.Index - h.Index }) {
 		d, keys := g.Definition(f, ranges), vcgen.Terms(g.FormalsOf(f).Keys)
 		for _, call := range d.Calls {
-			questions = append(questions, g.Edge(r, f, keys, call, false))
+			questions = append(questions, g.Edge(r, f, keys, call))
 		}
 		theorems[f] = g.Closure(keys, g.Builder.Implies(r[f].Domain, d.Equation))
 	}
 	if err := g.answered(p, questions, nil); err != nil {
 		return nil, err
 	}
-	g.defined[group[0]] = true
 	for _, theorem := range theorems {
 		g.admit(theorem)
 	}

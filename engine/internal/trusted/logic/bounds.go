@@ -21,7 +21,8 @@ type Bounds struct {
 // Given is b where conds hold too. It takes in each comparison of one term with a constant, and ignores the rest.
 func (b *Bounds) Given(conds ...*Term) *Bounds {
 	const mostLooked = 2000
-	next := &Bounds{Running: b.Running, stated: maps.Clone(b.stated)}
+	// A condition may be a specification's, whose numbers needn't fit, so it is read with no Machine range.
+	next := &Bounds{stated: maps.Clone(b.stated)}
 	var pending []truth
 	// Last in, first out, so that each condition is read knowing those before it.
 	for _, cond := range slices.Backward(conds) {
@@ -32,6 +33,7 @@ func (b *Bounds) Given(conds ...*Term) *Bounds {
 		pending = append(pending[:len(pending)-1], next.implied(t)...)
 		next.learn(t)
 	}
+	next.Running, next.known = b.Running, nil
 	return next
 }
 

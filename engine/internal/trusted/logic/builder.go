@@ -189,6 +189,8 @@ func (b *Builder) Default(sort *Sort) *Term { return b.node(OpDefault, sort) }
 // App returns the value of an unknown symbol at args.
 func (b *Builder) App(symbol *Symbol, args ...*Term) *Term {
 	need(len(args) == 0 || symbol.Sort != Bool && !symbol.Allocated && !slices.ContainsFunc(args, (*Term).IsBool), "a function of conditions")
+	values := symbol.Sort.Range
+	need(!values.Finite() || values.Lo.Cmp(values.Hi) <= 0, "a sort with no values")
 	return b.intern(head{op: OpApp, sort: symbol.Sort, symbol: symbol}, args, nil)
 }
 

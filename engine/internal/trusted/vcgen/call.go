@@ -86,8 +86,8 @@ func (x *executor) consult(c *core.Call, callee *frame) *invocation {
 	if inv.valid = x.validArguments(f, callee.entry); !inv.valid {
 		inv.Summary = Summary{}
 	}
-	if inv.Total == Fitted {
-		inv.fits = x.Fits(leavesOf(f.Params, callee.entry)...)
+	if inv.Total == Fitted || inv.Total == Unbounded && x.unbounded && Reported(f) {
+		inv.fits = x.inRanges(f, callee.entry, inv.Total)
 	}
 	safe, ends := inv.Safe, inv.Ends && (!x.callsArgument(f) || x.takesOnlyPureValues(f) || !x.makesEndlessValue())
 	if x.unbounded {
@@ -125,6 +125,9 @@ func (x *executor) work(inv *invocation) {
 	inv.start = x.here()
 	inv.callee.phase = inBody
 	if !tooFar && x.follows(inv) {
+		if x.Graph.Has(f, mayNotEnd) {
+			x.mayNotFit(inv)
+		}
 		x.body()
 		x.link(inv)
 	} else if !x.dead {

@@ -104,7 +104,7 @@ func (x *executor) reliable(f *core.Func, depth int) bool {
 	const deepest = 4
 	known := x.summary(f)
 	switch {
-	case len(f.Requires) > 0 || !x.takesOnlyPureValues(f):
+	case len(f.Requires) > 0 || !x.takesOnlyPureValues(f) || slices.ContainsFunc(f.Params, func(v *core.Var) bool { return allowsSelfApplication(v.Type) }):
 		return false
 	case Reported(f) && !known.Assumed && (known.Total == Unbounded || known.Safe && known.Ends && !x.unbounded):
 		return true
@@ -114,6 +114,11 @@ func (x *executor) reliable(f *core.Func, depth int) bool {
 		return false
 	}
 	return !slices.ContainsFunc(x.Graph.References(f), func(g *core.Func) bool { return !x.reliable(g, depth+1) })
+}
+
+// allowsSelfApplication reports whether t holds a function value that could be given itself, and so recur with no cycle in the call graph.
+func allowsSelfApplication(t *core.Type) bool {
+	return t.Contains(func(t *core.Type) bool { return isFunc(t) && isRecursive(t) })
 }
 
 // holdsFunction reports whether a value of the sort may be, or hold, a function.

@@ -207,13 +207,13 @@ func (x *executor) compositeOp(s *core.Assign, args []term) term {
 }
 
 func (x *executor) store(s *core.Store) {
-	updated := x.storeInto(s.Var.Type, x.get(s.Var), s.Path, x.get(s.Value))
-	if !s.ThroughArray() {
+	if updated := x.storeInto(s.Var.Type, x.get(s.Var), s.Path, x.get(s.Value)); updated != nil {
 		x.set(s.Var, updated)
 	}
 }
 
-// storeInto is whole, of type t, with part at the end of path.
+// storeInto is whole, of type t, with part at the end of path. It is nil once an array on the
+// path has taken the write: what leads to that array is left as it is, even if it is the same array.
 func (x *executor) storeInto(t *core.Type, whole term, path []core.Step, part term) term {
 	if len(path) == 0 {
 		return part
@@ -226,15 +226,15 @@ func (x *executor) storeInto(t *core.Type, whole term, path []core.Step, part te
 		for i := range fields {
 			fields[i] = x.Field(t, whole, 0, i)
 		}
-		fields[step.Field] = x.storeInto(inner, fields[step.Field], path[1:], part)
+		if fields[step.Field] = x.storeInto(inner, fields[step.Field], path[1:], part); fields[step.Field] == nil {
+			return nil
+		}
 		return x.construct(t, 0, fields)
 	}
 	index := x.get(step.Index)
-	old := x.element(t, whole, index, step.Site)
-	updated := x.storeInto(inner, old, path[1:], part)
+	updated := x.storeInto(inner, x.element(t, whole, index, step.Site), path[1:], part)
 	switch {
-	case updated == old:
-		// A write through an array further in leaves this level as it is, even if the two are one array.
+	case updated == nil:
 	case t.Cell:
 		x.overwrite(t, whole, x.b.List(x.SortOf(core.SeqOf(inner)), x.b.Box(updated)))
 	case t.Kind == core.KindArray:
@@ -242,5 +242,5 @@ func (x *executor) storeInto(t *core.Type, whole term, path []core.Step, part te
 	default:
 		return x.b.Update(whole, index, x.b.Box(updated))
 	}
-	return whole
+	return nil
 }

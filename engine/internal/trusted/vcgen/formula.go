@@ -56,6 +56,20 @@ func (p *Program) CanBeTotal(f *core.Func) bool {
 	})
 }
 
+// inRanges is whether conditions with the given ranges describe a call of f. With any of them, an array parameter has a real array's length.
+func (x *executor) inRanges(f *core.Func, args []term, ranges Ranges) term {
+	params, conds := leavesOf(f.Params, args), []term{}
+	if ranges == Fitted {
+		conds = append(conds, x.Fits(params...))
+	}
+	for _, param := range params {
+		if param.Type.Kind == core.KindArray {
+			conds = append(conds, x.b.Le(x.length(param.Type, param.Term), x.b.Const(MaxLen(param.Type))))
+		}
+	}
+	return x.b.And(conds...)
+}
+
 // writeOut gives the present frame its result: by its body, unless that repeats, and otherwise by its symbol.
 func (x *executor) writeOut() {
 	callee, f := x.frame, x.frame.fn
@@ -69,7 +83,11 @@ func (x *executor) writeOut() {
 		result = x.arbitrary(f.Result.Type, f.Name+"(…)", origin, false)
 	}
 	if x.set(f.Result, result); x.defining && x.sameGroup(f, x.vc.Func) {
-		x.vc.Unseen = append(x.vc.Unseen, Call{Point: x.here(), Func: f, Keys: keys, Span: callee.span})
+		call := Call{Point: x.here(), Func: f, Keys: keys, Span: callee.span}
+		if x.plan.Ranges == Fitted {
+			call.Fits = x.inRanges(f, callee.entry, Fitted)
+		}
+		x.vc.Unseen = append(x.vc.Unseen, call)
 	}
 }
 
@@ -78,10 +96,7 @@ func (x *executor) claim(f *core.Func, args []term, ranges Ranges) (requires, en
 	caller := x.frame
 	x.frame = x.enter(&core.Call{}, f, args)
 	defer func() { x.frame = caller }()
-	requires = x.conjunction(f.Requires)
-	if ranges == Fitted {
-		requires = x.b.And(x.Fits(leavesOf(f.Params, args)...), requires)
-	}
+	requires = x.b.And(x.inRanges(f, args, ranges), x.conjunction(f.Requires))
 	return requires, x.wherever(true, func() term {
 		if x.writeOut(); x.dead {
 			return nil
@@ -104,7 +119,7 @@ func (x *executor) wherever(otherwise bool, evaluate func() term) term {
 	path, result := x.path, x.b.Bool(otherwise)
 	x.aside(x.b.Bool(true), func() {
 		if value := evaluate(); !x.dead {
-			result = x.b.Ite(x.b.And(x.path.Conds(commonAncestor(path, x.path))...), value, result)
+			result = x.b.Ite(x.since(path), value, result)
 		}
 	})
 	return result
@@ -128,12 +143,7 @@ func (g *Generator) generic(f *core.Func, ranges Ranges, build func(x *executor,
 			}
 		}
 		if ranges == Fitted {
-			x.path = x.path.and(x.Fits(g.FormalsOf(f).Keys...))
-			for _, param := range leavesOf(f.Params, inputs) {
-				if param.Type.Kind == core.KindArray {
-					x.path = x.path.and(x.b.Le(x.length(param.Type, param.Term), x.b.Const(MaxLen(param.Type))))
-				}
-			}
+			x.path = x.path.and(x.inRanges(f, inputs, Fitted))
 			x.stated = x.stated.Given(x.path.Conds(nil)...)
 		}
 		build(x, inputs)
@@ -150,7 +160,7 @@ func (g *Generator) Closure(unknowns []term, claim term) (closed term) {
 }
 
 // A Definition is the equation of a pure function, over its formals. It may be
-// taken as an axiom on any domain on which each of its Calls is smaller.
+// taken as an axiom on any domain that each of its Calls stays in, and is smaller.
 type Definition struct {
 	Func        *core.Func
 	Call        term // the function's symbol, at its formals
@@ -214,7 +224,7 @@ func (g *Generator) Application(f *core.Func) (law, call, body term) {
 		return nil, nil, nil
 	}
 	t := g.sorts.types[g.closures[f].Sort]
-	if t.Contains(func(t *core.Type) bool { return isShared(t) || isFunc(t) && isRecursive(t) }) {
+	if t.Contains(isShared) || allowsSelfApplication(t) {
 		return nil, nil, nil
 	}
 	g.generic(f, Unbounded, func(x *executor, inputs []term) {

@@ -99,16 +99,15 @@ type Rank struct {
 	Measure []term
 }
 
-// Edge asks whether a call of the group from f, at the given keys, can fail to be smaller.
-// With stays set, it must stay in the domain too.
-func (g *Generator) Edge(r Ranking, f *core.Func, keys []term, call Call, stays bool) Question {
+// Edge asks whether a call of the group from f, at the given keys, can fail to be smaller, or can leave the domain.
+func (g *Generator) Edge(r Ranking, f *core.Func, keys []term, call Call) Question {
 	b, from, to := g.Builder, r[f], r[call.Func]
 	if from.Domain == nil || to.Domain == nil || len(from.Measure) != len(to.Measure) {
 		return Question{call.Point, b.Bool(true)}
 	}
 	good := Falls(b, g.Bind(f, from.Measure, keys, nil), g.Bind(call.Func, to.Measure, call.Keys, nil), b.Le)
-	if stays {
-		good = b.And(good, b.Not(g.Outside(r, call).Bad))
+	if good = b.And(good, b.Not(g.Outside(r, call).Bad)); call.Fits != nil {
+		good = b.And(good, call.Fits)
 	}
 	return Question{call.Point, b.And(g.Bind(f, []term{from.Domain}, keys, nil)[0], b.Not(good))}
 }

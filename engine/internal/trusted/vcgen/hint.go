@@ -41,7 +41,7 @@ func (x *executor) hint(p *Premise, code func()) {
 		code()
 		through := x.b.Bool(false)
 		if !x.dead {
-			through = x.b.And(x.path.Conds(commonAncestor(path, x.path))...)
+			through = x.since(path)
 		}
 		x.path, x.dead = path, false
 		x.assume(through)
@@ -133,12 +133,15 @@ func (x *executor) use(s *core.Use) {
 	}
 	var args, keys []term
 	var requires, ensures term
+	path := x.path
 	x.in(func(m *mode) { m.formula, m.unbounded = true, true }, func() {
 		x.aside(x.b.Bool(true), func() {
 			if x.run(s.Code); !x.dead {
 				args = x.values(s.Args)
 				keys = x.keys(s.Func, args)
 				requires, ensures = x.claim(s.Func, args, known.Total)
+				// Nothing checks the arguments, and they mean nothing where they would fail.
+				requires = x.b.And(x.since(path), requires)
 			}
 		})
 	})

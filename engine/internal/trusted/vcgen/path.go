@@ -91,6 +91,11 @@ func commonAncestor(p, q *Path) *Path {
 	return p
 }
 
+// since is whether a run that was on an earlier path has got here.
+func (x *executor) since(earlier *Path) *logic.Term {
+	return x.b.And(x.path.Conds(commonAncestor(earlier, x.path))...)
+}
+
 // An arrival is the state of one way into a point where ways meet.
 type arrival struct {
 	path    *Path

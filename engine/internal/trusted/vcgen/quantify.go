@@ -62,9 +62,9 @@ func (x *executor) through(evaluate func() term) term {
 	path := x.path
 	value := evaluate()
 	if !x.dead {
-		conds := x.path.Conds(commonAncestor(path, x.path))
+		got := x.since(path)
 		x.path = path
-		x.assume(x.b.And(conds...))
+		x.assume(got)
 	}
 	return value
 }

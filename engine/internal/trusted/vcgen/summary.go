@@ -29,9 +29,7 @@ func (x *executor) skip(inv *invocation) {
 		}
 		return
 	}
-	if x.unbounded && !inv.fits.IsTrue() {
-		x.vc.Blind = append(x.vc.Blind, Call{Point: Point{inv.start.Facts, inv.start.Path.and(x.b.Not(inv.fits))}, Span: call.Span})
-	}
+	x.mayNotFit(inv)
 	repeats := x.unbounded || x.Graph.Has(f, flow.Repeats) || x.Graph.Has(f, flow.CallsValue) && x.Graph.Makes(f, mayNotEnd)
 	if !callee.ends && f.Role != core.RoleLibrary && repeats {
 		x.vc.Unseen = append(x.vc.Unseen, call)
@@ -41,6 +39,13 @@ func (x *executor) skip(inv *invocation) {
 	}
 	if f.Role == core.RoleLocal && !callee.inherited && x.Graph.Has(f, flow.Overflows) {
 		x.mayOverflowUnseen(callee.root.Span)
+	}
+}
+
+// mayNotFit notes that a total callee is known to end only on the arguments that its ranges speak of.
+func (x *executor) mayNotFit(inv *invocation) {
+	if x.unbounded && x.recording() && x.premise == nil && !inv.fits.IsTrue() {
+		x.vc.Blind = append(x.vc.Blind, Call{Point: Point{inv.start.Facts, inv.start.Path.and(x.b.Not(inv.fits))}, Span: inv.callee.root.Span})
 	}
 }
 
@@ -83,7 +88,7 @@ func (x *executor) summarise(inv *invocation) {
 	x.set(f.Result, result)
 	commented := slices.ContainsFunc(f.Requires, func(c *core.Clause) bool { return c.Hint })
 	if Reported(f) && x.Graph.Recursive(f) && !x.unbounded && !x.dead && !commented && inv.valid {
-		x.vc.Recursions = append(x.vc.Recursions, Call{x.reserve(), f, inv.keys, x.Results(f, result), callee.root.Span, true})
+		x.vc.Recursions = append(x.vc.Recursions, Call{Point: x.reserve(), Func: f, Keys: inv.keys, Results: x.Results(f, result), Span: callee.root.Span, Valid: true})
 	}
 }
 

@@ -204,6 +204,7 @@ type Call struct {
 	Results []term // likewise, in one of the Recursions
 	Span    source.Span
 	Valid   bool // whether the function values in its arguments are ones that Func is proved for
+	Fits    term // in a Fitted Definition, whether that speaks of these arguments too; else nil
 }
 
 // A Draw is a value read from outside the program.

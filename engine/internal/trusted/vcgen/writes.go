@@ -200,6 +200,9 @@ func (w *writes) resolve(v *core.Var, part *footprint, sources map[*core.Var][]c
 	for _, s := range sources[v] {
 		assign, _ := s.(*core.Assign)
 		switch {
+		case live(v):
+			// It may hold an array from an earlier turn, which a guess could speak of.
+			w.addType(v.Type)
 		case assign != nil && (assign.Op == core.OpMakeSeq || assign.Op == core.OpFill):
 			// Nothing is known of an array that is made out of sight.
 		case assign != nil && assign.Op == core.OpMove && depth < deepest:
