@@ -24,6 +24,7 @@ type certifier struct {
 	forms     linear.Index
 	atoms     map[atomKey]proof.Lit
 	monomials map[linear.Var]int
+	equations equationSteps
 	stamp     int
 }
 
@@ -85,6 +86,10 @@ func (c *certifier) clause(clause *sat.Clause) int {
 	c.guard.Enter()
 	switch why := clause.Origin.(type) {
 	case *origin:
+		if why.consequence.Equation != nil {
+			step = c.resolve(c.literals(clause.Lits), c.consequence(why.consequence))
+			break
+		}
 		step = c.write(proof.Step{Rule: why.rule, Lits: c.literals(clause.Lits), Instance: why.instance, Term: why.term, Other: why.other})
 	case *linear.Fact:
 		step = c.refute(why)

@@ -69,7 +69,7 @@ func (s *search) addCongruence(t, u *logic.Term) {
 // addLemma adds a clause that defines no term, unless it is there already.
 func (s *search) addLemma(why origin, lits ...sat.Lit) {
 	key := lemmaKey{why: why}
-	if why.term == nil {
+	if why.term == nil && why.consequence.Equation == nil {
 		key.lits = [2]sat.Lit{min(lits[0], lits[1]), max(lits[0], lits[1])}
 	}
 	if s.stated[key] {

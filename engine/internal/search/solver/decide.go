@@ -18,6 +18,8 @@ type scanner struct {
 	open     []openClause  // the false clauses reached, the most active last
 	relevant []linear.Var  // the plain variables reached
 	atoms    []sat.Lit     // the literals reached that arithmetic says nothing of
+	bounds   []sat.Lit     // those that it does
+	zeros    []linear.Var  // those that the equations reached fix, where that has not been decided
 	claims   []*logic.Term // of the lemmas reached
 	lits     []sat.Lit     // still to visit
 	vars     []linear.Var  // still to visit
@@ -111,6 +113,7 @@ func (s *search) rescan() {
 	scan := &s.scan
 	scan.stamp++
 	scan.relevant, scan.atoms, scan.claims = scan.relevant[:0], scan.atoms[:0], scan.claims[:0]
+	scan.bounds, scan.zeros = scan.bounds[:0], scan.zeros[:0]
 	s.visitLemmas(s.given)
 	scan.lits = append(scan.lits, s.roots...)
 	for len(scan.lits)+len(scan.vars) > 0 {
@@ -136,6 +139,7 @@ func (s *search) rescan() {
 
 func (s *search) visitLiteral(l sat.Lit) {
 	if v := s.arith.VarOf(l); v != arith.NoVar {
+		s.scan.bounds = append(s.scan.bounds, l)
 		s.reach(v)
 		return
 	}
@@ -152,7 +156,9 @@ func (s *search) visitLiteral(l sat.Lit) {
 		}
 		s.visitLemmas(g.lemmas)
 	case s.sat.IsOpen(l):
-		s.reach(g.zero.Var)
+		if s.reach(g.zero.Var); !l.Negated() {
+			s.scan.zeros = append(s.scan.zeros, g.zero.Var)
+		}
 	default:
 		s.visitClauses(g.clauses)
 	}

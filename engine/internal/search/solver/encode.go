@@ -67,6 +67,7 @@ type origin struct {
 	rule        proof.Rule
 	term, other *logic.Term
 	instance    *axiom.Instance
+	consequence consequence // of equations, which takes many products
 }
 
 func definitionOf(t *logic.Term) origin { return origin{rule: proof.Definition, term: t} }

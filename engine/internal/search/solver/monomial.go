@@ -50,6 +50,15 @@ func (s *search) degree(e linear.Expr) (degree int) {
 	return degree
 }
 
+// number returns the index in monomials of the one with these powers.
+func (p *products) number(powers linear.Form) int {
+	n, added := p.powers.Number(powers)
+	if added {
+		p.monomials = append(p.monomials, monomial{arith.NoVar, degreeOf(powers)})
+	}
+	return n
+}
+
 // monomialNumber returns the index of u*v in monomials.
 func (s *search) monomialNumber(u, v linear.Var) int {
 	p, pair := &s.products, [2]linear.Var{min(u, v), max(u, v)}
@@ -58,11 +67,7 @@ func (s *search) monomialNumber(u, v linear.Var) int {
 	if known {
 		return n
 	}
-	powers := linear.Sum(linear.One, s.powersOf(u), linear.One, s.powersOf(v))
-	n, added := p.powers.Number(powers)
-	if added {
-		p.monomials = append(p.monomials, monomial{arith.NoVar, degreeOf(powers)})
-	}
+	n = p.number(linear.Sum(linear.One, s.powersOf(u), linear.One, s.powersOf(v)))
 	if p.numbers == nil {
 		p.numbers = map[[2]linear.Var]int{}
 	}

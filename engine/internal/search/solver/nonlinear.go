@@ -26,7 +26,7 @@ const (
 func (s *search) refineProducts() bool {
 	p := &s.products
 	p.rounds++
-	if p.wishes = nil; p.rounds%fixEvery == 0 && s.fixFactors() {
+	if p.wishes = nil; s.reduce(true) || p.rounds%fixEvery == 0 && s.fixFactors() {
 		return true
 	}
 	s.addCongruences(p.terms)

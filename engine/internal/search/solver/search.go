@@ -66,6 +66,7 @@ type search struct {
 	scan       scanner
 	integers   branching
 	products   products
+	reduction  reduction
 }
 
 func newSearch(solver *Solver, conds []*logic.Term) *search {
@@ -131,6 +132,7 @@ func (s *search) begin(hyps, conds []*logic.Term, budget int) {
 	}
 	s.roots, s.assumptions, s.integers, s.conds = s.roots[:0], nil, branching{}, conds
 	s.scan.open, s.products.wishes, s.refutation, s.conflicts, s.probed = nil, nil, nil, 0, 0
+	s.reduction.spent = 0
 	for ; s.asserted < len(hyps); s.asserted++ {
 		s.state(Lemma{Claim: hyps[s.asserted]})
 	}
@@ -170,7 +172,7 @@ func (s *search) run() (*model.Model, *sat.Clause) {
 		case s.conflicts >= nextRestart:
 			s.suppose()
 			nextRestart = s.conflicts + firstRestart + s.conflicts/5
-		case s.decide() || s.boundSymbols() || s.makeIntegral() || s.makeCongruent():
+		case s.decide() || s.boundSymbols() || s.reduce(s.integers.count > plainBranches) || s.makeIntegral() || s.makeCongruent():
 		default:
 			p := &Point{s: s}
 			if m := p.refine(); m != nil && p.Satisfies(m) {
