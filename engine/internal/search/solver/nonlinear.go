@@ -25,11 +25,12 @@ const (
 // refineProducts adds lemmas that rule out the point, and reports whether it found any.
 func (s *search) refineProducts() bool {
 	p := &s.products
-	p.rounds++
-	if p.wishes = nil; s.reduce(true) || p.rounds%fixEvery == 0 && s.fixFactors() {
+	if p.wishes = nil; s.addCongruences(p.terms) || s.reduce(true) {
 		return true
 	}
-	s.addCongruences(p.terms)
+	if p.rounds++; p.rounds%fixEvery == 0 && s.fixFactors() {
+		return true
+	}
 	s.multiplyPremises()
 	return len(s.pending) > 0 || s.fixFactors()
 }
