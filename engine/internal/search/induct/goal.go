@@ -26,20 +26,22 @@ func (l *Library) Prove(c *prove.Conditions, q vcgen.Question) *prove.Proof {
 	}
 	// Each premise has to be met again before the induction hypothesis can be used, so fewer are better.
 	for _, s := range slices.CompactFunc([]statement{l.trimmed(goal), goal}, func(s, t statement) bool { return len(s.premises) == len(t.premises) }) {
+		established := false // perhaps earlier, but not at these values
 		for _, part := range l.conjuncts(s) {
 			lemma := l.establish(part, 0)
 			if lemma == nil {
 				break
 			}
+			established = true
 			values := make([]term, len(lemma.Conjecture.Unknowns))
-			for i, unknown := range lemma.Conjecture.Unknowns {
+			for i, unknown := range unknownsOf(part.claim(l.b)) {
 				values[i] = with[unknown]
 			}
 			if !slices.Contains(values, nil) {
 				l.Rules.Want(l.b, lemma.Claim, values)
 			}
 		}
-		if l.Supply(c) {
+		if l.Supply(c) || established {
 			if proof, _ := c.Prove(q); proof != nil {
 				return proof
 			}

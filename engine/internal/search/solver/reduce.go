@@ -9,6 +9,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/ideal"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/linear"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/sat"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
 )
@@ -34,7 +35,10 @@ type reduction struct {
 
 type basis struct {
 	*ideal.Basis
+	givens   []*ideal.Equation
 	rewrites map[linear.Var]rewrite
+	modulo   map[*logic.Term]modulus
+	divided  map[linear.Var]bool // the quotients that have been looked at
 }
 
 type rewrite struct {
@@ -74,6 +78,9 @@ func (s *search) reduce(thorough bool) bool {
 				s.addEquation(found.Equation)
 			}
 		}
+	}
+	if len(s.pending) == 0 {
+		s.divideExactly(b)
 	}
 	if !thorough || len(s.pending) > 0 {
 		return len(s.pending) > 0
@@ -150,7 +157,10 @@ func (s *search) basisOf(pairs [][2]sat.Lit) *basis {
 		givens[i], key = r.givens[pair], binary.AppendUvarint(key, uint64(pair[0]))
 	}
 	if r.bases[string(key)] == nil {
-		r.bases[string(key)] = &basis{r.ring.Complete(givens, s.products.degree+1, stepsPerBasis), map[linear.Var]rewrite{}}
+		r.bases[string(key)] = &basis{
+			Basis: r.ring.Complete(givens, s.products.degree+1, stepsPerBasis), givens: givens,
+			rewrites: map[linear.Var]rewrite{}, modulo: map[*logic.Term]modulus{}, divided: map[linear.Var]bool{},
+		}
 	}
 	return r.bases[string(key)]
 }
@@ -223,17 +233,7 @@ func (s *search) addEquation(e *ideal.Equation) {
 	for _, given := range e.Givens() {
 		denials = append(denials, s.reduction.bounds[given][0].Not(), s.reduction.bounds[given][1].Not())
 	}
-	terms, k := e.Split()
-	entries := make([]linear.Entry, len(terms))
-	for i, t := range terms {
-		if entries[i] = (linear.Entry{Var: s.variableOf(t.Monomial), Coef: t.Coef}); entries[i].Var == arith.NoVar {
-			factors := s.factorsOf(t.Monomial)
-			for entries[i].Var = factors[0]; len(factors) > 1; factors = factors[1:] {
-				entries[i].Var = s.times(entries[i].Var, factors[1])
-			}
-		}
-	}
-	zero := linear.Expr{Form: linear.Collect(entries), K: k}
+	zero := s.linearised(e.Polynomial)
 	for _, sign := range [...]int64{1, -1} {
 		known, lits := s.sat.Len(), slices.Clip(denials)
 		l := s.derived(known, s.nonNegative(linear.Expr{}.Plus(num.Of(sign), zero)))
@@ -245,4 +245,19 @@ func (s *search) addEquation(e *ideal.Equation) {
 		}
 		s.addLemma(origin{rule: proof.Product, consequence: consequence{e, sign}}, lits...)
 	}
+}
+
+// linearised returns p with a variable for each monomial.
+func (s *search) linearised(p ideal.Polynomial) linear.Expr {
+	terms, k := p.Split()
+	entries := make([]linear.Entry, len(terms))
+	for i, t := range terms {
+		if entries[i] = (linear.Entry{Var: s.variableOf(t.Monomial), Coef: t.Coef}); entries[i].Var == arith.NoVar {
+			factors := s.factorsOf(t.Monomial)
+			for entries[i].Var = factors[0]; len(factors) > 1; factors = factors[1:] {
+				entries[i].Var = s.times(entries[i].Var, factors[1])
+			}
+		}
+	}
+	return linear.Expr{Form: linear.Collect(entries), K: k}
 }

@@ -7,6 +7,7 @@
 //
 //   - a clause is false: decide one of its literals;
 //   - a term is outside the bounds of its sort: add that bound;
+//   - a polynomial has a value that the equations rule out: multiply and add them (package ideal);
 //   - a variable is fractional: branch, in a thin direction if need be (package lattice),
 //     or run the Omega test (package omega);
 //   - a function gives two results for the same arguments: add that instance of congruence;

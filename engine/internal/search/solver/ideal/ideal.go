@@ -175,3 +175,32 @@ func (b *Basis) Rewrite(p Polynomial, steps int) (e *Equation, constant bool) {
 	}
 	return sumOf(b.ring.Combine(linear.One, rest, Term{One, scale.Neg()}, p), parts), rest.IsConstant()
 }
+
+// Quotient returns a q such that p = q*divisor by the other given equations, if it finds one with whole coefficients.
+// The divisor must be among the givens.
+func (b *Basis) Quotient(p Polynomial, divisor *Equation, steps int) (q Polynomial, found bool) {
+	b.limit = b.ring.meter.Used + steps
+	rest, scale, parts, found := b.reduce(p, nil)
+	if !found || len(rest) > 0 {
+		return nil, false
+	}
+	cofactors := map[*Equation]Polynomial{divisor: {{One, linear.One}}}
+	var cofactor func(parts []Part, scale num.Int) Polynomial
+	cofactor = func(parts []Part, scale num.Int) (sum Polynomial) {
+		for _, part := range parts {
+			if _, known := cofactors[part.Of]; !known {
+				cofactors[part.Of] = cofactor(part.Of.Parts, part.Of.Scale)
+			}
+			if found = found && b.ring.meter.Used < b.limit; !found {
+				return nil
+			}
+			sum = b.ring.Combine(linear.One, sum, part.Term, cofactors[part.Of])
+		}
+		for i, t := range sum {
+			sum[i].Coef, found = t.Coef.Quo(scale), found && t.Coef.Rem(scale).IsZero()
+		}
+		return sum
+	}
+	q = cofactor(parts, scale.Neg())
+	return q, found
+}
