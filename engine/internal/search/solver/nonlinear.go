@@ -25,14 +25,14 @@ const (
 // refineProducts adds lemmas that rule out the point, and reports whether it found any.
 func (s *search) refineProducts() bool {
 	p := &s.products
-	if p.wishes = nil; s.addCongruences(p.terms) || s.reduce(true) {
+	if p.wishes = nil; s.addCongruences(p.terms) || s.mayReduce() && s.reduce(true) {
 		return true
 	}
 	if p.rounds++; p.rounds%fixEvery == 0 && s.fixFactors() {
 		return true
 	}
 	s.multiplyPremises()
-	return len(s.pending) > 0 || s.fixFactors()
+	return len(s.pending) > 0 || s.fixFactors() || s.reduce(true)
 }
 
 func (s *search) isWrong(x split) bool {

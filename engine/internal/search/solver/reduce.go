@@ -52,13 +52,15 @@ type consequence struct {
 	sign int64
 }
 
+// mayReduce reports whether there are products, and reduction hasn't had more than its share of the work.
+func (s *search) mayReduce() bool {
+	return len(s.products.splits) > 0 && s.reduction.spent <= freeReduction+s.meter.Used/2
+}
+
 // reduce adds consequences of the equations that the point breaks, and reports whether there are any.
 // Unless it is to be thorough, it adds only those that give a polynomial a constant value.
 func (s *search) reduce(thorough bool) bool {
 	r, start := &s.reduction, s.meter.Used
-	if len(s.products.splits) == 0 || r.spent > freeReduction+start/2 {
-		return false
-	}
 	defer func() { r.spent += s.meter.Used - start }()
 	wrong := slices.DeleteFunc(slices.Clone(s.scan.relevant), func(v linear.Var) bool {
 		q := &s.quantities[v]

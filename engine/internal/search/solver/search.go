@@ -172,7 +172,7 @@ func (s *search) run() (*model.Model, *sat.Clause) {
 		case s.conflicts >= nextRestart:
 			s.suppose()
 			nextRestart = s.conflicts + firstRestart + s.conflicts/5
-		case s.decide() || s.boundSymbols() || s.reduce(s.integers.count > plainBranches) || s.makeIntegral() || s.makeCongruent():
+		case s.decide() || s.boundSymbols() || s.mayReduce() && s.reduce(s.integers.count > plainBranches) || s.makeIntegral() || s.makeCongruent():
 		default:
 			p := &Point{s: s}
 			if m := p.refine(); m != nil && p.Satisfies(m) {
