@@ -6,6 +6,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
+	"github.com/proviso-verify/proviso/engine/internal/search/infer"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
@@ -33,10 +34,11 @@ type analysis struct {
 	findings   *fuzz.Findings
 	searched   int // the cases that the fuzzer was asked for
 
-	scale              int  // of its budgets
-	spent, spentBefore int  // by the prover: on this function, and otherwise
-	inferenceTooCostly bool // it has run out of budget once, and would again
-	exhausted          bool // the last attempt used most of its budget
+	efforts            []infer.Effort // that have found invariants
+	scale              int            // of its budgets
+	spent, spentBefore int            // by the prover: on this function, and otherwise
+	inferenceTooCostly bool           // it has run out of budget once, and would again
+	exhausted          bool           // the last attempt used most of its budget
 }
 
 // A place is an obligation, and how far its verdict has got.

@@ -1,5 +1,7 @@
 package verify
 
+import "slices"
+
 // A budget is in solver steps, of which a million take 30 to 70 ms: in all, and for one question.
 type budget struct{ total, question int }
 
@@ -18,7 +20,12 @@ var (
 func (a *analysis) allow(limit budget) {
 	share, least := 100_000_000, 200_000
 	if !a.f.HasContract {
-		share, least = 1_500_000, 50_000
+		share, least = 1_000_000/a.scale, 50_000
+	} else if slices.ContainsFunc(a.places, func(p *place) bool { return p.failed() && !p.failure.Outcome.Stop.Endless }) {
+		// The verdict is settled, and the reader is waiting for the counterexample.
+		share = 4_000_000
+	} else if a.cautious {
+		limit = budget{min(limit.total, sideBudget.total), min(limit.question, sideBudget.question)}
 	}
 	a.prover.Budget, a.prover.PerQuestion = min(a.scale*limit.total, max(least, a.scale*share-a.prover.Spent+a.spentBefore)), a.scale*limit.question
 }

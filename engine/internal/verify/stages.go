@@ -3,6 +3,7 @@ package verify
 import (
 	"slices"
 
+	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/search/infer"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
@@ -23,10 +24,14 @@ var (
 	deep        = attempt{vcgen.Plan{Depth: 128, Turns: 128, Work: 30_000}, unrolledBudget, budget{}}
 )
 
+// greaterEffort is how far instances are followed on a second try.
+const greaterEffort = 4
+
 // quickStage settles most functions: the cheap proofs, and then the fuzzer.
 func (a *analysis) quickStage() {
 	// A few runs show most of the ways in which a function that promises nothing can fail.
-	if !a.f.HasContract && a.wanted(a.f) && (a.hasOpen() || a.overflow.open() || len(a.f.Params) == 0) && !a.options.SkipFuzzer {
+	costly := a.graph.Has(a.f, flow.Repeats) && (a.hasOpen() || a.overflow.open())
+	if !a.f.HasContract && a.wanted(a.f) && (costly || len(a.f.Params) == 0) && !a.options.SkipFuzzer {
 		a.search(fuzz.Options{Seed: a.options.Seed, Cases: casesForWarnings})
 		if a.ranEveryInput() && !a.called[a.f.Index] {
 			a.ending.complete = true
@@ -39,15 +44,21 @@ func (a *analysis) quickStage() {
 }
 
 func (a *analysis) proveQuickly() {
-	c := a.generate(modular.Plan)
+	plan := modular.Plan
+	if !a.f.HasContract {
+		plan.Work /= 5
+	}
+	c := a.generate(plan)
 	if a.first, a.latest = c, c; c == nil {
 		return
 	}
 	if a.hinted {
 		a.supply(c)
+	} else if !a.f.HasContract {
+		c.Effort = 0
 	}
 	a.latest = a.pursue(c, modular)
-	if a.first = a.latest; a.unfinished() && (c.UsedContracts || len(c.Cuts) > len(c.Loops)) || a.overflow.open() && (c.UsedContracts || c.HidesValues) {
+	if a.first = a.latest; a.unfinished() && (c.UsedContracts || len(c.Cuts) > len(c.Loops) && a.f.HasContract) || a.overflow.open() && (c.UsedContracts || c.HidesValues) {
 		if c = a.generate(transparent.Plan); c != nil {
 			a.promiseBounds(c)
 			a.latest = a.pursue(c, transparent)
@@ -57,7 +68,15 @@ func (a *analysis) proveQuickly() {
 
 // deepStage tries the costly ways to prove what the fuzzer couldn't break.
 func (a *analysis) deepStage() {
-	if a.first == nil || !a.f.HasContract {
+	const smallFunction = 60 // variables
+	if a.first == nil {
+		return
+	}
+	if !a.f.HasContract {
+		// A short loop with a fixed count is quickly followed to its end.
+		if len(a.first.Loops) > 0 && len(a.f.Vars) <= smallFunction && (a.unfinished() || a.overflow.open()) && !a.ranEveryInput() {
+			a.make(shallow)
+		}
 		return
 	}
 	a.useTheorems()
@@ -147,7 +166,6 @@ func (a *analysis) persist(c *prove.Conditions) {
 
 // tryHarder follows instances further, if there are quantifiers to have any.
 func (a *analysis) tryHarder(c *prove.Conditions) {
-	const greaterEffort = 4
 	quantified := slices.ContainsFunc(c.Facts, func(fact vcgen.Fact) bool { return fact.Claim.Quantified() })
 	if usual := c.Effort; a.hasOpen() && (quantified || len(c.Theorems) > 0) {
 		c.Effort = greaterEffort
@@ -224,6 +242,9 @@ func (a *analysis) strengthen(c *prove.Conditions, effort infer.Effort, limit bu
 	}
 	a.allow(limit)
 	found := infer.Invariants(c, effort, a.library.Eval)
+	if found {
+		a.efforts = append(a.efforts, effort)
+	}
 	a.inferenceTooCostly = a.inferenceTooCostly || a.prover.Budget <= 0 && c.Plan.Turns == 0 && effort != infer.Sampled
 	return found
 }

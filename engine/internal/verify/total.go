@@ -111,11 +111,16 @@ func (a *analysis) provesAll(c *prove.Conditions) bool {
 	if len(c.Premises) > 0 && a.f.HasContract {
 		a.supply(c)
 	}
+	// What the proof for the machine's integers didn't need is unlikely to help here.
+	usual, asBefore := c.Effort, func(effort infer.Effort) bool {
+		return slices.Contains(a.efforts, effort) && a.strengthen(c, effort, unrolledBudget)
+	}
 	for _, help := range []func() bool{
 		func() bool { return true },
 		func() bool { return a.f.HasContract && a.supply(c) },
-		func() bool { return a.f.HasContract && a.strengthen(c, infer.Sampled, inferenceBudget) },
-		func() bool { return a.f.HasContract && a.strengthen(c, infer.Thorough, unrolledBudget) },
+		func() bool { c.Effort = greaterEffort; return a.hinted },
+		func() bool { c.Effort = usual; return asBefore(infer.Sampled) },
+		func() bool { return asBefore(infer.Thorough) },
 		func() bool {
 			a.allow(inductionBudget)
 			return len(c.Theorems) > 0 && !slices.ContainsFunc(open, func(q vcgen.Question) bool { return !c.Proves(q) && a.library.Prove(c, q) == nil })

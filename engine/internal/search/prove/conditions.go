@@ -33,13 +33,17 @@ type Conditions struct {
 	pending  gate.Proof                // not yet given to the gate
 	measures [][]term                  // likewise
 	proofs   map[vcgen.Question]*Proof // nil for one that has been asked in vain
+	tooHard  map[vcgen.Question]means
 }
+
+// The means with which a question was tried.
+type means struct{ version, theorems, steps int }
 
 // Open starts work on a VC.
 func (p *Prover) Open(vc *vcgen.VC) *Conditions {
 	return &Conditions{
 		VC: vc, Prover: p, Effort: 2, guesses: map[int][]vcgen.Fact{}, withheld: map[*vcgen.Premise]bool{},
-		factOf: map[term]*vcgen.Fact{}, proofs: map[vcgen.Question]*Proof{},
+		factOf: map[term]*vcgen.Fact{}, proofs: map[vcgen.Question]*Proof{}, tooHard: map[vcgen.Question]means{},
 	}
 }
 
@@ -111,8 +115,14 @@ func (c *Conditions) Prove(q vcgen.Question) (*Proof, Answer) {
 	if c.proofs[q] != nil {
 		return c.proofs[q], Answer{}
 	}
+	now := means{c.version, len(c.Theorems), min(c.Budget, c.PerQuestion)}
+	if then, found := c.tooHard[q]; found && then.version == now.version && then.theorems == now.theorems && then.steps >= now.steps {
+		return nil, Answer{}
+	}
 	answer := c.At(q.Point).Ask(q.Bad)
-	c.proofs[q] = nil
+	if c.proofs[q] = nil; answer.Model == nil && !answer.Refuted() {
+		c.tooHard[q] = now
+	}
 	return c.Keep(q, answer), answer
 }
 

@@ -153,9 +153,13 @@ func (r *round) splitList(class *node) {
 		readsFirst = readsFirst && !slices.ContainsFunc(class.users, func(t term) bool {
 			return t.Op == logic.OpSlice || t.Op == logic.OpAt && t.Args[1].Op != logic.OpConst
 		})
-		takenApart := r.nodes[r.b.Tail(list)] != nil || readsFirst && length.BitLen() <= 2 && !list.Sort.Text
+		cost, takenApart := r.costs[list], r.nodes[r.b.Tail(list)] != nil
+		if !takenApart && readsFirst && length.BitLen() <= 2 && !list.Sort.Text {
+			cost += step / 2
+			takenApart = r.affords(cost)
+		}
 		if takenApart && (!list.IsBuilt() || list.Op == logic.OpTail) {
-			r.state(axiom.Of(axiom.NonEmpty, list), r.costs[list], list, r.b.Gt(r.b.Len(list), r.b.Int(0)))
+			r.state(axiom.Of(axiom.NonEmpty, list), cost, list, r.b.Gt(r.b.Len(list), r.b.Int(0)))
 			return
 		}
 	}

@@ -60,7 +60,7 @@ func (t *Theory) Hold(hypothesis term) {
 func (t *Theory) Restart() { t.waiting, t.costs = slices.Clone(t.lazy), nil }
 
 // Begin implements solver.Theory.
-func (t *Theory) Begin() { t.level, t.instances, t.last = step, 0, nil }
+func (t *Theory) Begin() { t.level, t.instances, t.last = min(step, step*int(t.Effort)), 0, nil }
 
 // A round is the work on one point.
 type round struct {
