@@ -63,7 +63,7 @@ func (a *analysis) judge(r *Result) {
 			r.Reason = r.Reason.Then("; and " + a.whyNoneReturned())
 		}
 	case Proved:
-		if !a.validity.returns && a.findings != nil {
+		if !a.validity.returns && a.findings != nil && r.Assumes == "" {
 			message := a.whyNoneReturned() + ", so the proof says nothing"
 			r.Warnings = append(r.Warnings, Warning{Kind: "noreturn", Span: a.f.NameSpan, Message: message})
 		}
