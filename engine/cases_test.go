@@ -16,9 +16,9 @@ func TestCases(t *testing.T) {
 	casefile.Each(t, "testdata", func(chunk *casefile.Chunk) []string {
 		src := engine.Source{Path: chunk.Path, Text: chunk.Text, FS: os.DirFS(".")}
 		file := engine.Verify(src, engine.Options{})
-		faults := slices.Concat(errorFaults(chunk, file), counterexampleFaults(src, file))
+		faults := slices.Concat(errorFaults(chunk, file), counterexampleFaults(src, file), internalFaults(file))
 		for _, want := range chunk.Verdicts {
-			if fault := verdictFault(file, want); fault != "" {
+			if fault := verdictFault(src, file, want); fault != "" {
 				faults = append(faults, want.Function+": "+fault)
 			}
 		}
@@ -53,12 +53,41 @@ func errorFaults(chunk *casefile.Chunk, file engine.File) []string {
 	return []string{fmt.Sprintf("want errors on lines %v, got %+v", want, file.Diagnostics)}
 }
 
-func verdictFault(file engine.File, want casefile.Verdict) string {
+// internalFaults lists the evidence that the gate rejected.
+func internalFaults(file engine.File) (faults []string) {
+	for _, f := range file.Functions {
+		for _, w := range f.Warnings {
+			if w.Kind == "internal" {
+				faults = append(faults, f.Name+": "+w.Message)
+			}
+		}
+	}
+	return faults
+}
+
+// unprovedFault holds that f is false: it isn't proved, and it fails on the call, if one is given.
+func unprovedFault(src engine.Source, f engine.Function, call string) string {
+	if f.Status != engine.Tested && f.Status != engine.Refuted {
+		return fmt.Sprintf("is false, but got %s %s", f.Status, f.Reason)
+	}
+	if call == "" {
+		return ""
+	}
+	if run := engine.Run(src, engine.RunOptions{Call: call}); run.Violation == nil || run.Violation.Kind == "requires" {
+		return fmt.Sprintf("%s should fail, but gave %+v", call, run)
+	}
+	return ""
+}
+
+func verdictFault(src engine.Source, file engine.File, want casefile.Verdict) string {
 	i := slices.IndexFunc(file.Functions, func(f engine.Function) bool { return f.Name == want.Function })
 	if i < 0 {
 		return "missing from the report"
 	}
 	f := file.Functions[i]
+	if want.Label == "unproved" {
+		return unprovedFault(src, f, want.Detail)
+	}
 	if want.Label == "warns" {
 		if slices.ContainsFunc(f.Warnings, func(w engine.Warning) bool { return w.Kind == want.Detail }) {
 			return ""

@@ -70,8 +70,8 @@ type Mark struct {
 // A Verdict is an "expect" comment on a function.
 type Verdict struct {
 	Function string
-	Label    string // "proved", "holds", "refuted", "vacuous" or "warns"
-	Detail   string // the counterexample's call, or the warning's kind
+	Label    string // "proved", "holds", "refuted", "unproved", "vacuous" or "warns"
+	Detail   string // a call that fails, or the warning's kind
 }
 
 // Name is the chunk's name as a subtest.
