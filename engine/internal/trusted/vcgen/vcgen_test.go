@@ -1,0 +1,180 @@
+package vcgen_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/flow"
+	"github.com/proviso-verify/proviso/engine/internal/front/calor"
+	"github.com/proviso-verify/proviso/engine/internal/front/ingle"
+	"github.com/proviso-verify/proviso/engine/internal/front/load"
+	"github.com/proviso-verify/proviso/engine/internal/source"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic/logictest"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
+)
+
+// compile gives the function f of a program in Ingle or Calor, and a generator for it.
+func compile(t *testing.T, text string) (*vcgen.Generator, *core.Func) {
+	t.Helper()
+	var diags source.Diagnostics
+	front := ingle.Compile
+	if strings.Contains(text, "§") {
+		front = calor.Compile
+	}
+	program := front(load.Text("test", text), &diags)
+	for _, d := range diags.Sorted() {
+		t.Fatal(d.Message)
+	}
+	f := program.Funcs[slices.IndexFunc(program.Funcs, func(f *core.Func) bool { return f.Name == "f" })]
+	return vcgen.NewProgram(program, flow.Analyze(program)).NewGenerator(), f
+}
+
+// generate describes f, with every callee known to be as good as callees says.
+func generate(t *testing.T, text string, ranges vcgen.Ranges, callees vcgen.Summary) *vcgen.VC {
+	t.Helper()
+	g, f := compile(t, text)
+	return g.Generate(f, vcgen.Plan{Ranges: ranges, Contracts: true, Work: 1000}, func(*core.Func) vcgen.Summary { return callees })
+}
+
+func from(vc *vcgen.VC, kind vcgen.SourceKind) []vcgen.Fact {
+	return slices.DeleteFunc(slices.Clone(vc.Facts), func(fact vcgen.Fact) bool { return fact.Source.Kind != kind })
+}
+
+func TestAGoalComesBeforeTheFactThatItWasPassed(t *testing.T) {
+	vc := generate(t, "fn f(xs: [int], i: int) -> int\n ensures result > 0\n { return 7 / xs[i] }", vcgen.Machine, vcgen.Summary{})
+	if len(vc.Failures) != 3 {
+		t.Fatalf("got %d goals", len(vc.Failures))
+	}
+	for _, goal := range vc.Failures {
+		if at := slices.IndexFunc(vc.Facts, func(fact vcgen.Fact) bool { return fact.Claim == vc.Builder.Not(goal.Bad) }); at != goal.Facts {
+			t.Errorf("the goal at %s has %d facts, and is itself fact %d", goal.Place.Kind(), goal.Facts, at)
+		}
+	}
+}
+
+func TestOnlyTheRealProgramIsKnownNotToOverflow(t *testing.T) {
+	for _, c := range []struct {
+		marker string
+		ranges vcgen.Ranges
+		known  bool
+	}{{"", vcgen.Machine, true}, {"//@ ", vcgen.Machine, false}, {"", vcgen.Fitted, false}, {"", vcgen.Unbounded, false}} {
+		vc := generate(t, "fn f(x: int) {\n"+c.marker+"assert(x * 5 != 7)\n}", c.ranges, vcgen.Summary{})
+		if got := len(from(vc, vcgen.FromNoOverflow)) > 0; got != c.known {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
+
+func TestAllThatAHintGivesRestsOnItsGoals(t *testing.T) {
+	vc := generate(t, "fn f(xs: [int], i: int) {\n //@ assert(forall k: 0..i => 7 / xs[k] > 1)\n}", vcgen.Machine, vcgen.Summary{})
+	facts := from(vc, vcgen.FromClause)
+	if len(facts) == 0 || len(vc.Failures) != 3 {
+		t.Fatalf("got %d facts and %d goals", len(facts), len(vc.Failures))
+	}
+	for _, fact := range facts {
+		if fact.Premise == nil || len(fact.Premise.Goals) != len(vc.Failures) {
+			t.Errorf("%v rests on %+v", fact.Claim, fact.Premise)
+		}
+	}
+}
+
+func TestACalleeInAHintGivesItsEnsuresOnlyIfItIsTotal(t *testing.T) {
+	const text = "fn g(x: int) -> int\n ensures result > 99\n { return g(x) }\nfn f(x: int) {\n //@ let y = g(x)\n //@ use g(x)\n}"
+	for total, want := range map[vcgen.Ranges]int{vcgen.Machine: 0, vcgen.Unbounded: 2} {
+		vc := generate(t, text, vcgen.Machine, vcgen.Summary{Safe: true, Ends: true, Total: total})
+		if got := len(from(vc, vcgen.FromClause)) + len(from(vc, vcgen.FromUse)); got != want {
+			t.Errorf("total on ranges %d: got %d facts, want %d", total, got, want)
+		}
+	}
+}
+
+func TestALoopForgetsJustWhatItMayWrite(t *testing.T) {
+	for body, want := range map[string]string{
+		"§ASSIGN n 1":                                 "n",
+		"§SETIDX{a} 0 1":                              "a",
+		"§ASSIGN p.x 1":                               "p.x",
+		"§C{set} §A b §/C":                            "b",
+		"§B{c:[i32]} a\n    §SETIDX{c} 0 1":           "a",
+		"§SETIDX{a} 0 1\n    §ASSIGN a b":             "heap a",
+		"§B{c} §ARR{i32:t:1}\n    §C{set} c":          "",
+		"§SETIDX{a} 0 1\n    §ASSIGN a §ARR{i32:t:1}": "heap a",
+	} {
+		text := "§CL{P}\n  §FLD{i32:x:pub}\n  §FLD{i32:y:pub}\n§F{set} ([i32]:a)\n  §SETIDX{a} 0 1\n" +
+			"§F{f} ([i32]:a, [i32]:b, P:p, i32:n)\n  §WH (> n 0)\n    " + body + "\n"
+		var names []string
+		for _, change := range generate(t, text, vcgen.Machine, vcgen.Summary{}).Loops[0].State {
+			names = append(names, change.Name)
+		}
+		if got := strings.Join(names, " "); got != want {
+			t.Errorf("%s: got %q, want %q", body, got, want)
+		}
+	}
+}
+
+func TestOnlyAFunctionOfItsArgumentsHasADefinition(t *testing.T) {
+	for text, want := range map[string]bool{
+		"fn f(n: int) -> int { if n <= 0 { return 0 }\n return f(n - 1) }":               true,
+		"fn f(n: int) -> float { return random() }":                                      false,
+		"fn f(n: int) -> int { var i = 0\n loop { if i > n { return i }\n i += 1 } }":    false,
+		"fn f(mut xs: [int]) -> int { xs.append(1)\n return 0 }":                         false,
+		"fn f(n: int) -> int { let again: fn(int) -> int = |k| f(k)\n return again(n) }": false,
+		"§F{f} ([i32]:a) -> i32\n  §R a{0}":                                              true,
+		"§F{f} ([i32]:a, [i32]:b) -> bool\n  §R (== a b)":                                false,
+		"§F{f} ([i32]:a) -> i32\n  §SETIDX{a} 0 1\n  §R 0":                               false,
+	} {
+		if g, f := compile(t, text); (g.Definition(f, vcgen.Unbounded) != nil) != want {
+			t.Errorf("%s: want %v", text, want)
+		}
+	}
+}
+
+// Even with no range on its numbers, the proof of this lemma knew that an array's length is a real one.
+func TestALemmaAboutArraysSaysNothingOfLongerSequences(t *testing.T) {
+	g, f := compile(t, "§F{f} ([i32]:a) -> bool\n  §S (<= (len a) 2147483647)\n  §R true")
+	b, lemma := g.Builder, g.Lemma(f, vcgen.Unbounded)
+	if lemma.Op == logic.OpForall {
+		lemma = b.Instantiate(lemma, b.Fill(lemma.Args[1].Sort, b.Int(1<<40), b.Int(0)))
+	}
+	if !lemma.IsTrue() {
+		t.Errorf("got %v", lemma)
+	}
+}
+
+func TestConditionsGrowWithTheProgramAndNotItsPaths(t *testing.T) {
+	work := func(branches int) int {
+		text := "fn f(x: int, xs: [int]) -> int\n ensures result >= 0\n { var n = 0\n"
+		for i := range branches {
+			text += fmt.Sprintf("if xs[%d] > x { n = n / 2 + %d } else { assert(n != x) }\n", i, i)
+		}
+		return generate(t, text+"return n }", vcgen.Machine, vcgen.Summary{}).Builder.Work
+	}
+	if small, large := work(100), work(400); large > 5*small {
+		t.Errorf("four times the program takes %d steps, for %d", large, small)
+	}
+}
+
+func TestFloatsAreRankedAndComparedAsTheMachineDoes(t *testing.T) {
+	floats := []float64{-math.NaN(), math.Inf(-1), -1, -math.SmallestNonzeroFloat64, math.Copysign(0, -1), 0, math.SmallestNonzeroFloat64, 1, math.Inf(1), math.NaN()}
+	for op, meaning := range map[string]func(x, y float64) bool{
+		"<": func(x, y float64) bool { return x < y }, "<=": func(x, y float64) bool { return x <= y }, "==": func(x, y float64) bool { return x == y },
+	} {
+		vc := generate(t, "fn f(x: float, y: float) -> bool { return x "+op+" y }", vcgen.Machine, vcgen.Summary{})
+		for _, x := range floats {
+			if back := vcgen.FloatOf(num.Of(vcgen.RankOf(x))); math.Float64bits(back) != math.Float64bits(x) {
+				t.Errorf("%v comes back as %v", x, back)
+			}
+			for _, y := range floats {
+				ranks := map[*logic.Term]logictest.Value{vc.Params[0]: {N: num.Of(vcgen.RankOf(x))}, vc.Params[1]: {N: num.Of(vcgen.RankOf(y))}}
+				if got := logictest.NewWorld(0).With(ranks).Value(vc.Result).Holds(); got != meaning(x, y) {
+					t.Errorf("%v %s %v is %v", x, op, y, got)
+				}
+			}
+		}
+	}
+}
