@@ -39,8 +39,10 @@ func (r *round) instantiate() {
 			}
 		}
 		for _, t := range rule.triggers {
-			m := &matcher{round: r, variables: q.Args[1:], values: make([]term, len(q.Args)-1)}
-			m.found = func(values []term, cost int, at term) { offer(values, max(cost, r.costs[q])+t.cost, at) }
+			m := &matcher{round: r, variables: slices.Concat(q.Args[1:], rule.wildcards), values: make([]term, len(q.Args)-1+len(rule.wildcards))}
+			m.found = func(values []term, cost int, at term) {
+				offer(values[:len(q.Args)-1], max(cost, r.costs[q])+t.cost, at)
+			}
 			m.match(t.patterns, 0, nil)
 		}
 		for _, landmark := range rule.landmarks {

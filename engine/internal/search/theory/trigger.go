@@ -17,6 +17,7 @@ type Rules struct {
 type rule struct {
 	q         term
 	triggers  []trigger
+	wildcards []term   // variables of quantifiers inside, which a trigger may mention
 	landmarks []term   // of a quantifier over one number: what its body compares that with
 	wanted    [][]term // instances that the search has asked for
 	counted   []term   // the sequences in which its body counts the variable
@@ -79,7 +80,7 @@ func (rs *Rules) of(b *logic.Builder, q term) *rule {
 func newRule(b *logic.Builder, q term) *rule {
 	r, variables := &rule{q: q}, q.Args[1:]
 	used := slices.DeleteFunc(slices.Clone(variables), func(v term) bool { return !q.Args[0].Mentions(v) })
-	var patterns, inner []term
+	var patterns, nested, inner []term
 	logic.Walk(q.Args[:1], func(t term) {
 		if t.Op == logic.OpForall {
 			inner = append(inner, t.Args[1:]...)
@@ -87,7 +88,13 @@ func newRule(b *logic.Builder, q term) *rule {
 	})
 	inner = slices.DeleteFunc(inner, func(v term) bool { return v.Mentions(variables...) })
 	logic.Walk(q.Args[:1], func(t term) {
-		if !t.Mentions(variables...) || t.Mentions(inner...) {
+		if !t.Mentions(variables...) {
+			return
+		}
+		if t.Mentions(inner...) {
+			if isPattern(t) && covers(t, used) {
+				nested = append(nested, t)
+			}
 			return
 		}
 		if isPattern(t) {
@@ -111,6 +118,13 @@ func newRule(b *logic.Builder, q term) *rule {
 	}
 	if len(whole) == 0 {
 		r.addMultiples(patterns, used)
+	}
+	// In "for all i, for all j", the only terms that mention i may mention j too.
+	if len(r.triggers) == 0 {
+		r.wildcards = inner
+		for _, t := range nested {
+			r.triggers = append(r.triggers, trigger{[]term{t}, step})
+		}
 	}
 	return r
 }
