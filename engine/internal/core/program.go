@@ -201,6 +201,12 @@ type Notation struct {
 	// SeqLen and StringLen are formats that write the length of the operand %s,
 	// with nothing imported.
 	SeqLen, StringLen string
+	// ByteStrings says that the length of a string counts its bytes.
+	ByteStrings bool
+	// Lists says that a sequence is put together with `::` and `++`, and can't be indexed.
+	Lists bool
+	// Choice is a format that writes a condition and the two values that it chooses between, if an expression can.
+	Choice string
 	// OverflowNote is a clause that says how the dialect's own runtime differs from ours on overflow, if it does.
 	OverflowNote string
 }

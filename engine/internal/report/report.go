@@ -120,8 +120,8 @@ type Obligation struct {
 	Status         Status          `json:"status"`
 	Reason         string          `json:"reason,omitempty"` // what stood in the way of a proof
 	Counterexample *Counterexample `json:"counterexample,omitempty"`
-	// Suggestion is a condition that, as one more requires, is proved to remove
-	// the counterexample and to leave some input valid.
+	// Suggestion is a condition that, as one more requires, is proved to remove the counterexample
+	// and to leave some input valid. For a failure inside a requires, it goes before the others.
 	Suggestion string       `json:"suggestion,omitempty"`
 	Edits      []Edit       `json:"edits,omitempty"` // that suggestion and any others, best first
 	Why        *Explanation `json:"why,omitempty"`   // the proof, on request

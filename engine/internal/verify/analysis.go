@@ -34,6 +34,8 @@ type analysis struct {
 	findings   *fuzz.Findings
 	searched   int // the cases that the fuzzer was asked for
 
+	relied map[source.Span][]*place // on each clause, once an explanation has asked
+
 	efforts            []infer.Effort // that have found invariants
 	scale              int            // of its budgets
 	spent, spentBefore int            // by the prover: on this function, and otherwise
@@ -54,7 +56,8 @@ type place struct {
 	least   bool // no simpler input fails here
 	byModel bool
 
-	reason    source.Text // why the last attempt at a proof failed
+	stop      *stop       // where its proof stopped
+	reason    source.Text // set if it was argued from something that isn't proved
 	exact     bool        // following calls and loops further wouldn't help
 	abandoned bool        // everything has been tried
 }

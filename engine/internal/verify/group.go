@@ -26,6 +26,7 @@ type group struct {
 	// cautious is set once a proof has turned out to rest on a hint or a hypothesis that isn't proved.
 	cautious bool
 	bounds   map[int]*gate.Contract // of recursive functions, by group; nil if there are none
+	unaided  *group                 // the same work with inference on, if it is off and advice has needed that
 }
 
 func (v *verifier) newGroup(funcs []*core.Func) *group {
@@ -55,6 +56,14 @@ func (v *verifier) verifyGroup(funcs []*core.Func) []*analysis {
 		}
 		return g.members
 	}
+	g.verify()
+	for _, a := range g.members {
+		v.summaries[a.f.Index] = g.gate.Summary(a.f)
+	}
+	return g.members
+}
+
+func (g *group) verify() {
 	if g.each((*analysis).quickStage) {
 		// A recursive lemma may use itself, which only its being total can justify.
 		if len(g.assumed) > 0 && slices.ContainsFunc(g.members, func(a *analysis) bool { return a.hasOpen() && a.hinted }) {
@@ -66,10 +75,6 @@ func (v *verifier) verifyGroup(funcs []*core.Func) []*analysis {
 			g.decideTermination()
 		}
 	}
-	for _, a := range g.members {
-		v.summaries[a.f.Index] = g.gate.Summary(a.f)
-	}
-	return g.members
 }
 
 // each takes the members through a stage, and reports whether to go on.

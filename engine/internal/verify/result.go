@@ -52,7 +52,7 @@ type Obligation struct {
 	ByProver       bool       // whether the prover, not the fuzzer, found it
 	Shielded       bool       // proved only for the runs that get past an earlier, unproved ensures
 	Suggestion     string     // a requires condition in the program's dialect
-	Additions      []Addition // anything else that would help
+	Offers         []Offer    // anything else that would help
 	Why            *Explanation
 }
 
@@ -63,7 +63,6 @@ type Warning struct {
 	Message    string
 	Witness    *fuzz.Case // nil if it is merely unproved
 	Suggestion string
-	Additions  []Addition
 }
 
 // An Invariant is an inferred fact about the loop at Span that a proof used.

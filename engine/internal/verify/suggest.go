@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -57,10 +58,6 @@ func (a *analysis) newSuggester(c *prove.Conditions, goals []vcgen.Goal) *sugges
 	s := &suggester{analysis: a, c: c, valid: c.At(*c.Valid)}
 	var roots []*logic.Term
 	for _, goal := range goals {
-		// A requires added at the end comes too late for a fault in an earlier one.
-		if goal.Facts < c.Valid.Facts {
-			return nil
-		}
 		question := c.At(goal.Point)
 		question.Assume(goal.Bad)
 		s.questions = append(s.questions, question)
@@ -240,10 +237,12 @@ func (s *suggester) needed(guards []guard) []guard {
 
 // suggestGuard is a requires that removes the failure at p, or "".
 func (a *analysis) suggestGuard(p *place) string {
-	if p.in == nil {
+	// A failure that was met before its goal was asked about has no conditions of its own.
+	c := cmp.Or(p.in, a.first)
+	if c == nil || p.in == nil && len(c.Premises)+len(c.Cuts) > 0 {
 		return ""
 	}
-	s := a.newSuggester(p.in, slices.DeleteFunc(slices.Clone(p.in.Failures), func(goal vcgen.Goal) bool { return goal.Place != p.Place }))
+	s := a.newSuggester(c, goalsByPlace(c)[p.Place])
 	if s == nil {
 		return ""
 	}

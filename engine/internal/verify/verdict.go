@@ -3,7 +3,6 @@ package verify
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
@@ -49,12 +48,12 @@ func (a *analysis) judge(r *Result) {
 	if r.Status == Proved || r.Status == Vacuous {
 		r.Assumes = a.unknownCalls()
 	}
-	r.Invariants = a.invariantsUsed()
+	a.advise(r)
 	switch r.Status {
 	case Refuted:
 		r.Reason = source.Text{}
 	case Tested, Unknown:
-		r.Reason = a.mainReason()
+		r.Reason = a.reasonFor(a.rootCause())
 		switch {
 		case r.Status != Unknown || a.options.SkipFuzzer:
 		case a.options.SkipProver:
@@ -80,14 +79,13 @@ func (a *analysis) unknownCalls() string {
 			}
 		}
 	}
-	switch last := len(names) - 1; last {
-	case -1:
-		return ""
+	switch len(names) {
 	case 0:
+		return ""
+	case 1:
 		return names[0] + " returns"
-	default:
-		return strings.Join(names[:last], ", ") + " and " + names[last] + " return"
 	}
+	return listed(names) + " return"
 }
 
 func (a *analysis) obligation(p *place) Obligation {
@@ -109,27 +107,6 @@ func (a *analysis) obligation(p *place) Obligation {
 		o.Status, o.Reason = Unknown, a.reasonFor(p)
 	}
 	return o
-}
-
-func (a *analysis) reasonFor(p *place) source.Text {
-	switch {
-	case !p.reason.IsZero():
-		return p.reason
-	case p.argued:
-		return a.whyWithheld(p)
-	case a.options.SkipProver:
-		return source.Say("no proof was attempted")
-	}
-	return source.Say("the function is too large for the prover")
-}
-
-// mainReason prefers the function's own obligations: a recursive call is unproved only because they are.
-func (a *analysis) mainReason() source.Text {
-	i := slices.IndexFunc(a.places, func(p *place) bool { return !a.proved(p) && p.Site != nil })
-	if i < 0 {
-		i = slices.IndexFunc(a.places, func(p *place) bool { return !a.proved(p) })
-	}
-	return a.reasonFor(a.places[i])
 }
 
 func (a *analysis) whyNoneReturned() string {

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 	"github.com/proviso-verify/proviso/engine/internal/verify/explain"
+	"github.com/proviso-verify/proviso/engine/internal/verify/phrase"
 )
 
 // explain words the proofs of an obligation: one for each way to reach it that took any reasoning.
@@ -22,19 +24,103 @@ func (a *analysis) explain(p *place) *Explanation {
 		text := fmt.Sprintf("The requires leaves %s only the values from %d to %d. The claim is proved for each of them in turn", r.Param.Name, r.Lo, r.Hi)
 		return &Explanation{Steps: []explain.Line{{Text: text}}}
 	}
-	var arguments []explain.Argument
-	for i, proof := range p.proofs {
-		argument := a.argument(proof, true)
-		if argument.Heading = loopMoment(p, proof.Question); argument.Heading == "" && len(p.proofs) > 1 {
-			argument.Heading = fmt.Sprintf("Way %d of %d to get here", i+1, len(p.proofs))
-		}
-		arguments = append(arguments, argument)
+	if !p.promise() && slices.ContainsFunc(p.proofs, func(proof *prove.Proof) bool { return slices.ContainsFunc(proof.Question.Path.Conds(nil), isInternal) }) {
+		return nil
 	}
-	why := explain.Explain(a.b, a.length(), arguments...)
+	var why explain.Explanation
+	var arguments []explain.Argument
+	lemmas := a.lemmasUsed(p.proofs)
+	for i, lemma := range lemmas {
+		why.Append(a.explainLemma(lemma, lemmas, fmt.Sprintf("Lemma %d, which the prover found: %s", i+1, a.stated(lemma))))
+	}
+	for i, proof := range p.proofs {
+		heading := loopMoment(p, proof.Question)
+		if heading == "" && len(p.proofs) > 1 {
+			heading = fmt.Sprintf("Way %d of %d to get here:", i+1, len(p.proofs))
+		} else if heading == "" && len(lemmas) > 0 {
+			heading = "Now the claim:"
+		}
+		inductions := a.inductions(proof)
+		for _, lemma := range inductions {
+			why.Append(a.explainLemma(lemma, lemmas, heading))
+		}
+		if inductions == nil {
+			arguments = append(arguments, a.argument(proof, lemmas))
+			arguments[len(arguments)-1].Heading = heading
+		}
+	}
+	if len(why.Steps) == 0 || len(arguments) > 0 {
+		why.Append(explain.Explain(a.setting(cmp.Or(p.in, a.first)), arguments...))
+	}
 	if why.Obvious && !p.promise() && (len(arguments) == 0 || slices.ContainsFunc(a.places, (*place).promise)) {
 		return nil
 	}
+	if a.unneeded(p) {
+		why.Steps = append(why.Steps, explain.Line{Text: "No other obligation's proof uses this hint"})
+	}
 	return &why
+}
+
+// unneeded reports whether p is a commented invariant or assertion that no other obligation of a proved function rests on.
+func (a *analysis) unneeded(p *place) bool {
+	if p.in == nil || p.Kind() != string(core.SiteInvariant) && p.Kind() != string(core.SiteAssert) || len(a.f.Ensures) == 0 ||
+		!slices.ContainsFunc(p.in.Facts, func(fact vcgen.Fact) bool { return fact.Source.Span == p.Site.Span && fact.Premise != nil }) {
+		return false
+	}
+	if a.relied == nil {
+		a.relied = map[source.Span][]*place{}
+		for _, user := range a.places {
+			for _, proof := range user.proofs {
+				for _, fact := range proof.Used().Facts {
+					a.relied[fact.Source.Span] = append(a.relied[fact.Source.Span], user)
+				}
+			}
+		}
+	}
+	// An inferred invariant may rest on any hint, or only repeat one.
+	return !slices.ContainsFunc(p.in.Loops, func(loop *vcgen.Loop) bool { return len(a.relied[loop.Span]) > 0 }) &&
+		!slices.ContainsFunc(a.places, func(other *place) bool { return !a.proved(other) }) &&
+		!slices.ContainsFunc(a.relied[p.Site.Span], func(user *place) bool { return user != p })
+}
+
+// stated is a lemma in a line.
+func (a *analysis) stated(lemma *induct.Theorem) string {
+	s := a.statementOf(lemma)
+	write := func(t *logic.Term) string {
+		text, _ := a.style(lemma.Proof.Conditions()).Infix().Write(s.names, phrase.Unwrapped(a.b, t, nil))
+		return text
+	}
+	if premises := write(a.b.And(s.premises...)); premises != "true" {
+		return write(s.conclusion) + " whenever " + premises
+	}
+	return write(s.conclusion)
+}
+
+// explainLemma words the proof of a lemma, which may cite the others.
+func (a *analysis) explainLemma(lemma *induct.Theorem, lemmas []*induct.Theorem, heading string) explain.Explanation {
+	s := a.statementOf(lemma)
+	setting := explain.Setting{Style: a.style(lemma.Proof.Conditions()), Inputs: s.names, Length: a.length()}
+	argument := a.argument(lemma.Proof, lemmas)
+	argument.Heading, argument.Failure = heading, a.b.Not(s.conclusion)
+	if len(s.premises) > 0 {
+		argument.Premises = append(argument.Premises, explain.Premise{Claim: a.b.And(s.premises...), Cite: unsaid, Name: "assumption"})
+	}
+	var on []string
+	logic.Walk(lemma.Conjecture.Measure, func(t *logic.Term) {
+		if s.names[t] != "" {
+			on = append(on, s.names[t])
+		}
+	})
+	if lemma.Hypothesis != nil && len(on) > 0 {
+		argument.Opening = "By induction on " + listed(on)
+	}
+	return explain.Explain(setting, argument)
+}
+
+func unsaid(string, bool) source.Text { return source.Text{} }
+
+func (a *analysis) setting(c *prove.Conditions) explain.Setting {
+	return explain.Setting{Style: a.style(c), Inputs: namesOf(c, c.Heaps, inputsOf(c)), Length: a.length()}
 }
 
 func (a *analysis) length() explain.Length {
@@ -48,7 +134,9 @@ func (a *analysis) length() explain.Length {
 func (a *analysis) explainVacuity(v *vacuity) *Explanation {
 	why := explain.Explanation{Steps: []explain.Line{{Text: "The requires is false on every path, once the values are filled in"}}}
 	if v.proof != nil {
-		why = explain.Explain(a.b, a.length(), a.argument(v.proof, false))
+		argument := a.argument(v.proof, nil)
+		argument.Failure = nil
+		why = explain.Explain(a.setting(v.proof.Conditions()), argument)
 	}
 	return &why
 }
@@ -60,59 +148,102 @@ func (p *place) promise() bool {
 
 // loopMoment says when a goal checks a loop's written invariant, and is empty if it doesn't.
 func loopMoment(p *place, q vcgen.Question) string {
-	for _, loop := range p.in.Loops {
-		switch {
-		case p.in.Plan.Turns > 0 || !slices.ContainsFunc(loop.Stmt.Invariants, func(c *core.Clause) bool { return c.Site == p.Site }):
-		case q.Facts <= loop.Entry.Facts:
-			return "On entering the loop"
-		default:
-			return "After a turn of the loop"
-		}
+	switch loop, entering := loopOf(p.in, p, q); {
+	case loop == nil:
+		return ""
+	case entering:
+		return "On entering the loop:"
 	}
-	return ""
+	return "After a pass of the loop:"
 }
 
-// argument sorts out what a proof uses.
-func (a *analysis) argument(proof *prove.Proof, hasGoal bool) (argument explain.Argument) {
+const hypothesis = "the induction hypothesis"
+
+// argument sorts out what a proof uses. The lemmas are those that the reader has been shown.
+func (a *analysis) argument(proof *prove.Proof, lemmas []*induct.Theorem) explain.Argument {
 	used, vc := proof.Used(), proof.Conditions().VC
-	if hasGoal {
-		argument.Failure = proof.Question.Bad
-	}
+	argument := explain.Argument{Failure: proof.Question.Bad, Laws: used.Instances}
 	for _, fact := range used.Facts {
 		cite := func(text string, brief bool) source.Text { return a.cite(vc, fact.Source, text, brief) }
-		argument.Premises = append(argument.Premises, explain.Premise{Guard: fact.Guard, Claim: fact.Claim, Cite: cite})
-	}
-	for _, instance := range used.Instances {
-		cite := func(text string, _ bool) source.Text { return source.Say(text + ", by what the operations mean") }
-		argument.Premises = append(argument.Premises, explain.Premise{Claim: instance.Claim(a.b), Cite: cite})
+		if len(used.Instances) > 0 && (fact.Source.Kind == vcgen.FromType || fact.Source.Kind == vcgen.FromMeaning) {
+			cite = unsaid
+		}
+		name := a.nameOf(vc, fact.Source)
+		if loop := loopGuessing(proof.Conditions(), fact); loop != nil && a.restates(proof.Conditions(), loop, fact.Claim) {
+			name = "the invariant"
+			cite = func(text string, _ bool) source.Text {
+				return a.located(text+", from the invariant of the loop", loop.Span)
+			}
+		}
+		if name == hypothesis {
+			argument.Opening = "By induction, following the recursion of " + a.f.Name
+		}
+		argument.Premises = append(argument.Premises, explain.Premise{Guard: fact.Guard, Claim: fact.Claim, Cite: cite, Name: name})
 	}
 	for _, cond := range proof.Question.Path.Conds(nil) {
-		if used.Needs(cond) {
-			argument.Premises = append(argument.Premises, explain.Premise{Claim: cond})
-		}
+		argument.Premises = append(argument.Premises, explain.Premise{Claim: cond, Unsaid: !used.Needs(cond) || isInternal(cond)})
 	}
-	for _, theorem := range used.Theorems {
-		argument.Premises = append(argument.Premises, explain.Premise{Claim: theorem, Cite: func(text string, _ bool) source.Text { return a.citeTheorem(theorem, text) }})
+	for _, claim := range used.Theorems {
+		premise := explain.Premise{Claim: claim, Cite: unsaid, Name: hypothesis}
+		switch theorem := a.library.Origin(claim); {
+		case theorem == nil:
+		case theorem.Kind == induct.Lemma:
+			premise.Name = fmt.Sprintf("lemma %d", 1+slices.Index(lemmas, theorem))
+		default:
+			premise.Name = a.theoremName(theorem)
+			premise.Cite = func(string, bool) source.Text { return a.located(premise.Name, theorem.Func.NameSpan) }
+		}
+		argument.Premises = append(argument.Premises, premise)
 	}
 	return argument
 }
 
-func (a *analysis) citeTheorem(claim *logic.Term, text string) source.Text {
-	switch theorem := a.library.Origin(claim); {
-	case theorem == nil:
-		return source.Say(text)
+// isInternal reports whether cond has the flag under which the prover looks at one position of a quantifier.
+func isInternal(cond *logic.Term) bool {
+	return logic.Any(cond, func(t *logic.Term) bool { return t.IsUnknown() && strings.HasPrefix(t.Symbol.Name, "(") })
+}
+
+func (a *analysis) theoremName(theorem *induct.Theorem) string {
+	switch name := cmp.Or(phrase.PlainName(theorem.Func.Name), "the lambda"); {
 	case theorem.Kind == induct.Equation:
-		return a.located("the definition of "+theorem.Func.Name, theorem.Func.NameSpan)
-	case theorem.Kind == induct.Contract:
-		return a.located("the contract of "+theorem.Func.Name, theorem.Func.NameSpan)
+		return "the definition of " + name
+	case slices.Contains(a.f.Lemmas, theorem.Func):
+		return "the lemma " + name
 	default:
-		return source.Say(explain.Term(a.b, theorem.Conjecture.Claim) + ", proved by induction")
+		return "the ensures of " + name
 	}
+}
+
+// nameOf is what a step calls a fact that it uses, or "" for one that goes without saying.
+func (a *analysis) nameOf(vc *vcgen.VC, from vcgen.Source) string {
+	at := func(c *core.Clause) bool { return c.Site.Span == from.Span }
+	switch from.Kind {
+	case vcgen.FromRequires:
+		return "the requires"
+	case vcgen.FromUse:
+		return "the lemma " + from.Of.Name
+	case vcgen.FromSummary:
+		return "what was inferred of " + from.Of.Name
+	case vcgen.FromInference:
+		return "an inferred invariant"
+	case vcgen.FromClause:
+	default:
+		return ""
+	}
+	switch ensures := slices.ContainsFunc(from.Of.Ensures, at); {
+	case ensures && a.graph.Recursive(a.f) && a.graph.GroupOf(from.Of) == a.graph.GroupOf(a.f):
+		return hypothesis
+	case ensures && from.Of != a.f:
+		return "the ensures of " + from.Of.Name
+	case slices.ContainsFunc(vc.Loops, func(loop *vcgen.Loop) bool { return slices.ContainsFunc(loop.Stmt.Invariants, at) }):
+		return "the invariant"
+	}
+	return "an earlier check"
 }
 
 // cite says where the fact with that text comes from.
 func (a *analysis) cite(vc *vcgen.VC, from vcgen.Source, text string, brief bool) source.Text {
-	quote := a.quote(from.Span)
+	quote, name := a.program.Files.Excerpt(from.Span), a.nameOf(vc, from)
 	switch from.Kind {
 	case vcgen.FromRequires:
 		if !brief || sameNames(quote, text) {
@@ -120,17 +251,18 @@ func (a *analysis) cite(vc *vcgen.VC, from vcgen.Source, text string, brief bool
 		}
 		text += ", from requires " + quote
 	case vcgen.FromClause:
-		if !brief {
-			text = quote
-			if from.Of != a.f {
-				text += " in " + from.Of.Name + "'s own names"
-			}
+		switch {
+		case !brief:
+			text = name + ": " + quote
+		case name == hypothesis:
+			text += ", by induction, from the ensures of " + from.Of.Name
+		default:
+			text += ", from " + name
 		}
-		text += a.clauseOrigin(vc, from)
 	case vcgen.FromNoOverflow:
-		text += ", since " + quote + " didn't overflow"
+		text += ", since " + a.quote(from.Span) + " didn't overflow"
 	case vcgen.FromUse:
-		text += ", by the lemma " + from.Of.Name
+		text += ", by " + name
 	case vcgen.FromSummary:
 		text += ", inferred of " + from.Of.Name + " by induction"
 	case vcgen.FromInference:
@@ -139,19 +271,6 @@ func (a *analysis) cite(vc *vcgen.VC, from vcgen.Source, text string, brief bool
 		return source.Say(text + ", by what the operations mean")
 	}
 	return a.located(text, from.Span)
-}
-
-func (a *analysis) clauseOrigin(vc *vcgen.VC, from vcgen.Source) string {
-	at := func(c *core.Clause) bool { return c.Site.Span == from.Span }
-	switch ensures := slices.ContainsFunc(from.Of.Ensures, at); {
-	case ensures && a.graph.Recursive(a.f) && a.graph.GroupOf(from.Of) == a.graph.GroupOf(a.f):
-		return ", by induction, from the ensures of " + from.Of.Name
-	case ensures && from.Of != a.f:
-		return ", from the ensures of " + from.Of.Name
-	case slices.ContainsFunc(vc.Loops, func(loop *vcgen.Loop) bool { return slices.ContainsFunc(loop.Stmt.Invariants, at) }):
-		return ", the loop's invariant"
-	}
-	return ", checked earlier in the run"
 }
 
 // sameNames reports whether two conditions mention the same things, so that one needs no translating into the other.

@@ -14,6 +14,7 @@ import (
 // notation spells values as source literals.
 var notation = &core.Notation{
 	Exponents: true, Quote: quoteLiteral, Lambda: lambdaLiteral, SeqLen: "length(%s)", StringLen: "length(%s)",
+	Lists: true, Choice: "if %s then %s else %s",
 	OverflowNote: "AILANG's own runtime wraps around instead",
 }
 

@@ -25,6 +25,7 @@ import (
 
 var notation = &core.Notation{
 	NamedRecords: true, QualifiedVariants: true, Exponents: true, Quote: quote, Prefix: true, SeqLen: "(len %s)", StringLen: "(len %s)",
+	Choice: "(? %s %s %s)",
 }
 
 // Compile checks and lowers a project's Calor files, and those of their folders

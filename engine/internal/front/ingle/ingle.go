@@ -202,6 +202,7 @@ func fault(at source.Span, code, message string) *core.Site {
 
 var notation = &core.Notation{
 	NamedRecords: true,
+	ByteStrings:  true,
 	SeqLen:       "%s.len()",
 	StringLen:    "%s.len()",
 	Quote:        func(text string) string { return `"` + escaper.Replace(text) + `"` },

@@ -11,12 +11,15 @@ import (
 
 // An Addition is something to add to a function's specification.
 type Addition struct {
-	Kind string // "requires", "ensures", "decreases", "invariant" or "lemma"
-	Func *core.Func
-	Loop source.Span // the header of the loop that an invariant or a measure is for
-	Code string      // the condition or measure, or the lemma's whole declaration
+	Kind  string // "requires", "ensures", "decreases", "invariant" or "lemma"
+	Func  *core.Func
+	Loop  source.Span // the header of the loop that an invariant or a measure is for
+	Code  string      // the condition, the measure or the lemma's claim
+	Lemma *Lemma
 	// Commented puts a requires or ensures in a specification comment, as the other kinds always are.
 	Commented bool
+	// First puts a requires before the others, which may count on it.
+	First bool
 }
 
 // An Insertion replaces the blanks at a span, which may be empty, with a text.
@@ -29,7 +32,7 @@ type Insertion struct {
 func (sp *Spelling) Write(a Addition) string {
 	switch keyword := cmp.Or(sp.keywords[a.Kind], a.Kind); {
 	case a.Kind == "lemma":
-		return a.Code
+		return sp.declaration(a.Lemma, a.Code)
 	case sp.braced:
 		return keyword + " { " + a.Code + " }"
 	default:
@@ -41,6 +44,9 @@ func (sp *Spelling) Write(a Addition) string {
 // since it may count on them. It reports false if it finds no place.
 func (sp *Spelling) Insert(file *source.File, a Addition) (Insertion, bool) {
 	code, tokens := sp.Write(a), sp.Tokens(file, a.Func.Span)
+	if a.Func.Ghost && a.Kind != "lemma" {
+		return sp.intoComment(file, tokens, a, code)
+	}
 	if a.Commented = a.Commented || a.Kind != "requires" && a.Kind != "ensures"; a.Commented {
 		code = sp.marker + strings.ReplaceAll(code, "\n", "\n"+sp.marker)
 	}
@@ -54,6 +60,9 @@ func (sp *Spelling) Insert(file *source.File, a Addition) (Insertion, bool) {
 	if a.Kind == "ensures" {
 		clauses = written(a.Func, a.Func.Ensures)
 	}
+	if a.First && len(clauses) > 0 {
+		return sp.before(file, tokens, clauses[0], a), true
+	}
 	if last := len(clauses) - 1; sp.braced && !a.Commented && last >= 0 && !clauses[last].Hint {
 		// AILANG's own compiler takes only one list of each kind.
 		if open := indexAt(tokens, clauses[last].Site.Keyword.End); open < len(tokens) && tokens[open].Partner > open {
@@ -65,6 +74,34 @@ func (sp *Spelling) Insert(file *source.File, a Addition) (Insertion, bool) {
 		}
 	}
 	return sp.intoHeader(file, tokens, a, clauses, code)
+}
+
+// before puts a requires ahead of another, and in a comment if that is in one.
+func (sp *Spelling) before(file *source.File, tokens []Token, other *core.Clause, a Addition) Insertion {
+	if open := indexAt(tokens, other.Site.Keyword.End); sp.braced && open+1 < len(tokens) {
+		return Insertion{emptyAt(tokens[open+1].Start), a.Code + ", "}
+	}
+	return ahead(file, other.Site.Keyword.Start, sp.Write(a))
+}
+
+// intoComment adds a clause to a function that is itself in a specification comment.
+func (sp *Spelling) intoComment(file *source.File, tokens []Token, a Addition, code string) (Insertion, bool) {
+	body, found := sp.headerEnd(a.Func, tokens)
+	switch requires := written(a.Func, a.Func.Requires); {
+	case !a.Loop.IsZero() || !found:
+		return Insertion{}, false
+	case a.First && len(requires) > 0:
+		return sp.before(file, tokens, requires[0], a), true
+	}
+	return ahead(file, tokens[body].Start, code), true
+}
+
+// ahead inserts code before an offset: on a line of its own, with the same margin and marker, if the offset opens one.
+func ahead(file *source.File, offset int, code string) Insertion {
+	if !opensLine(file, offset) {
+		return Insertion{emptyAt(offset), code + " "}
+	}
+	return linesBefore(file, offset, file.Slice(source.Span{Start: file.LineStart(file.Line(offset)), End: offset}), code)
 }
 
 // written lists the clauses that are in f's own text, unlike those of a type's invariant.
@@ -122,6 +159,23 @@ func (sp *Spelling) intoLoop(file *source.File, tokens []Token, header source.Sp
 		return linesBefore(file, file.LineStart(file.Line(open.End)+1), indent, code), true
 	}
 	return Insertion{source.Span{Start: open.End, End: tokens[first].Start}, "\n" + indent + code + "\n" + indent}, true
+}
+
+// Merged puts some insertions in the order of the text, and joins those that are for one place.
+func Merged(insertions []Insertion) (merged []Insertion) {
+	slices.SortStableFunc(insertions, func(x, y Insertion) int { return x.At.Start - y.At.Start })
+	for _, next := range insertions {
+		switch last := len(merged) - 1; {
+		case last < 0 || merged[last].At != next.At:
+			merged = append(merged, next)
+		case strings.HasPrefix(next.Text, "\n"):
+			// Each breaks the line that it goes into, which need be done only once.
+			merged[last].Text = strings.TrimRight(merged[last].Text, " \t\n") + next.Text
+		default:
+			merged[last].Text += next.Text
+		}
+	}
+	return merged
 }
 
 func (i Insertion) then(more string) Insertion { return Insertion{i.At, i.Text + more} }

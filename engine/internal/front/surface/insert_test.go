@@ -28,7 +28,7 @@ func TestAnAdditionGoesWhereItsDialectWantsIt(t *testing.T) {
 		{"a.ig", "requires", "n > 0", "struct S {\n  a: int\n  fn f(self, n: int) -> int‹ ›«\n      requires n > 0\n  »{\n    return n\n  }\n}"},
 		{"a.ig", "invariant", "i >= 0", "fn f(n: int) {\n  for i in 0..n { // each\n«      //@ invariant i >= 0\n»      println(i)\n  }\n}"},
 		{"a.ig", "invariant", "i >= 0", "fn f(n: int) {\n  for i in 0..n {‹ ›«\n      //@ invariant i >= 0\n      »println(i) }\n}"},
-		{"a.ig", "lemma", "fn g()\n{}", "«//@ fn g()\n//@ {}\n\n»fn f() {}"},
+		{"a.ig", "lemma", "n == n", "«//@ fn g(n: int) -> bool\n//@     ensures n == n\n//@ { return true }\n\n»fn f() {}"},
 		{"a.calr", "requires", "(> n 0)", calor + "«    §Q (> n 0)\n»    §R n\n"},
 		{"a.calr", "requires", "(> n 0)", calor + "    §Q (< n 9)\n«    §Q (> n 0)\n»    §S (> result 0)\n    §R n\n"},
 		{"a.calr", "invariant", "(>= i 0)", calor + "    §L{l:i:0:n:1}\n«      //@ invariant (>= i 0)\n»      §B{x:i32} i\n    §R n\n"},
@@ -36,6 +36,7 @@ func TestAnAdditionGoesWhereItsDialectWantsIt(t *testing.T) {
 		before, want := strings.NewReplacer("‹", "", "›", "").Replace(without(c.text, "«", "»")), strings.NewReplacer("«", "", "»", "").Replace(without(c.text, "‹", "›"))
 		u := compile.Load(c.path, before, "")
 		a := surface.Addition{Kind: c.kind, Code: c.code, Func: u.Funcs[0]}
+		a.Lemma = &surface.Lemma{Name: "g", Params: []*core.Var{{Name: "n", Type: core.I64}}}
 		a.Func.Walk(func(s core.Stmt) {
 			if loop, isLoop := s.(*core.Loop); isLoop {
 				a.Loop = loop.Span

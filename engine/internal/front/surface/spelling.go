@@ -38,6 +38,8 @@ type Spelling struct {
 	keywords map[string]string
 	braced   bool   // whether a clause's conditions are a list in braces
 	indent   string // of a clause, from its function
+	// param is a format for a name and a type, and lemma one for a name, parameters and clauses.
+	param, lemma string
 }
 
 // Of is a dialect's spelling.
@@ -56,6 +58,8 @@ var spellings = map[dialect.Name]*Spelling{
 		Keywords: strings.Fields("module import export pure func type let letrec in if then else match requires ensures decreases assert use forall exists result old not true false"),
 		Public:   exported,
 		braced:   true,
+		param:    "%s: %s",
+		lemma:    "func %s(%s) -> bool%s\n= true",
 	},
 	dialect.Ingle: {
 		Lex:      ingle.Tokens,
@@ -67,6 +71,8 @@ var spellings = map[dialect.Name]*Spelling{
 		Keywords: strings.Fields("import fn struct enum interface type let var mut if else match case for in loop break continue return requires ensures invariant decreases assert use forall exists result old self true false"),
 		Public:   func(name string, _ *core.Func) bool { return !strings.HasPrefix(name, "_") },
 		indent:   "    ",
+		param:    "%s: %s",
+		lemma:    "fn %s(%s) -> bool%s\n{ return true }",
 	},
 	dialect.Calor: {
 		Lex:     calor.Tokens,
@@ -82,6 +88,8 @@ var spellings = map[dialect.Name]*Spelling{
 		Keywords: strings.Fields("invariant decreases use forall exists result old len true false"),
 		Public:   exported,
 		closer:   "§/F",
+		param:    "%[2]s:%[1]s",
+		lemma:    "§F{%[1]s:%[1]s:pub} (%[2]s) -> bool%[3]s\n  §R true",
 		keywords: map[string]string{"requires": "§Q", "ensures": "§S"},
 	},
 }

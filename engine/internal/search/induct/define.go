@@ -28,6 +28,17 @@ func (l *Library) define(f *core.Func) {
 	}
 }
 
+// Measure is what the recursion of a defined function goes down, in terms of its formals.
+// It is nil if that holds only on a domain which the function doesn't require.
+func (l *Library) Measure(f *core.Func) []term {
+	for symbol, d := range l.definitions {
+		if guard := l.Eval.Functions[symbol].Guard; d.Func == f && (guard == d.Guard || guard == l.b.And(d.Requires, d.Guard)) {
+			return d.measure
+		}
+	}
+	return nil
+}
+
 // wraps reports whether t reduces a number to a machine width, which is seldom needed of numbers that fit.
 func wraps(t term) bool {
 	return logic.Any(t, func(part term) bool { return part.Op == logic.OpFloor && part.K.BitLen() > 30 })

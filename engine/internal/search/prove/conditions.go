@@ -86,6 +86,9 @@ func (c *Conditions) Promise(contract *gate.Contract) {
 	}
 }
 
+// Contracts lists those that have been promised.
+func (c *Conditions) Contracts() []*gate.Contract { return c.contracts }
+
 // Without starts afresh on the same VC, with its contracts but no invariants. It leaves out the facts that rest on a fallen premise, if fallen is set.
 func (c *Conditions) Without(fallen func(*vcgen.Premise) bool) *Conditions {
 	fresh := c.Open(c.VC)

@@ -49,10 +49,8 @@ func (g *grader) stopped(verdict verify.Result) *Finding {
 		return o.Status == verify.Proved || o.Place.Site == nil || o.Place.Call != nil
 	})
 	if len(open) > 0 {
-		// An ensures comes first in the text, but rests on the invariants and assertions.
-		o := open[max(0, slices.IndexFunc(open, func(o verify.Obligation) bool {
-			return o.Place.Site.Kind == core.SiteInvariant || o.Place.Site.Kind == core.SiteAssert
-		}))]
+		// The function's reason is that of the obligation which the others wait on.
+		o := open[max(0, slices.IndexFunc(open, func(o verify.Obligation) bool { return o.Reason.Equal(verdict.Reason) }))]
 		return p.at(o.Place.Site.Span, "It stops at `%s`: %s.", p.Excerpt(o.Place.Site.Span), p.Say(o.Reason)).as(Unproved)
 	}
 	return p.at(verdict.Func.NameSpan, "It stops because %s.", p.Say(verdict.Reason)).as(Unproved)

@@ -114,6 +114,7 @@ func (x *executor) summariseLoop(l *core.Loop, carried []*core.Var, before []ter
 
 	x.offTheRecord(func() { loop.Measure = x.beginTurn(l, premises, nil) })
 	if !x.offRecord && !x.formula {
+		loop.Func, loop.Vars, loop.Heaps = f.fn, slices.Clone(f.vars), x.heaps
 		x.vc.Loops = append(x.vc.Loops, loop)
 	}
 	x.run(l.Body)

@@ -181,6 +181,12 @@ type Loop struct {
 	State   []Change
 	Context []Leaf // what is in scope that the loop doesn't change
 	Measure []term // the written one
+
+	// Func is the function that the loop is written in. Its variables, by index, and the
+	// arrays hold Vars and Heaps at the start of a turn. These only put names to terms.
+	Func  *core.Func
+	Vars  []term
+	Heaps Heaps
 }
 
 // A Leaf is a value that is no record.

@@ -3,13 +3,10 @@
 package describe
 
 import (
-	"cmp"
-
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/front/compile"
-	"github.com/proviso-verify/proviso/engine/internal/front/surface"
 	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/run/launch"
@@ -73,7 +70,7 @@ func (d describer) obligation(o verify.Obligation) report.Obligation {
 	span := flow.SpanOf(o.Place)
 	obligation := report.Obligation{
 		Kind: o.Place.Kind(), Range: d.Range(span), Status: o.Status, Reason: d.say(o.Reason),
-		Suggestion: o.Suggestion, Edits: d.edits(o.Suggestion, o.Additions...), Why: d.explanation(o.Why),
+		Suggestion: o.Suggestion, Edits: d.edits(span, o.Suggestion, o.Offers...), Why: d.explanation(o.Why),
 	}
 	if o.Place.Site != nil {
 		span = o.Place.Site.Span
@@ -114,7 +111,7 @@ func (d describer) recording(recorded tape.Tape) (events []report.Event, text st
 }
 
 func (d describer) warning(w verify.Warning) report.Warning {
-	warning := report.Warning{Kind: w.Kind, Range: d.Range(w.Span), Message: w.Message, Suggestion: w.Suggestion, Edits: d.edits(w.Suggestion, w.Additions...)}
+	warning := report.Warning{Kind: w.Kind, Range: d.Range(w.Span), Message: w.Message, Suggestion: w.Suggestion, Edits: d.edits(w.Span, w.Suggestion)}
 	if w.Witness != nil {
 		warning.Witness = literal.Call(d.Program.Notation, d.f, w.Witness.Input.Args)
 		warning.Events, warning.Tape = d.recording(w.Witness.Input.Tape)
@@ -125,30 +122,6 @@ func (d describer) warning(w verify.Warning) report.Warning {
 func (d describer) invariant(i verify.Invariant) report.Invariant {
 	file, line := d.Line(i.Span)
 	return report.Invariant{File: file, Line: line, Condition: i.Condition}
-}
-
-// edits are those that add a suggested requires, if there is one, and some other things.
-func (d describer) edits(requires string, additions ...verify.Addition) (edits []report.Edit) {
-	if requires != "" {
-		additions = append([]verify.Addition{{Kind: "requires", Code: requires}}, additions...)
-	}
-	spelling := surface.Of(d.Dialect)
-	for _, a := range additions {
-		a.Func = cmp.Or(a.Func, d.f)
-		edit := report.Edit{Kind: a.Kind, Code: spelling.Write(a), Changes: []report.Change{}}
-		edit.Title = "Add `" + edit.Code + "`"
-		if a.Kind == "lemma" {
-			edit.Title = "Add a lemma for `" + a.Func.Name + "`"
-		} else if a.Func != d.f {
-			edit.Title += " to `" + a.Func.Name + "`"
-		}
-		file := d.FileAt(a.Func.Span)
-		if insertion, placed := spelling.Insert(file, a); placed {
-			edit.Changes = append(edit.Changes, report.Change{Range: d.RangeIn(file, insertion.At), Text: insertion.Text})
-		}
-		edits = append(edits, edit)
-	}
-	return edits
 }
 
 func (d describer) explanation(why *verify.Explanation) *report.Explanation {

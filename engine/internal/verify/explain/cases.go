@@ -1,13 +1,16 @@
 package explain
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/search/solver"
+	"github.com/proviso-verify/proviso/engine/internal/search/theory"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/kernel"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
+	"github.com/proviso-verify/proviso/engine/internal/verify/phrase"
 )
 
 // A node is one case of an argument. It splits in two, or else ends in a contradiction.
@@ -24,10 +27,13 @@ func (e *explainer) refute(s situation) *node {
 		s.hyps = s.hyps[i : i+1]
 		return &node{situation: s}
 	}
-	search := solver.New(s.b)
-	search.Assert(s.terms()...)
-	result := search.Solve(nil, max(0, e.budget))
-	e.budget -= result.Steps
+	result := e.solve(s, nil)
+	// Putting values in may have simplified a law away from the terms that it was about.
+	if result.Answer == solver.Sat && s.cited {
+		laws := theory.New(s.b, theory.NewRules())
+		laws.Effort = 2
+		result = e.solve(s, laws)
+	}
 	if result.Answer != solver.Unsat {
 		return nil
 	}
@@ -39,6 +45,15 @@ func (e *explainer) refute(s situation) *node {
 	p.Steps = p.Steps[:last+1]
 	s.keep(p)
 	return &node{situation: s, proof: p}
+}
+
+func (e *explainer) solve(s situation, laws solver.Theory) solver.Result {
+	search := solver.New(s.b)
+	search.Theory = laws
+	search.Assert(s.terms()...)
+	result := search.Solve(nil, max(0, e.budget))
+	e.budget -= result.Steps
+	return result
 }
 
 // split divides n by the program's own conditions, and reports whether that took no more than *room splits.
@@ -54,7 +69,7 @@ func (e *explainer) split(n *node, room *int) bool {
 		return false
 	}
 	inner := n.situation
-	inner.settled = slices.DeleteFunc(slices.Clone(n.settled), func(b binding) bool { return n.labels.namelessChoice(b.value) == nil })
+	inner.settled = slices.DeleteFunc(slices.Clone(n.settled), func(b binding) bool { return n.namelessChoice(b.value) == nil })
 	var sides [2]*node
 	for i, side := range []*logic.Term{condition, n.b.Not(condition)} {
 		if sides[i] = e.refute(inner.with(hypothesis{side, fromCase})); sides[i] == nil || !e.split(sides[i], room) {
@@ -65,7 +80,7 @@ func (e *explainer) split(n *node, room *int) bool {
 	// A side that the cases around it rule out isn't worth a line.
 	for i, side := range sides {
 		if other := sides[1-i]; side.immediate() && !slices.ContainsFunc(side.hyps, func(h hypothesis) bool { return h.origin != fromCase }) {
-			told := slices.DeleteFunc(slices.Clone(n.settled), func(b binding) bool { return n.labels.namelessChoice(b.value) != nil })
+			told := slices.DeleteFunc(slices.Clone(n.settled), func(b binding) bool { return n.namelessChoice(b.value) != nil })
 			other.condition, other.settled = n.condition, append(told, other.settled...)
 			*n = *other
 			return true
@@ -94,6 +109,15 @@ func (t *telling) body(n *node, depth int) {
 		t.ending(n, depth)
 		return
 	}
+	if conditions, leaves := n.alike(nil); t.outline && len(leaves) > 1 {
+		t.say(depth, fmt.Sprintf("There are %d cases, by whether %s", len(leaves), strings.Join(conditions, ", and whether ")))
+		t.say(depth, "In each, the claim follows by arithmetic")
+		for _, leaf := range leaves {
+			_, steps := narrate(leaf, t.length)
+			t.omitted += steps
+		}
+		return
+	}
 	for opening := "If "; ; opening, n = "Else if ", n.otherwise {
 		t.branch(opening, n, n.then, depth)
 		if n.otherwise.then == nil || n.otherwise.values() != "" {
@@ -103,8 +127,27 @@ func (t *telling) body(n *node, depth int) {
 	}
 }
 
+// alike adds the conditions that n splits on to a list, and gives its cases if an outline would say the same of each.
+func (n *node) alike(conditions []string) ([]string, []*node) {
+	if n.then == nil {
+		if n.values() != "" || n.verdict() != "" || !n.needsFailure() {
+			return nil, nil
+		}
+		return conditions, []*node{n}
+	}
+	if condition := n.printer().Part(n.then.condition, true).Words; !slices.Contains(conditions, condition) {
+		conditions = append(conditions, condition)
+	}
+	conditions, first := n.then.alike(conditions)
+	conditions, second := n.otherwise.alike(conditions)
+	if first == nil || second == nil {
+		return nil, nil
+	}
+	return conditions, append(first, second...)
+}
+
 func (t *telling) branch(opening string, parent, n *node, depth int) {
-	heading, joint := opening+parent.labels.printer().part(n.condition, true).string, ", then "
+	heading, joint := opening+parent.printer().Part(n.condition, true).Words, ", then "
 	if n == parent.otherwise {
 		joint = ", so "
 	}
@@ -116,8 +159,8 @@ func (t *telling) branch(opening string, parent, n *node, depth int) {
 		return
 	}
 	if t.outline && n.then == nil {
-		_, steps := narrate(n.proof, n.labels, t.length)
-		t.say(depth, heading+joint+"a failure leads to a contradiction")
+		_, steps := narrate(n, t.length)
+		t.say(depth, heading+joint+n.outcome())
 		t.omitted += steps
 		return
 	}
@@ -125,12 +168,20 @@ func (t *telling) branch(opening string, parent, n *node, depth int) {
 	t.body(n, depth+1)
 }
 
+// outcome ends a case whose steps are left out.
+func (n *node) outcome() string {
+	if n.needsFailure() {
+		return "the claim follows by arithmetic"
+	}
+	return "arithmetic shows that this can't be"
+}
+
 // values says what the choices made on the way into n came to.
 func (n *node) values() string {
 	var texts []string
 	for _, b := range n.settled {
-		if n.then == nil || n.labels.namelessChoice(b.value) == nil {
-			texts = append(texts, b.name+" is "+n.labels.printer().term(b.value, ofOr))
+		if n.then == nil || n.namelessChoice(b.value) == nil {
+			texts = append(texts, b.name+" is "+n.printer().Term(b.value, phrase.OfOr))
 		}
 	}
 	return strings.Join(texts, " and ")
@@ -144,7 +195,7 @@ func (n *node) verdict() string {
 	ground := ""
 	for _, h := range n.hyps {
 		if h.origin != fromFailure && h.term != n.condition && n.proof != nil {
-			ground = n.labels.brief(h.term)
+			ground = n.brief(h.term)
 		}
 	}
 	switch {
@@ -169,19 +220,19 @@ func (n *node) immediate() bool {
 	})
 }
 
-const tooLong = "Eliminating the unknowns ends in a contradiction; the steps are too long to show"
+const tooLong = "The rest was checked, but is too long to put in words"
 
 func (t *telling) ending(n *node, depth int) {
-	if failure := n.only(fromFailure); n.needsFailure() && n.labels.brief(failure) != "" {
-		t.say(depth, "Suppose the claim fails: "+n.labels.printer().supposition(failure))
-	} else if n.needsFailure() {
-		t.say(depth, "Suppose the claim fails")
-	}
-	lines, steps := narrate(n.proof, n.labels, t.length)
+	lines, steps := narrate(n, t.length)
 	if lines == nil || t.outline {
-		t.say(depth, tooLong)
+		t.say(depth, "From there, "+n.outcome())
 		t.omitted += steps
 		return
+	}
+	if failure := n.only(fromFailure); n.needsFailure() && n.brief(failure) != "" {
+		t.say(depth, "Suppose the claim fails: "+supposition(n.printer(), failure))
+	} else if n.needsFailure() {
+		t.say(depth, "Suppose the claim fails")
 	}
 	for _, line := range lines {
 		t.say(depth+line.Depth, line.Text)

@@ -1,4 +1,4 @@
-// Package explain words a proof for a beginner, and writes terms as a program would.
+// Package explain words a proof for a beginner.
 //
 // The solver's certificate is a graph of clauses, in the order in which its search stumbled on them.
 // A reader thinks in the program's own branches. So an explanation starts from just the hypotheses that the
@@ -8,39 +8,44 @@ package explain
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/proviso-verify/proviso/engine/internal/source"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/axiom"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
+	"github.com/proviso-verify/proviso/engine/internal/verify/phrase"
 )
 
-// These keep an explanation short enough to read, and quick to make.
 const (
-	maxLines   = 24
-	maxOutline = 8 // lines, once the steps inside cases are left out
-	maxWidth   = 240
+	maxOutline = 12 // lines, once the steps inside cases are left out
 	maxBrief   = 120
-	maxSplits  = 15
-	maxWork    = 2_000_000 // solver steps
 )
 
-// A Length bounds the lines of an explanation, their width, and the terms in each.
-type Length struct{ lines, width, terms int }
+// A Length bounds the lines of an explanation, their width, the terms in each, its cases, and the solver steps that it takes to make.
+type Length struct{ lines, width, terms, splits, work int }
 
 var (
 	// Short is for reading at a glance.
-	Short = Length{maxLines, maxWidth, maxTerms}
+	Short = Length{24, 240, phrase.MaxTerms, 15, 2_000_000}
 	// Full leaves out only what is too large for anyone to read.
-	Full = Length{10_000, 10_000, 2_000}
+	Full = Length{10_000, 10_000, 2_000, 40, 20_000_000}
 )
+
+// A Setting is what the arguments for one claim share.
+type Setting struct {
+	Style  phrase.Style
+	Inputs phrase.Names // of the values that the claim is about
+	Length Length
+}
 
 // An Argument shows that Failure can't happen where the Premises hold. With no Failure, it shows that they never hold.
 type Argument struct {
 	Heading  string // tells it from the other arguments for the same claim
+	Opening  string // says how it goes, if it has cases to cite things in
 	Premises []Premise
+	Laws     []axiom.Instance
 	Failure  *logic.Term
 }
 
@@ -48,8 +53,12 @@ type Argument struct {
 type Premise struct {
 	Guard, Claim *logic.Term // Guard may be nil
 	// Cite words the premise as an assumption, given its text and whether that is easy to read.
-	// It is nil for the condition of a branch taken.
+	// It is nil for the condition of a branch taken, and gives nothing for what goes without saying.
 	Cite func(text string, brief bool) source.Text
+	// Name is what a step that uses the premise calls it, such as "the invariant". It may be empty.
+	Name string
+	// Unsaid marks a branch that isn't worth mentioning.
+	Unsaid bool
 }
 
 // An Explanation is some arguments in words.
@@ -58,6 +67,17 @@ type Explanation struct {
 	Steps       []Line
 	Omitted     int  // steps left out to keep it short
 	Obvious     bool // whether the claim only repeats what is known
+}
+
+// Append adds the arguments of another explanation.
+func (x *Explanation) Append(more Explanation) {
+	x.Obvious = more.Obvious && len(x.Steps) == 0
+	for _, assumption := range more.Assumptions {
+		if !slices.ContainsFunc(x.Assumptions, assumption.Equal) {
+			x.Assumptions = append(x.Assumptions, assumption)
+		}
+	}
+	x.Steps, x.Omitted = append(x.Steps, more.Steps...), x.Omitted+more.Omitted
 }
 
 // A Line is one step of an explanation, inside Depth cases.
@@ -69,47 +89,63 @@ type Line struct {
 type explainer struct {
 	*copier
 	Explanation
+	inputs phrase.Names
 	length Length
 	budget int
 }
 
-// Explain words the arguments for one claim, which are in terms of b and have been proved.
-func Explain(b *logic.Builder, length Length, arguments ...Argument) Explanation {
-	e := &explainer{copier: newCopier(b), length: length, budget: maxWork}
+// Explain words the arguments for one claim, which have been proved.
+func Explain(setting Setting, arguments ...Argument) Explanation {
 	var terms []*logic.Term
-	for _, a := range arguments {
-		terms = append(terms, a.Failure)
+	laws := make([][]law, len(arguments))
+	for i, a := range arguments {
+		terms, laws[i] = append(terms, a.Failure), lawsOf(setting.Style.Builder, a.Laws)
 		for _, p := range a.Premises {
 			terms = append(terms, p.Guard, p.Claim)
 		}
+		for _, l := range laws[i] {
+			terms = append(terms, l.terms()...)
+		}
 	}
-	e.copyAll(slices.DeleteFunc(terms, func(t *logic.Term) bool { return t == nil }))
+	terms = slices.DeleteFunc(terms, func(t *logic.Term) bool { return t == nil })
+	length := setting.Length
+	e := &explainer{copier: newCopier(setting.Style.Infix(), setting.Inputs, terms), inputs: setting.Inputs, length: length, budget: length.work}
 	e.Obvious = true
 	for i, a := range arguments {
-		if len(e.Steps) >= length.lines {
+		if len(e.Steps) >= length.lines && i > 1 {
+			e.Omitted += len(arguments) - i
 			e.Steps = append(e.Steps, Line{0, fmt.Sprintf("The other ways to get here (%d) are proved too", len(arguments)-i)})
 			break
 		}
 		depth := 0
 		if a.Heading != "" {
-			depth, e.Steps = 1, append(e.Steps, Line{0, a.Heading + ":"})
+			depth, e.Steps = 1, append(e.Steps, Line{0, a.Heading})
 		}
-		for _, line := range e.argue(a) {
+		for _, line := range e.argue(a, laws[i]) {
 			e.Steps = append(e.Steps, Line{depth + line.Depth, line.Text})
 		}
 	}
 	if len(arguments) == 0 {
 		e.Steps = []Line{{0, "It holds on every path, once the values are filled in"}}
 	}
-	if slices.ContainsFunc(e.Assumptions, func(t source.Text) bool { return Primed(t.Words()) }) || slices.ContainsFunc(e.Steps, func(l Line) bool { return Primed(l.Text) }) {
-		e.Steps = slices.Insert(e.Steps, 0, Line{0, Legend})
-	}
 	return e.Explanation
 }
 
-func (e *explainer) argue(a Argument) []Line {
-	start, t := e.situationOf(a), &telling{length: e.length}
-	e.state(a, t)
+func (e *explainer) argue(a Argument, laws []law) []Line {
+	t := &telling{length: e.length}
+	if e.state(a, t, len(laws) == 0); len(laws) > 0 {
+		if e.Obvious = false; a.Opening != "" {
+			t.lines = slices.Insert(t.lines, 0, Line{0, a.Opening})
+		}
+		e.teach(a, laws, t)
+		e.Omitted += t.omitted
+		return t.lines
+	}
+	start := e.premised(a)
+	if a.Failure != nil {
+		start.hyps = append(start.hyps, hypothesis{e.copy(a.Failure), fromFailure})
+	}
+	start = start.with()
 	root := e.refute(e.withCallsClosed(start))
 	if root == nil {
 		root = e.refute(start)
@@ -120,12 +156,12 @@ func (e *explainer) argue(a Argument) []Line {
 		return t.lines
 	}
 	if values := root.values(); values != "" {
-		t.say(0, "Here "+clipped(values))
+		t.say(0, "Here "+clipped(values, e.length))
 	}
 	if e.Obvious = e.Obvious && root.immediate(); !root.immediate() || a.Failure == nil {
 		return e.conclude(root, t)
 	}
-	if claim := root.labels.brief(e.b.Not(root.only(fromFailure))); claim != "" && root.proof != nil && root.needsFailure() {
+	if claim := root.brief(e.b.Not(root.only(fromFailure))); claim != "" && root.proof != nil && root.needsFailure() {
 		t.say(0, "The claim comes to "+claim+", which follows at once")
 	} else if root.needsFailure() {
 		t.say(0, "The claim follows at once")
@@ -139,7 +175,7 @@ func (e *explainer) argue(a Argument) []Line {
 func (e *explainer) withCallsClosed(s situation) situation {
 	closed := map[*logic.Term]*logic.Term{}
 	logic.Walk(s.terms(), func(t *logic.Term) {
-		if name := s.labels[t]; t.Op == logic.OpIte && t.Closed() && strings.Contains(name, "(") {
+		if name := s.labels[t]; t.Op == logic.OpIte && t.Closed() && strings.HasSuffix(name, ")") && !strings.HasPrefix(name, "later") {
 			sort := t.Sort
 			if t.IsInt() {
 				sort = &logic.Sort{Range: t.Range()}
@@ -147,58 +183,49 @@ func (e *explainer) withCallsClosed(s situation) situation {
 			closed[t] = e.b.App(&logic.Symbol{Name: name, Sort: sort})
 		}
 	})
-	s.hyps, s.labels = slices.Clone(s.hyps), maps.Clone(s.labels)
-	var named []*logic.Term
-	logic.Walk(s.terms(), func(t *logic.Term) {
-		if s.labels[t] != "" && closed[t] == nil {
-			named = append(named, t)
-		}
-	})
-	for i, t := range e.b.Substitute(named, closed) {
-		if t.Op == logic.OpIte {
-			s.labels[t] = s.labels[named[i]]
-		}
-	}
-	for i, t := range e.b.Substitute(s.terms(), closed) {
-		s.hyps[i].term = t
-	}
-	return s
+	return s.substituted(closed)
 }
 
-func (e *explainer) situationOf(a Argument) situation {
-	var hyps []hypothesis
+// premised is a's premises, not yet simplified.
+func (e *explainer) premised(a Argument) situation {
+	s := situation{b: e.b, style: e.style, labels: e.labels, inputs: e.inputs}
 	for i, p := range a.Premises {
 		t := e.copy(p.Claim)
 		if p.Guard != nil {
 			t = e.b.Implies(e.copy(p.Guard), t)
 		}
-		hyps = append(hyps, hypothesis{t, i})
+		if p.Cite == nil && len(a.Laws) > 0 {
+			i = fromCase
+		}
+		s.hyps = append(s.hyps, hypothesis{t, i})
 	}
-	if a.Failure != nil {
-		hyps = append(hyps, hypothesis{e.copy(a.Failure), fromFailure})
-	}
-	return situation{b: e.b, labels: e.labels}.with(hyps...)
+	return s
 }
 
 // state lists the premises: facts as assumptions, and the branches taken as a first step.
-func (e *explainer) state(a Argument, t *telling) {
+// Unless restated is set, a fact is quoted, since the steps will say what it comes to.
+func (e *explainer) state(a Argument, t *telling, restated bool) {
+	s := e.premised(Argument{})
+	write := func(t *logic.Term) string { return clipped(s.printer().Term(t, phrase.OfChoice), e.length) }
 	var taken []*logic.Term
 	for _, p := range a.Premises {
 		if p.Cite == nil {
-			taken = append(taken, e.copy(p.Claim))
+			if !p.Unsaid {
+				taken = append(taken, e.copy(p.Claim))
+			}
 			continue
 		}
 		claim, when := e.copy(p.Claim), ""
 		if p.Guard != nil && !p.Guard.IsTrue() && !onTheWay(p.Guard, a) {
-			when = " when " + clipped(e.labels.printer().term(e.copy(p.Guard), ofChoice))
+			when = " when " + write(e.copy(p.Guard))
 		}
-		text := clipped(e.labels.printer().term(claim, ofChoice))
-		if cited := p.Cite(text+when, e.labels.brief(claim) != ""); !slices.ContainsFunc(e.Assumptions, cited.Equal) {
+		cited := p.Cite(write(claim)+when, restated && s.brief(claim) != "")
+		if !cited.IsZero() && !slices.ContainsFunc(e.Assumptions, cited.Equal) {
 			e.Assumptions = append(e.Assumptions, cited)
 		}
 	}
 	if len(taken) > 0 {
-		t.say(0, "To get here, "+clipped(e.labels.printer().term(e.b.And(taken...), ofChoice)))
+		t.say(0, "To get here, "+write(e.b.And(taken...)))
 	}
 }
 
@@ -216,7 +243,7 @@ func (e *explainer) conclude(root *node, t *telling) []Line {
 		t.say(0, "That is impossible")
 		return t.lines
 	}
-	room := maxSplits
+	room := e.length.splits
 	e.split(root, &room)
 	for _, outline := range []bool{false, true} {
 		account, limit := &telling{length: e.length, outline: outline}, e.length.lines
@@ -236,38 +263,38 @@ func (e *explainer) conclude(root *node, t *telling) []Line {
 	return t.lines
 }
 
-func clipped(text string) string {
-	if runes := []rune(text); len(runes) > maxWidth {
-		return string(runes[:maxWidth]) + "…"
+func clipped(text string, length Length) string {
+	if runes := []rune(text); len(runes) > length.width {
+		return string(runes[:length.width]) + "…"
 	}
 	return text
 }
 
 // brief writes t if that is short and spells out no choice, and is otherwise empty.
-func (l labels) brief(t *logic.Term) string {
-	p := l.printer()
-	if text := p.term(t, ofChoice); p.room >= 0 && len(text) <= maxBrief && l.namelessChoice(t) == nil {
+func (s *situation) brief(t *logic.Term) string {
+	p := s.printer()
+	if text := p.Term(t, phrase.OfChoice); p.Room >= 0 && len(text) <= maxBrief && s.namelessChoice(t) == nil {
 		return text
 	}
 	return ""
 }
 
 // supposition writes an inequality as the eliminations will, and any other condition as it is.
-func (p *printer) supposition(t *logic.Term) string {
+func supposition(p *phrase.Printer, t *logic.Term) string {
 	denied := t.Op == logic.OpNot
 	atom := t
 	if denied {
 		atom = t.Args[0]
 	}
 	if atom.Op != logic.OpNonNeg {
-		return p.term(t, ofChoice)
+		return p.Term(t, phrase.OfChoice)
 	}
-	parts, k := p.summands(atom.Args[0])
+	parts, k := p.Summands(atom.Args[0])
 	if denied {
 		for i := range parts {
-			parts[i].coef = parts[i].coef.Neg()
+			parts[i].Coef = parts[i].Coef.Neg()
 		}
 		k = k.Add(one).Neg()
 	}
-	return atLeastZero(parts, k)
+	return p.AtLeastZero(parts, k)
 }

@@ -5,92 +5,40 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic/logictest"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 	"github.com/proviso-verify/proviso/engine/internal/verify/explain"
+	"github.com/proviso-verify/proviso/engine/internal/verify/phrase"
 )
 
-func TestTerm(t *testing.T) {
-	for text, want := range map[string]string{
-		"a >= b + 1":                       "a > b",
-		"a + 3 < b":                        "a <= b - 4",
-		"!(a == b || a > 5)":               "a != b && a <= 5",
-		"(a > 0 || b > 0) && c != 2":       "(a > 0 || b > 0) && c != 2",
-		"2*t == i*(i - 1)":                 "2*t == i*(i - 1)",
-		"(a + 1)%7 == 3":                   "(a + 1) % 7 == 3",
-		"a%b < b":                          "b > a % b",
-		"3*(a/2) - a/(b*c)":                "3*(a / 2) - a / (b*c)",
-		"-a + b":                           "b - a",
-		"xs[i + 1] <= f(i, 2)":             "xs[i + 1] <= f(i, 2)",
-		"ite(a > b, a, b) + 1":             "(if a > b then a else b) + 1",
-		"most := ite(a > b, a, b); most*c": "most*c",
-		"ok := a > 0 && b > 0; !ok":        "!ok",
-	} {
-		b := logic.NewBuilder()
-		if got := explain.Term(b, logictest.Parse(b, text)[0]); got != want {
-			t.Errorf("%s reads %q, want %q", text, got, want)
-		}
-	}
-}
-
-func TestTermNamesFieldsAndStaysShort(t *testing.T) {
-	b := logic.NewBuilder()
-	term := b.App(&logic.Symbol{Name: "xs[].qty"}, b.App(&logic.Symbol{Name: "i"}))
-	if got := explain.Term(b, term); got != "xs[i].qty" {
-		t.Errorf("got %q", got)
-	}
-	for range 100 {
-		term = b.Mul(term, b.Add(term, b.Int(1)))
-	}
-	if got := explain.Term(b, term); len(got) > 3000 {
-		t.Errorf("got %d bytes", len(got))
-	}
-}
-
-// What Term writes should read back as the term that it was.
-func TestTermKeepsMeaning(t *testing.T) {
-	checked := 0
-	for seed := range logictest.Seeds(2000) {
-		g := logictest.New(seed, 3, int64(seed%2)*20)
-		g.Nonlinear, g.Function = true, &logic.Symbol{Name: "f"}
-		term := g.Condition(2).Term
-		text := explain.Term(g.Builder, term)
-		if strings.ContainsAny(text, "p.") || strings.Contains(text, "e") || strings.Contains(text, "floor") {
-			continue // the parser has no Boolean symbols, true, false, if or floor
-		}
-		checked++
-		again := logictest.Parse(logic.NewBuilder(), text)[0]
-		for i := range uint64(8) {
-			point := logictest.Scatter(i, 6)
-			natural := func(s *logic.Symbol, args []num.Int) num.Int { return point(&logic.Symbol{Name: s.Name}, args).Abs() }
-			if logic.NewModel(natural).Holds(term) != logic.NewModel(natural).Holds(again) {
-				t.Fatalf("seed %d: %v is not %s", seed, term, text)
-			}
-		}
-	}
-	if checked < 300 {
-		t.Errorf("only %d terms were checked", checked)
-	}
+func styleOf(b *logic.Builder) phrase.Style {
+	generator := (&vcgen.Program{}).NewGenerator()
+	return phrase.Style{Notation: &core.Notation{SeqLen: "len(%s)"}, Builder: b, Generator: generator}
 }
 
 // why explains a contradiction among hyps, the last being the claim's failure. It has no lines if there is none.
 func why(b *logic.Builder, hyps []*logic.Term) (lines []string) {
-	p := solver.New(b).Solve(hyps, 1e6).Proof()
-	if p == nil {
+	search, p := solver.New(b), &proof.Certificate{}
+	search.Assert(hyps...)
+	result := search.Solve(nil, 1e6)
+	if result.Answer != solver.Unsat {
 		return nil
 	}
+	result.Certify(p)
 	argument := explain.Argument{Failure: hyps[len(hyps)-1]}
-	for _, i := range p.Used() {
-		if i < len(hyps)-1 {
+	for _, h := range hyps[:len(hyps)-1] {
+		if slices.ContainsFunc(p.Steps, func(step proof.Step) bool { return step.Rule == proof.Hypothesis && step.Term == h }) {
 			argument.Premises = append(argument.Premises, explain.Premise{
-				Claim: hyps[i], Cite: func(text string, _ bool) source.Text { return source.Say("given " + text) },
+				Claim: h, Cite: func(text string, _ bool) source.Text { return source.Say("given " + text) },
 			})
 		}
 	}
-	explanation := explain.Explain(b, explain.Short, argument)
+	explanation := explain.Explain(explain.Setting{Style: styleOf(b), Length: explain.Short}, argument)
 	for _, assumption := range explanation.Assumptions {
 		lines = append(lines, assumption.Words())
 	}
@@ -135,30 +83,30 @@ The claim follows at once`,
 	}
 }
 
-func TestATruthValueKeptAsANumberReadsAsOne(t *testing.T) {
-	b := logic.NewBuilder()
-	leap := b.App(&logic.Symbol{Name: "leap", Bounded: true, Hi: num.Of(1), Flag: true}, b.App(&logic.Symbol{Name: "year"}))
-	if got := explain.Term(b, b.Lt(leap, b.Int(1))); got != "!leap(year)" {
-		t.Errorf("got %q", got)
-	}
-}
-
 func TestNamesakesAreToldApart(t *testing.T) {
 	b := logic.NewBuilder()
-	earlier, later := b.App(&logic.Symbol{Name: "n"}), b.App(&logic.Symbol{Name: "n"})
-	role := b.App(&logic.Symbol{Name: "role", Values: []string{"ADMIN", "GUEST"}})
-	if got := explain.Term(b, b.And(b.Lt(later, earlier), b.Eq(role, b.Int(1)))); got != "n > n′ && role == GUEST" {
-		t.Errorf("got %q", got)
+	var values []*logic.Term
+	for born := range int32(3) {
+		values = append(values, b.App(&logic.Symbol{Name: "n", Sort: logic.Int, Born: 1 + born}))
+	}
+	inputs := phrase.Names{values[0]: "n"}
+	for term, want := range map[*logic.Term]string{
+		b.Lt(values[0], b.Int(0)):                    "n < 0",
+		b.Eq(b.Add(values[0], values[1]), values[2]): "old(n) + n == later(n)",
+	} {
+		if got, _ := styleOf(b).Write(explain.NamesFor(styleOf(b), inputs, term), term); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 
 // An explanation that says no run gets here must not have needed the failure to see that.
 func TestEveryExplanationIsShortAndEnds(t *testing.T) {
-	endings := []string{"impossible", "claim holds", "at once", "contradict", "No run gets here"}
+	endings := []string{"impossible", "claim holds", "at once", "contradict", "by arithmetic", "can't be", "No run gets here"}
 	explained := 0
 	for seed := range logictest.Seeds(400) {
 		g := logictest.New(seed, 3, 30)
-		g.Nonlinear, g.Function = seed%3 == 0, &logic.Symbol{Name: "f"}
+		g.Nonlinear, g.Function = seed%3 == 0, &logic.Symbol{Name: "f", Sort: logic.Int}
 		_, hyps := g.Conditions(8, 2)
 		lines := why(g.Builder, hyps)
 		if len(lines) == 0 {

@@ -1,30 +1,38 @@
 package explain
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/proviso-verify/proviso/engine/internal/core/stack"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
+	"github.com/proviso-verify/proviso/engine/internal/verify/phrase"
 )
 
 // narrate tells a certificate forwards. It follows each resolution step as it forces one literal after
 // another, and supposes something only where a step can't be followed without. If that doesn't fit
 // the length, it gives no lines. Either way it counts the steps.
-func narrate(p *proof.Certificate, names labels, length Length) (lines []Line, steps int) {
+func narrate(of *node, length Length) (lines []Line, steps int) {
+	p := of.proof
 	n := &narrator{
-		Certificate: p, printer: names.printer(),
+		Certificate: p, Printer: of.printer(),
 		known: make([]bool, 2*len(p.Atoms)), told: make([]bool, len(p.Steps)),
 	}
-	if n.follow(len(p.Steps) - 1); len(n.drafts) > length.lines {
+	n.follow(len(p.Steps) - 1)
+	if len(n.drafts) > length.lines {
 		return nil, len(n.drafts)
 	}
 	for _, d := range n.drafts {
-		n.room = length.terms
+		n.Room = length.terms
 		text := d.text()
-		if n.room < 0 || utf8.RuneCountInString(text) > length.width {
+		if n.Room < 0 || utf8.RuneCountInString(text) > length.width {
 			return nil, len(n.drafts)
 		}
 		lines = append(lines, Line{d.depth, text})
+	}
+	// Some steps have no words, and one of them may be the last.
+	if len(lines) == 0 || !strings.Contains(lines[len(lines)-1].Text, "impossible") {
+		lines = append(lines, Line{0, "With the facts above, that is impossible"})
 	}
 	return lines, len(lines)
 }
@@ -37,7 +45,7 @@ type draft struct {
 
 type narrator struct {
 	*proof.Certificate
-	*printer
+	*phrase.Printer
 	guard  stack.Guard
 	drafts []draft
 	depth  int

@@ -7,6 +7,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
+	"github.com/proviso-verify/proviso/engine/internal/verify/phrase"
 )
 
 // tell words a step that forces a literal, or that is a contradiction if forced is noLit.
@@ -77,13 +78,13 @@ func (n *narrator) ground(step *proof.Step) string {
 	case step.Rule == proof.Product:
 		return "By the rule of signs"
 	case step.Rule == proof.Congruence:
-		return "Comparing " + n.term(step.Term, ofSum) + " with " + n.term(step.Other, ofSum)
+		return "Comparing " + n.Term(step.Term, phrase.OfSum) + " with " + n.Term(step.Other, phrase.OfSum)
 	case step.Term.Op == logic.OpApp:
-		return "By the range of " + n.term(step.Term, ofSum)
+		return "By the range of " + n.Term(step.Term, phrase.OfSum)
 	case step.Term.Op == logic.OpQuo || step.Term.Op == logic.OpFloor:
 		return "By how division rounds"
 	}
-	return "By the definition of " + n.term(step.Term, ofSum)
+	return "By the definition of " + n.Term(step.Term, phrase.OfSum)
 }
 
 // reasons lists the conditions under which a step forces a literal.
@@ -96,7 +97,7 @@ func (n *narrator) reasons(step *proof.Step, forced proof.Lit) string {
 		if reason := n.literal(l.Not()); !slices.Contains(reasons, reason) {
 			reasons = append(reasons, reason)
 		}
-		if n.room < 0 {
+		if n.Room < 0 {
 			break
 		}
 	}
@@ -105,7 +106,7 @@ func (n *narrator) reasons(step *proof.Step, forced proof.Lit) string {
 
 func (n *narrator) literal(l proof.Lit) string {
 	if t := n.Atoms[l.Atom()].Term; t != nil {
-		return n.part(t, !l.Negated()).within(ofComparison)
+		return n.Part(t, !l.Negated()).Within(phrase.OfComparison)
 	}
 	return n.inequality(n.inequalityOf(l))
 }
@@ -234,7 +235,7 @@ func (n *narrator) tellElimination(p, q inequality, a, b num.Int) (sum inequalit
 	n.say(func() string {
 		var names []string
 		for _, m := range cancelled(p, q, a, b) {
-			names = append(names, n.monomial(m).string)
+			names = append(names, n.monomial(m).Words)
 		}
 		outcome := ": " + n.inequality(sum)
 		if len(sum.summands) == 0 {
@@ -254,17 +255,21 @@ func (n *narrator) tellElimination(p, q inequality, a, b num.Int) (sum inequalit
 }
 
 func (n *narrator) inequality(p inequality) string {
-	parts := make([]summand, len(p.summands))
+	parts := make([]phrase.Summand, len(p.summands))
 	for i, s := range p.summands {
-		parts[i] = summand{s.Coef, n.monomial(s.Monomial)}
+		parts[i] = phrase.Summand{Coef: s.Coef, Text: n.monomial(s.Monomial)}
 	}
-	return atLeastZero(parts, p.k)
+	return n.AtLeastZero(parts, p.k)
 }
 
-func (n *narrator) monomial(index int) text {
+func (n *narrator) monomial(index int) phrase.Text {
 	factors := n.Monomials[index]
 	if len(factors) == 1 {
-		return n.named(factors[0])
+		return n.Text(factors[0])
 	}
-	return text{n.list(factors, "*", func(t *logic.Term) string { return n.term(t, ofAtom) }), ofProduct}
+	words := make([]string, len(factors))
+	for i, factor := range factors {
+		words[i] = n.Term(factor, phrase.OfAtom)
+	}
+	return phrase.Text{Words: strings.Join(words, "*"), Precedence: phrase.OfProduct}
 }

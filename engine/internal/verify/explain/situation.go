@@ -7,14 +7,19 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
+	"github.com/proviso-verify/proviso/engine/internal/verify/phrase"
 )
 
 // A situation is what is supposed in one case, with every choice that this settles made.
 type situation struct {
 	b       *logic.Builder
 	hyps    []hypothesis
-	labels  labels
-	settled []binding // labelled choices that have been made, and not yet told
+	style   phrase.Style
+	labels  phrase.Names
+	inputs  phrase.Names // which no new unknown may be named like
+	settled []binding    // labelled choices that have been made, and not yet told
+	// cited says that the premises are to be cited one by one, so that none may rewrite another.
+	cited bool
 }
 
 // A hypothesis is one conjunct of the premise with that index, of the failure, or of a case's condition.
@@ -52,6 +57,36 @@ func (s situation) with(more ...hypothesis) situation {
 	return s
 }
 
+// fresh makes an unknown, with the first of some names that is free.
+func (s *situation) fresh(sort *logic.Sort, wanted ...string) *logic.Term {
+	taken := slices.AppendSeq(slices.Collect(maps.Values(s.labels)), maps.Values(s.inputs))
+	name := phrase.Unused(func(name string) bool { return slices.Contains(taken, name) }, wanted...)
+	unknown := s.b.App(&logic.Symbol{Name: name, Sort: sort})
+	s.labels = maps.Clone(s.labels)
+	s.labels[unknown] = name
+	return unknown
+}
+
+// substituted is s with some terms replaced.
+func (s situation) substituted(with map[*logic.Term]*logic.Term) situation {
+	var named []*logic.Term
+	logic.Walk(s.terms(), func(t *logic.Term) {
+		if s.labels[t] != "" && with[t] == nil {
+			named = append(named, t)
+		}
+	})
+	s.hyps, s.labels = slices.Clone(s.hyps), maps.Clone(s.labels)
+	for i, t := range s.b.Substitute(named, with) {
+		if t.Op == logic.OpIte {
+			s.labels[t] = s.labels[named[i]]
+		}
+	}
+	for i, t := range s.b.Substitute(s.terms(), with) {
+		s.hyps[i].term = t
+	}
+	return s
+}
+
 // add takes in the conjuncts of h, and notes them as known.
 func (s *situation) add(h hypothesis, known map[*logic.Term]*logic.Term) {
 	t := h.term
@@ -64,6 +99,7 @@ func (s *situation) add(h hypothesis, known map[*logic.Term]*logic.Term) {
 		if known[t] != nil && (isJunction(t) || isJunction(s.b.Not(t))) {
 			t, h.term = known[t], known[t]
 		}
+	case s.cited && h.origin != fromCase && !isQuantifier(t):
 	case !t.IsFalse():
 		known[t], known[s.b.Not(t)] = s.b.Bool(true), s.b.Bool(false)
 		if variable, value := pinned(t); h.origin == fromCase && variable != nil {
@@ -83,12 +119,16 @@ func (s *situation) add(h hypothesis, known map[*logic.Term]*logic.Term) {
 	}
 }
 
+func isQuantifier(t *logic.Term) bool {
+	return t.Op == logic.OpForall || t.Op == logic.OpNot && t.Args[0].Op == logic.OpForall
+}
+
 func isJunction(t *logic.Term) bool { return t.Op == logic.OpAnd || t.Op == logic.OpOr }
 
 // pinned returns the number that t says is equal to a constant, and that constant, or else nil.
 func pinned(t *logic.Term) (*logic.Term, num.Int) {
 	if t.Op == logic.OpZero {
-		args, coefs, k := partsOf(t.Args[0])
+		args, coefs, k := phrase.PartsOf(t.Args[0])
 		if len(args) == 1 && coefs[0].Is(1) && args[0].Op == logic.OpApp && args[0].Sort.Values == nil {
 			return args[0], k.Neg()
 		}
@@ -135,6 +175,8 @@ func (s *situation) simplify(known map[*logic.Term]*logic.Term) []hypothesis {
 	}
 	return hyps
 }
+
+func (s *situation) printer() *phrase.Printer { return s.style.Printer(s.labels) }
 
 func (s *situation) terms() []*logic.Term {
 	terms := make([]*logic.Term, len(s.hyps))
@@ -185,7 +227,7 @@ func (s *situation) question(p *proof.Certificate) *logic.Term {
 		}
 	}
 	for condition != nil {
-		inner := s.labels.namelessChoice(condition)
+		inner := s.namelessChoice(condition)
 		if inner == nil {
 			break
 		}
@@ -195,11 +237,11 @@ func (s *situation) question(p *proof.Certificate) *logic.Term {
 }
 
 // namelessChoice returns a choice that writing t would have to spell out, or nil.
-func (l labels) namelessChoice(t *logic.Term) *logic.Term {
+func (s *situation) namelessChoice(t *logic.Term) *logic.Term {
 	seen := map[*logic.Term]bool{}
 	for queue := []*logic.Term{t}; len(queue) > 0; queue = queue[1:] {
 		switch t := queue[0]; {
-		case seen[t] || l[t] != "":
+		case seen[t] || s.labels[t] != "":
 		case t.Op == logic.OpIte:
 			return t
 		default:

@@ -64,8 +64,6 @@ export function functionView(context: PanelContext, f: FunctionReport): HTMLElem
         lineLink(goTo, invariant),
       ),
     ),
-    f.invariants?.some((invariant) => invariant.condition.includes("′")) &&
-      element("p", { class: "reason" }, "A mark (′) tells apart different values that have the same name."),
     f.tests && testsView(goTo, f.tests),
     (f.status === "vacuous" || f.obligations.some((o) => o.status === "proved")) && whyView(context, f),
   );

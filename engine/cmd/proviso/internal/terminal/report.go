@@ -8,7 +8,6 @@ import (
 
 	"github.com/proviso-verify/proviso/engine"
 	"github.com/proviso-verify/proviso/engine/internal/report"
-	"github.com/proviso-verify/proviso/engine/internal/verify/explain"
 )
 
 // detailIndent is the column of the lines under a function's verdict.
@@ -71,8 +70,10 @@ func (r fileReport) function(f engine.Function) {
 		for _, invariant := range f.Invariants {
 			r.note("inferred", fmt.Sprintf("%s, for the loop on %s", invariant.Condition, report.Where(invariant.File, invariant.Line)))
 		}
-		if slices.ContainsFunc(f.Invariants, func(i engine.Invariant) bool { return explain.Primed(i.Condition) }) {
-			r.note("note", explain.Legend)
+		for _, o := range f.Obligations {
+			if o.Status == engine.Proved && len(o.Edits) > 0 && o.Edits[0].Kind != "invariant" {
+				r.edits(o.Edits)
+			}
 		}
 	}
 	for _, w := range f.Warnings {
@@ -143,7 +144,10 @@ func (r fileReport) obligations(f engine.Function) {
 			}
 			lastProof = nil
 		}
-		r.edits(o.Edits)
+		// What a finished proof found is shown with its explanation.
+		if o.Status != engine.Proved {
+			r.edits(o.Edits)
+		}
 	}
 	if r.explain && routine > 0 {
 		r.label(detailIndent, green, "proved").say(plain, "%s (calls, divisors, indexes)", count(routine, "routine check")).end()

@@ -1,0 +1,86 @@
+package verify
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/search/prove"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
+	"github.com/proviso-verify/proviso/engine/internal/verify/phrase"
+)
+
+// style writes the terms of c in the program's dialect.
+func (a *analysis) style(c *prove.Conditions) phrase.Style {
+	style := phrase.Style{Notation: a.program.Notation, Builder: a.b, Generator: a.gate.Generator}
+	for _, param := range c.Params {
+		style.Entry = max(style.Entry, param.Born())
+	}
+	return style
+}
+
+// inputsOf lists the parameters of c as they are on entry.
+func inputsOf(c *prove.Conditions) (inputs []vcgen.Leaf) {
+	for i, param := range c.Func.Params {
+		inputs = append(inputs, vcgen.Leaf{Name: param.Name, Type: param.Type, Term: c.Params[i]})
+	}
+	return inputs
+}
+
+// namesOf names the parts of some variables. Of two names for one value, the first wins.
+func namesOf(c *prove.Conditions, heaps vcgen.Heaps, variables []vcgen.Leaf) phrase.Names {
+	names := phrase.Names{}
+	for _, v := range variables {
+		names.Add(phrase.Parts(c.Generator, heaps, v)...)
+	}
+	return names
+}
+
+// variablesAt lists the variables in scope at the head of a loop, with their values at the start of a pass.
+// The core keeps no scopes, but a local that has a value there and is used from there on must be in one.
+func variablesAt(loop *vcgen.Loop) (variables []vcgen.Leaf) {
+	used, reached := map[*core.Var]bool{}, false
+	loop.Func.Walk(func(s core.Stmt) {
+		if reached = reached || s == core.Stmt(loop.Stmt); reached {
+			for _, operand := range core.Reads(s) {
+				if v, isVar := operand.(*core.Var); isVar {
+					used[v] = true
+				}
+			}
+		}
+	})
+	for _, v := range loop.Func.Vars {
+		if value := loop.Vars[v.Index]; value != nil && v.Name != "" && (used[v] || slices.Contains(loop.Func.Params, v)) {
+			variables = slices.DeleteFunc(variables, func(shadowed vcgen.Leaf) bool { return shadowed.Name == v.Name })
+			variables = append(variables, vcgen.Leaf{Name: v.Name, Type: v.Type, Term: value})
+		}
+	}
+	return variables
+}
+
+// namesAt are the names that an invariant of a loop can use.
+func (a *analysis) namesAt(c *prove.Conditions, loop *vcgen.Loop) phrase.Names {
+	names := namesOf(c, loop.Heaps, variablesAt(loop))
+	if loop.Call == nil {
+		for t, name := range namesOf(c, c.Heaps, inputsOf(c)) {
+			names[t] = cmp.Or(names[t], a.style(c).Old(name))
+		}
+	}
+	return names
+}
+
+// sourceOf writes a condition, and reports whether a program could say that where the names are in scope.
+func (a *analysis) sourceOf(c *prove.Conditions, names phrase.Names, condition *logic.Term) (text string, isSource bool) {
+	var named []*logic.Term
+	logic.Walk([]*logic.Term{condition}, func(t *logic.Term) {
+		if names[t] != "" && t.Op != logic.OpApp {
+			named = append(named, t)
+		}
+	})
+	// What has a name is written by it, whatever wraps around inside.
+	if plain := phrase.Unwrapped(a.b, condition, named); !plain.IsTrue() && !plain.IsFalse() {
+		condition = plain
+	}
+	return a.style(c).Write(names, condition)
+}
