@@ -119,7 +119,7 @@ func (l *Library) addEquation(d *vcgen.Definition, rank vcgen.Rank, theorem term
 	if call == nil {
 		return
 	}
-	l.definitions[call.Symbol] = &definition{d, rank.Measure, decisive}
+	l.definitions[call.Symbol] = &definition{d, theorem, keys, l.b.And(rank.Domain, d.Guard), rank.Measure, decisive}
 	l.Rules.Unfold(theorem, call, decisive)
 	l.Eval.Functions[call.Symbol] = &eval.Function{Params: keys, Guard: l.b.And(rank.Domain, d.Guard), Body: d.Body}
 	l.Eval.Redefine()

@@ -25,23 +25,13 @@ func (l *Library) Prove(c *prove.Conditions, q vcgen.Question) *prove.Proof {
 		return nil
 	}
 	// Each premise has to be met again before the induction hypothesis can be used, so fewer are better.
-	for _, s := range slices.CompactFunc([]statement{l.trimmed(goal), goal}, func(s, t statement) bool { return len(s.premises) == len(t.premises) }) {
-		established := false // perhaps earlier, but not at these values
-		for _, part := range l.conjuncts(s) {
-			lemma := l.establish(part, 0)
-			if lemma == nil {
-				break
+	statements := slices.CompactFunc([]statement{l.trimmed(goal), goal}, func(s, t statement) bool { return len(s.premises) == len(t.premises) })
+	for _, discover := range slices.Compact([]bool{false, l.Guess}) {
+		for _, s := range statements {
+			if !l.establishAll(s, with, discover) {
+				continue
 			}
-			established = true
-			values := make([]term, len(lemma.Conjecture.Unknowns))
-			for i, unknown := range unknownsOf(part.claim(l.b)) {
-				values[i] = with[unknown]
-			}
-			if !slices.Contains(values, nil) {
-				l.Rules.Want(l.b, lemma.Claim, values)
-			}
-		}
-		if l.Supply(c) || established {
+			l.Supply(c)
 			if proof, _ := c.Prove(q); proof != nil {
 				return proof
 			}
@@ -50,9 +40,27 @@ func (l *Library) Prove(c *prove.Conditions, q vcgen.Question) *prove.Proof {
 	return nil
 }
 
+// establishAll proves s, whole or in parts, and has that instantiated at the values that its unknowns stand for. It reports whether it proved any part.
+func (l *Library) establishAll(s statement, with map[term]term, discover bool) (proved bool) {
+	for _, part := range l.conjuncts(s) {
+		lemma := l.establish(part, discover)
+		if lemma == nil {
+			break
+		}
+		values := make([]term, len(lemma.Conjecture.Unknowns))
+		for i, unknown := range lemma.Conjecture.Unknowns {
+			values[i] = with[unknown]
+		}
+		if proved = true; !slices.Contains(values, nil) {
+			l.Rules.Want(l.b, lemma.Claim, values)
+		}
+	}
+	return proved
+}
+
 // conjuncts lists s, and before it each part of its conclusion if it has several that can be proved apart.
 func (l *Library) conjuncts(s statement) []statement {
-	if s.conclusion.Op != logic.OpAnd || l.establish(s, 0) != nil {
+	if s.conclusion.Op != logic.OpAnd || l.establish(s, false) != nil {
 		return []statement{s}
 	}
 	parts := make([]statement, len(s.conclusion.Args))
@@ -80,8 +88,8 @@ func (l *Library) generalise(c *prove.Conditions, q vcgen.Question) (statement, 
 	for _, cond := range slices.Concat(conds, path) {
 		premises = append(premises, conjunctsOf(b, cond)...)
 	}
-	conclusion := b.Not(q.Bad)
-	if alternatives := conjunctsOf(b, q.Bad); len(alternatives) > 1 {
+	conclusion := asEquation(b, b.Not(q.Bad))
+	if alternatives := conjunctsOf(b, b.Not(conclusion)); len(alternatives) > 1 {
 		last := slices.MaxFunc(alternatives, func(x, y term) int { return l.weight(x) - l.weight(y) })
 		premises, conclusion = append(premises, slices.DeleteFunc(alternatives, func(t term) bool { return t == last })...), b.Not(last)
 	}

@@ -18,8 +18,11 @@ type attempt struct {
 	theorems int
 }
 
-// establish proves a statement, and adds it to the theorems. It is nil if it can't. depth counts the statements that wait on this one.
-func (l *Library) establish(s statement, depth int) *Theorem {
+// establish proves a statement, and adds it to the theorems. It is nil if it can't.
+func (l *Library) establish(s statement, discover bool) *Theorem {
+	if lemma := l.rewrite(s, discover); lemma != nil || discover {
+		return lemma
+	}
 	claim := s.claim(l.b)
 	unknowns := unknownsOf(claim)
 	closed := l.Gate.Closure(unknowns, claim)
@@ -38,6 +41,21 @@ func (l *Library) establish(s statement, depth int) *Theorem {
 	return nil
 }
 
+// rewrite has the waterfall prove a statement.
+func (l *Library) rewrite(s statement, discover bool) *Theorem {
+	if s.conclusion = asEquation(l.b, s.conclusion); s.claim(l.b).Quantified() {
+		return nil
+	}
+	if l.waterfall == nil {
+		l.waterfall = newWaterfall(l)
+	}
+	lemma := l.waterfall.run(s, discover)
+	if lemma != nil {
+		l.add(lemma)
+	}
+	return lemma
+}
+
 // induct tries one induction. If that fails, the answer shows where it stopped.
 func (l *Library) induct(conjecture vcgen.Conjecture) (*Theorem, prove.Answer) {
 	c, hypothesis := l.open(), l.Gate.Hypothesis(conjecture)
@@ -54,8 +72,12 @@ func (l *Library) induct(conjecture vcgen.Conjecture) (*Theorem, prove.Answer) {
 		return nil, answer
 	}
 	lemma := &Theorem{Kind: Lemma, Claim: claim, Conjecture: conjecture, Proof: proof}
-	if slices.Contains(proof.Used().Theorems, hypothesis) {
-		lemma.Hypothesis = hypothesis
+	for _, used := range proof.Used().Theorems {
+		if used == hypothesis {
+			lemma.Hypothesis = hypothesis
+		} else {
+			lemma.Uses = append(lemma.Uses, used)
+		}
 	}
 	l.add(lemma)
 	return lemma, answer

@@ -33,6 +33,7 @@ type Library struct {
 	cited       map[*core.Func]bool
 	definitions map[*logic.Symbol]*definition
 	tried       map[attempt]bool
+	waterfall   *waterfall // made when it is first needed
 }
 
 // A Theorem is a claim for all values, with the reason to believe it.
@@ -43,8 +44,17 @@ type Theorem struct {
 
 	// Of a lemma:
 	Conjecture vcgen.Conjecture
-	Hypothesis term // of its induction; nil if it needed none
-	Proof      *prove.Proof
+	Hypothesis term         // of its induction; nil if it needed none
+	Proof      *prove.Proof // its last step
+	Uses       []term       // the theorems that the whole proof needs
+
+	rewrites *application // of a function value
+}
+
+// An application says what calling a function value comes to.
+type application struct {
+	keys       []term
+	call, body term
 }
 
 // A Kind is a reason to believe a theorem.
@@ -60,6 +70,9 @@ const (
 // A definition is a function's equation, with the measure that its recursion goes down.
 type definition struct {
 	*vcgen.Definition
+	theorem  term
+	keys     []term
+	domain   term // where the equation holds
 	measure  []term
 	decisive []int // the keys that the measure mentions
 }
@@ -109,7 +122,7 @@ func (l *Library) Supply(c *prove.Conditions) bool {
 }
 
 func (l *Library) add(t *Theorem) {
-	if !t.Claim.IsTrue() && l.origins[t.Claim] == nil {
+	if !t.Claim.IsTrue() && !slices.Contains(l.Theorems, t.Claim) {
 		l.origins[t.Claim], l.Theorems = t, append(l.Theorems, t.Claim)
 	}
 }
@@ -150,7 +163,7 @@ func (l *Library) apply(f *core.Func, closure *logic.Symbol) {
 	l.Rules.Unfold(law, call, []int{})
 	l.Eval.Closures[closure] = &eval.Function{Params: vcgen.Terms(l.Gate.FormalsOf(f).Keys), Guard: l.b.Bool(true), Body: body}
 	l.Eval.Redefine()
-	l.add(&Theorem{Kind: Equation, Claim: law, Func: f})
+	l.add(&Theorem{Kind: Equation, Claim: law, Func: f, rewrites: &application{vcgen.Terms(l.Gate.FormalsOf(f).Keys), call, body}})
 	l.gather(law)
 }
 

@@ -153,7 +153,10 @@ func (s *search) newCondition(t *logic.Term) sat.Lit {
 	}
 	g := gate{term: t}
 	if t.Op == logic.OpEq {
-		g.uses = s.variablesOf(t.Args)
+		// The definition of an ite may be this very equation.
+		if g.uses = s.variablesOf(t.Args); s.terms.At(t).done {
+			return s.terms.At(t).lit
+		}
 	}
 	self := s.sat.NewVar()
 	if t.Op == logic.OpZero {

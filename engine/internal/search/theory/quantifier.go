@@ -15,9 +15,19 @@ func (r *round) addWitnesses() {
 	}
 }
 
+// followScript adds the instances of a planned proof, all at once.
+func (r *round) followScript() {
+	for ; r.followed < len(r.rules.script); r.followed++ {
+		r.state(r.rules.script[r.followed], 0, nil)
+	}
+}
+
 // instantiate adds the instances of the true quantifiers that are due, and that the point doesn't plainly satisfy.
 // Those that it plainly breaks go first, since they bring no new terms, and those that split cases go last.
 func (r *round) instantiate() {
+	if r.rules.scripted {
+		return
+	}
 	var broken, open, blind []candidate
 	for _, q := range r.foralls[1] {
 		rule := r.rules.of(r.b, q)

@@ -39,8 +39,9 @@ type Theory struct {
 	lazy  []term // hypotheses to add only when a model breaks them
 
 	// Since the search was restarted:
-	waiting []term // those of lazy that it hasn't been given
-	costs   map[term]int
+	waiting  []term // those of lazy that it hasn't been given
+	costs    map[term]int
+	followed int // of the script
 
 	// In this query:
 	level     int // the greatest cost allowed so far
@@ -57,7 +58,7 @@ func (t *Theory) Hold(hypothesis term) {
 }
 
 // Restart implements solver.Theory.
-func (t *Theory) Restart() { t.waiting, t.costs = slices.Clone(t.lazy), nil }
+func (t *Theory) Restart() { t.waiting, t.costs, t.followed = slices.Clone(t.lazy), nil, 0 }
 
 // Begin implements solver.Theory.
 func (t *Theory) Begin() { t.level, t.instances, t.last = min(step, step*int(t.Effort)), 0, nil }
@@ -78,6 +79,9 @@ func (t *Theory) Refine(p *solver.Point) *model.Model {
 	work := t.b.Work
 	defer func() { p.Spend(3 * (t.b.Work - work)) }()
 	r := &round{Theory: t, p: p, graph: newGraph(p)}
+	if r.followScript(); r.added {
+		return nil
+	}
 	if r.resolveConflicts(); r.added {
 		return nil
 	}

@@ -3,6 +3,7 @@ package theory
 import (
 	"slices"
 
+	"github.com/proviso-verify/proviso/engine/internal/trusted/axiom"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 )
 
@@ -12,6 +13,8 @@ import (
 // Rules say how to instantiate each quantifier of one builder.
 type Rules struct {
 	byQuantifier map[term]*rule
+	script       []axiom.Instance
+	scripted     bool
 }
 
 type rule struct {
@@ -35,6 +38,9 @@ type trigger struct {
 
 // NewRules makes an empty set of rules.
 func NewRules() *Rules { return &Rules{byQuantifier: map[term]*rule{}} }
+
+// Scripted makes rules for a proof that has been planned: it gets the given instances, and no others of any quantifier.
+func Scripted(script []axiom.Instance) *Rules { return &Rules{script: script, scripted: true} }
 
 // Unfold has q instantiated just at the calls of one function: call is that function at unknowns, in the order of q's variables.
 // For a definition, decisive lists the variables that the recursion goes down, and is not nil.
