@@ -80,7 +80,10 @@ func Invariants(c *prove.Conditions, effort Effort, e *eval.Evaluator) bool {
 		n.install()
 	}
 	slices.SortStableFunc(checks, func(a, b *check) int { return a.at.Facts - b.at.Facts })
-	if !settle(checks) || !slices.ContainsFunc(inductions, func(n *induction) bool { return len(n.guessed) > 0 }) {
+	if effort == Sampled && proveSeparately(c, inductions, checks) {
+		return true
+	}
+	if effort == Sampled || !settle(checks) || !slices.ContainsFunc(inductions, func(n *induction) bool { return len(n.guessed) > 0 }) {
 		for _, n := range inductions {
 			c.Guess(n.loop.Entry, n.proved)
 		}

@@ -20,12 +20,18 @@ type candidates struct {
 	b    *logic.Builder
 	loop *vcgen.Loop
 	list []term
+	// fallbacks take the places of claims that can't be proved.
+	fallbacks map[term]term
 }
 
 func (p *candidates) claims() []term { return p.list }
 
 func (p *candidates) drop(claim term) {
 	p.list = slices.DeleteFunc(slices.Clone(p.list), func(t term) bool { return t == claim })
+	if weaker := p.fallbacks[claim]; weaker != nil && !slices.Contains(p.list, weaker) {
+		p.list = append(p.list, weaker)
+	}
+	delete(p.fallbacks, claim)
 }
 
 func (p *candidates) isPlain(term) bool { return true }
@@ -46,123 +52,156 @@ func (p *candidates) weaken(m *model.Model, at side) {
 // A proposer makes candidates for one loop, and tries each on the samples.
 type proposer struct {
 	*sampler
-	b     *logic.Builder
+	*flow
 	loop  *vcgen.Loop
 	scope *scope
-	atoms atoms
 
-	counters []vcgen.Change // the integers that the loop changes
-	numbers  []term         // those, and the ones in its context
-	lists    []list
-	proposed []term
+	counters  []vcgen.Change // the integers that the loop changes, and the elements that it writes at a fixed position
+	places    []vcgen.Change // those that may be positions
+	numbers   []term         // those, and the integers in its context
+	isData    map[term]bool  // whether a number is added to an element, or compared with one
+	lists     []list
+	proposed  []term
+	fallbacks map[term]term
 }
 
-// A list is a sequence that a loop can see. If the loop changes it, entry is how it began, and next how a turn leaves it.
-type list struct{ now, entry, next term }
-
 func sampledPools(c *prove.Conditions, e *eval.Evaluator) []pool {
-	s, found := newSampler(c, e), atomsOf(c)
+	s, f := newSampler(c, e), newFlow(c)
 	defer func() { e.Unknown = nil }()
 	pools := make([]pool, len(c.Loops))
 	for i, loop := range c.Loops {
-		p := &proposer{sampler: s, b: c.Builder, loop: loop, scope: loopScope(loop), atoms: found}
-		if len(s.samples[loop]) > 0 && c.Budget > 0 {
+		p := &proposer{sampler: s, flow: f, loop: loop, scope: loopScope(loop), fallbacks: map[term]term{}}
+		if loop.Back != nil && c.Budget > 0 {
+			work := c.Builder.Work
 			p.survey()
-			p.restateGoals()
-			p.commonDivisors()
-			p.quantified()
+			p.proposeAll()
+			c.Charge(3 * (c.Builder.Work - work))
 		}
-		pools[i] = &candidates{c.Builder, loop, p.proposed[:min(len(p.proposed), maxCandidates)]}
+		pools[i] = &candidates{c.Builder, loop, p.proposed[:min(len(p.proposed), maxCandidates)], p.fallbacks}
 	}
 	return pools
+}
+
+func (p *proposer) proposeAll() {
+	if p.runs[p.loop] == 0 {
+		p.untested()
+		return
+	}
+	p.restateGoals()
+	p.commonDivisors()
+	if len(p.lists) > 0 {
+		p.accumulators()
+		p.permutations()
+		p.quantified()
+	}
 }
 
 func (p *proposer) survey() {
 	const most = 6
 	for _, c := range p.loop.State {
-		switch {
-		case c.Type.Kind == core.KindInt && len(p.counters) < most:
-			p.counters, p.numbers = append(p.counters, c), append(p.numbers, c.Term)
-		case c.Term.Sort.Kind == logic.KindSeq && !c.Term.Sort.Text:
-			p.lists = append(p.lists, list{c.Term, c.Entry, c.Next})
+		if c.Type.Kind == core.KindInt && len(p.counters) < most {
+			p.counters = append(p.counters, c)
 		}
+	}
+	p.surveyLists()
+	for _, c := range p.counters {
+		p.numbers = append(p.numbers, c.Term)
 	}
 	for _, leaf := range p.loop.Context {
-		switch t := leaf.Term; {
-		case !p.scope.allows(t) || t.Op == logic.OpConst:
-		case leaf.Type.Kind == core.KindInt:
-			p.numbers = append(p.numbers, t)
-		case t.Sort.Kind == logic.KindSeq && !t.Sort.Text && !slices.ContainsFunc(p.lists, func(l list) bool { return l.now == t || l.entry == t }):
-			p.lists = append(p.lists, list{now: t})
+		if leaf.Type.Kind == core.KindInt && leaf.Term.Op != logic.OpConst {
+			p.numbers = append(p.numbers, leaf.Term)
 		}
 	}
-	p.numbers, p.lists = filter(p.numbers, 2*most, p.scope.allows), p.lists[:min(len(p.lists), most)]
+	p.numbers = filter(p.numbers, len(p.counters)+maxContext, p.scope.allows)
+	p.isData = map[term]bool{}
+	walk(slices.Concat(p.work(), p.goals()), func(t term) {
+		if t.Op == logic.OpSum && slices.ContainsFunc(t.Args, func(arg term) bool { return arg.Op == logic.OpAt }) {
+			for _, arg := range t.Args {
+				p.isData[arg] = true
+			}
+		}
+	})
+	p.places = slices.DeleteFunc(slices.Clone(p.counters), func(c vcgen.Change) bool {
+		return (p.isData[c.Term] || c.Term.Op == logic.OpAt) && !p.isStepper(p.loop, c.Term)
+	})
+}
+
+// add makes a candidate of the first claim, and of each other the fallback of the one before. They must be about the state, and small enough to be read.
+func (p *proposer) add(claims ...term) {
+	const largest = 120
+	claims = filter(p.b.Substitute(claims, p.apart), len(claims), func(claim term) bool {
+		size := 0
+		walk([]term{claim}, func(term) { size++ })
+		return size <= largest && p.scope.changing(claim)
+	})
+	if len(claims) == 0 || slices.Contains(p.proposed, claims[0]) {
+		return
+	}
+	p.proposed = append(p.proposed, claims[0])
+	for i, weaker := range claims[1:] {
+		p.fallbacks[claims[i]] = weaker
+	}
 }
 
 // propose keeps those of claims that are about the state, and are true in every sample.
 func (p *proposer) propose(claims ...term) {
-	claims = filter(claims, len(claims), func(t term) bool { return p.scope.changing(t) && !slices.Contains(p.proposed, t) })
-	p.each(p.loop, func(int) {
-		claims = slices.DeleteFunc(claims, func(claim term) bool {
-			value, defined := p.e.Eval(claim)
-			return !defined || value.IsZero()
-		})
-	})
-	p.proposed = append(p.proposed, claims...)
-}
-
-// goals lists the conjuncts of what the function has to show.
-func (p *proposer) goals() (claims []term) {
-	for _, goal := range p.c.Failures {
-		if claim := p.b.Not(goal.Bad); claim.Op == logic.OpAnd {
-			claims = append(claims, claim.Args...)
-		} else {
-			claims = append(claims, claim)
+	for _, claim := range p.tested(claims, false) {
+		if claim != nil {
+			p.add(claim)
 		}
 	}
-	return claims
 }
 
-// restateGoals proposes what must hold at the end, as it is and as what should hold so far: with a counter in the place of a limit.
-func (p *proposer) restateGoals() {
-	isDeep := func(t term) bool {
-		return t.Op == logic.OpForall || t.Op == logic.OpApp && len(t.Args) > 0 && t.Args[0].Sort != logic.Ref
+// proposeBest keeps the first of claims that is true in every sample, or else the first that is true after the first turn.
+func (p *proposer) proposeBest(claims ...term) (found bool) {
+	passed := p.tested(claims, true)
+	best := slices.IndexFunc(passed, func(t term) bool { return t != nil && slices.Contains(claims, t) })
+	if best < 0 {
+		best = slices.IndexFunc(passed, func(t term) bool { return t != nil })
 	}
-	goals := filter(p.goals(), maxContext, func(t term) bool { return p.scope.allows(t) && logic.Any(t, isDeep) })
-	claims := slices.Clone(goals)
-	limits := slices.Concat(p.numbers[len(p.counters):], quantities(p.c.Generator, p.loop.Context))
-	for _, limit := range filter(limits, maxContext, func(t term) bool { return !t.IsArithmetic() }) {
-		for _, counter := range p.counters {
-			for _, lag := range []int64{0, -1, 1} {
-				claims = append(claims, p.b.Substitute(goals, map[term]term{limit: p.b.Add(counter.Term, p.b.Int(lag))})...)
+	if best >= 0 {
+		p.add(passed[best], p.afterFirstTurn(claims[best]))
+	}
+	return best >= 0
+}
+
+// tested has nil in the place of each claim that a sample breaks. If lenient, one that only first turns break is excused for those.
+func (p *proposer) tested(claims []term, lenient bool) []term {
+	passed := slices.Clone(claims)
+	for i, claim := range claims {
+		if !p.scope.changing(claim) || slices.Contains(claims[:i], claim) {
+			passed[i] = nil
+		}
+	}
+	if !slices.ContainsFunc(passed, func(t term) bool { return t != nil }) {
+		return passed
+	}
+	p.each(p.loop, func(n int) {
+		for i, claim := range passed {
+			switch {
+			case claim == nil || p.holds(claim):
+			case lenient && len(p.steppers(p.loop)) > 0 && p.samples[p.loop][n].first:
+				passed[i] = p.afterFirstTurn(claims[i])
+			default:
+				passed[i] = nil
 			}
 		}
-	}
-	// A loop that does a function's work step by step keeps its result the same.
-	walk(goals, func(call term) {
-		if f, _ := p.c.FuncOf(call.Symbol); f != nil && call.Closed() && !p.scope.changing(call) {
-			claims = append(claims, p.remainders(call)...)
-		}
 	})
-	p.propose(claims...)
+	return passed
 }
 
-// remainders are the claims that a call on the state as it began is the same call on the present state, and what has been gathered.
-func (p *proposer) remainders(call term) (claims []term) {
-	b, args := p.b, slices.Clone(call.Args)
-	for _, c := range p.loop.State {
-		if i := slices.Index(call.Args, c.Entry); i >= 0 && c.Entry.Op != logic.OpConst {
-			args[i] = c.Term
-		}
+// afterFirstTurn excuses a claim for the start of the first turn, if a counter tells which that is.
+func (p *proposer) afterFirstTurn(claim term) term {
+	if steppers := p.steppers(p.loop); len(steppers) > 0 {
+		return p.b.Or(p.b.Eq(steppers[0].now, steppers[0].entry), claim)
 	}
-	rest := b.Rebuild(call, args)
-	claims = append(claims, b.Eq(rest, call))
-	for _, total := range p.counters {
-		if call.IsInt() && rest != call {
-			claims = append(claims, b.Eq(b.Add(total.Term, rest), call), b.Eq(b.Mul(total.Term, rest), call))
-		}
-	}
-	return claims
+	return claim
+}
+
+// holds reports whether a claim is defined and true in the present sample.
+func (p *proposer) holds(claim term) bool {
+	value, defined := p.e.Eval(claim)
+	return defined && !value.IsZero()
 }
 
 // commonDivisors proposes invariants such as Euclid's, where a goal divides something that the loop leaves alone: whatever divides x and y divides that.

@@ -14,15 +14,19 @@ import (
 
 // How many sample runs are tried, how many that turn a loop are enough, and how far each is followed.
 const (
-	triedRuns    = 160
-	wantedRuns   = 16
-	sampledTurns = 24
-	maxSamples   = 160 // of one loop
-	stepsPerRun  = 40_000
+	triedRuns     = 200
+	wantedRuns    = 24
+	sampledTurns  = 24
+	samplesPerRun = 6 // of one loop
+	stepsPerRun   = 40_000
+	stepsForRuns  = 600_000
 )
 
 // A sample is the values of all the unknowns that a run has met, at the start of a turn.
-type sample []binding
+type sample struct {
+	bindings     []binding
+	first, again bool // whether no turn came before it, and whether one comes after
+}
 
 type binding struct {
 	unknown term
@@ -35,29 +39,53 @@ type sampler struct {
 	e       *eval.Evaluator
 	dice    *rand.Rand
 	size    int
-	bound   sample
+	bound   []binding
 	lengths map[eval.Value]eval.Value // by array
+	ranges  map[term]logic.Interval   // of the elements of each list
 	samples map[*vcgen.Loop][]sample
-	turned  bool
+	recent  map[*vcgen.Loop][]sample // of the present run
+	runs    map[*vcgen.Loop]int      // that have turned each loop
 }
 
 func newSampler(c *prove.Conditions, e *eval.Evaluator) *sampler {
-	s := &sampler{c: c, e: e, dice: eval.NewDice(1), samples: map[*vcgen.Loop][]sample{}, lengths: map[eval.Value]eval.Value{}}
+	s := &sampler{
+		c: c, e: e, dice: eval.NewDice(1), lengths: map[eval.Value]eval.Value{}, ranges: map[term]logic.Interval{},
+		samples: map[*vcgen.Loop][]sample{}, recent: map[*vcgen.Loop][]sample{}, runs: map[*vcgen.Loop]int{},
+	}
 	e.Unknown = s.unknown
-	for tried, turned := 0, 0; tried < triedRuns && turned < wantedRuns && c.Valid != nil && c.Budget > 0; tried++ {
-		s.size, s.turned = 2+tried%6, false
+	wanting := func(loop *vcgen.Loop) bool { return s.runs[loop] < wantedRuns }
+	for tried, last := 0, e.Steps+stepsForRuns; tried < triedRuns && e.Steps < last && c.Valid != nil && c.Budget > 0 && slices.ContainsFunc(c.Loops, wanting); tried++ {
 		steps := e.Steps
+		s.size = 2 + tried%7
 		e.Try(stepsPerRun, func() {
 			if s.drawInputs(); s.possible(0, c.Valid.Facts) {
 				s.run(c.Loops, c.Valid.Facts)
 			}
 		})
-		if s.unbind(0); s.turned {
-			turned++
+		s.unbind(0)
+		for _, loop := range c.Loops {
+			if wanting(loop) {
+				s.keep(loop, s.recent[loop])
+			}
 		}
+		clear(s.recent)
 		c.Charge(e.Steps - steps)
 	}
 	return s
+}
+
+// keep takes a few of one run's samples, and always its last. Many runs tell more than many turns of one.
+func (s *sampler) keep(loop *vcgen.Loop, samples []sample) {
+	if len(samples) > 2 {
+		s.runs[loop]++
+	} else if len(s.samples[loop]) > (s.runs[loop]+2)*samplesPerRun {
+		return
+	}
+	for len(samples) > samplesPerRun {
+		i := s.dice.IntN(len(samples) - 1)
+		samples = slices.Delete(samples, i, i+1)
+	}
+	s.samples[loop] = append(s.samples[loop], samples...)
 }
 
 func (s *sampler) bind(unknown term, v eval.Value) eval.Value {
@@ -77,7 +105,7 @@ func (s *sampler) unbind(mark int) {
 func (s *sampler) each(loop *vcgen.Loop, visit func(n int)) {
 	steps := s.e.Steps
 	for n, state := range s.samples[loop] {
-		for _, b := range state {
+		for _, b := range state.bindings {
 			s.bind(b.unknown, b.value)
 		}
 		visit(n)
@@ -103,7 +131,7 @@ func (s *sampler) unknown(t term) (eval.Value, bool) {
 	}
 	// Sizes are often parameters, so a number is often the length that the sequences have.
 	n, within := s.e.Draw(logic.Int, s.dice, s.size), s.c.Bounds.Of(t)
-	if s.dice.IntN(3) == 0 {
+	if s.dice.IntN(2) == 0 {
 		n = num.Of(int64(s.size))
 	}
 	if within.AtLeast(num.Of(2)) {
@@ -122,13 +150,13 @@ func (s *sampler) drawInputs() {
 		for _, leaf := range s.c.Leaves(nil, vcgen.Leaf{Type: param.Type, Term: s.c.Params[i]}) {
 			switch leaf.Type.Kind {
 			case core.KindSeq:
-				s.bind(leaf.Term, s.drawList(leaf.Term.Sort, s.size))
+				s.bind(leaf.Term, s.drawList(leaf.Term, s.size))
 			case core.KindArray:
 				load, length := s.c.Load(s.c.Heaps, leaf.Type, leaf.Term), s.size
 				if leaf.Type.Cell {
 					length = 1
 				}
-				ref, elements := s.bind(leaf.Term, s.newArray()), s.drawList(load.Sort, length)
+				ref, elements := s.bind(leaf.Term, s.newArray()), s.drawList(load, length)
 				s.lengths[ref] = num.Of(int64(len(s.e.Object(elements).Items)))
 				at := slices.IndexFunc(heaps, func(h binding) bool { return h.unknown == load.Args[0] })
 				if at < 0 {
@@ -143,8 +171,9 @@ func (s *sampler) drawInputs() {
 	}
 }
 
-// drawList is a sequence of at least the given length, whose elements are now few and now many, and now and then in order.
-func (s *sampler) drawList(sort *logic.Sort, length int) eval.Value {
+// drawList is a value for a sequence, of at least the given length. Its elements are now few and now many, and now and then in order.
+func (s *sampler) drawList(list term, length int) eval.Value {
+	sort := list.Sort
 	if length > 1 && s.dice.IntN(4) == 0 {
 		length += s.dice.IntN(3)
 	}
@@ -153,7 +182,10 @@ func (s *sampler) drawList(sort *logic.Sort, length int) eval.Value {
 		if items[i] = s.e.Draw(sort.Elem, s.dice, spread); sort.Elem.Kind == logic.KindInt && !signed {
 			items[i] = items[i].Abs()
 		}
-		items[i] = sort.Elem.Machine.Clamp(items[i])
+		if within := s.elementRange(list); within.AtLeast(num.Of(2)) {
+			items[i] = items[i].Add(within.Lo)
+		}
+		items[i] = sort.Elem.Machine.Clamp(s.elementRange(list).Clamp(items[i]))
 	}
 	if sort.Elem.Kind == logic.KindInt && s.dice.IntN(3) == 0 {
 		slices.SortFunc(items, num.Int.Cmp)
@@ -161,12 +193,38 @@ func (s *sampler) drawList(sort *logic.Sort, length int) eval.Value {
 	return s.e.Make(nil, items)
 }
 
-// possible reports whether the run meets the checks and contracts in a stretch of the facts.
+// elementRange holds what the function requires of every element of a list, so that fewer draws are in vain.
+func (s *sampler) elementRange(list term) logic.Interval {
+	if within, known := s.ranges[list]; known {
+		return within
+	}
+	b, k, within := s.c.Builder, s.c.Unknown("k", logic.Int), logic.Interval{}
+	for _, claim := range conjuncts(bodiesAt(b, required(s.c), k)) {
+		atom, element := atomOf(claim), b.Element(list, k)
+		if atom.Op != logic.OpNonNeg || !element.IsInt() {
+			continue
+		}
+		form := atom.Args[0]
+		if atom != claim {
+			form = b.Sub(b.Int(-1), form)
+		}
+		if lo, bounded := b.Sub(element, form).Const(); bounded {
+			within.Lo, within.HasLo = lo, true
+		} else if hi, bounded := b.Add(element, form).Const(); bounded {
+			within.Hi, within.HasHi = hi, true
+		}
+	}
+	s.ranges[list] = within
+	return within
+}
+
+// possible reports whether the run meets the contracts in a stretch of the facts, and breaks no check there that can be evaluated.
 func (s *sampler) possible(from, to int) bool {
 	possible := true
 	s.c.EachFact(from, to, func(fact *vcgen.Fact) {
 		if kind := fact.Source.Kind; possible && (kind == vcgen.FromRequires || kind == vcgen.FromClause) {
-			possible = !s.e.Holds(fact.Guard) || s.e.Holds(fact.Claim)
+			value, defined := s.e.Eval(fact.Term(s.c.Builder))
+			possible = !value.IsZero() || !defined && kind == vcgen.FromClause
 		}
 	})
 	return possible
@@ -211,8 +269,8 @@ func (s *sampler) turn(loop *vcgen.Loop, inner []*vcgen.Loop) bool {
 		}
 		met, finished := s.run(inner, loop.Entry.Facts)
 		again := finished && reached && loop.Back != nil && s.e.Holds(loop.Back.Path.Term(b))
-		if reached && len(s.samples[loop]) < maxSamples && (turns < 8 || !again) {
-			s.samples[loop], s.turned = append(s.samples[loop], slices.Clone(s.bound)), s.turned || turns > 1
+		if reached && finished {
+			s.recent[loop] = append(s.recent[loop], sample{slices.Clone(s.bound), turns == 0, again})
 		}
 		if !again || !s.possible(met, loop.Back.Facts) {
 			return finished && !again

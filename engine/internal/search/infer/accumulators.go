@@ -1,0 +1,93 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
+)
+
+// accumulators proposes what each number comes to that is gathered from elements, or is one.
+func (p *proposer) accumulators() {
+	for _, c := range p.counters {
+		if p.isStepper(p.loop, c.Term) {
+			continue
+		}
+		gathers := false
+		p.cone([]term{c.Next}, func(t term) { gathers = gathers || t.Op == logic.OpAt })
+		if !gathers {
+			continue
+		}
+		p.lastWritten(c)
+		p.chosen(c)
+		if form := p.closedNumber(c); form == nil || !p.proposeBest(form) {
+			p.gains(c)
+		}
+	}
+}
+
+// lastWritten proposes that a running value is what the turn before wrote down, or follows from that.
+func (p *proposer) lastWritten(c vcgen.Change) {
+	b := p.b
+	for _, l := range p.lists {
+		for _, w := range l.writes {
+			if _, even := p.sweepOf(w.index); !even || w.value == nil || !w.value.IsInt() || !mentions(w.value, c.Term) {
+				continue
+			}
+			before := map[term]term{}
+			for _, s := range p.steppers(p.loop) {
+				before[s.now] = b.Sub(s.now, b.Const(s.step))
+			}
+			rest, _ := p.settled(b.Sub(c.Next, w.value))
+			if claim := b.Eq(c.Term, b.Substitute([]term{b.Add(b.Element(l.now, w.index), rest)}, before)[0]); p.proposeBest(claim) {
+				first := p.steppers(p.loop)[0]
+				p.propose(b.Implies(b.Eq(first.now, first.entry), b.Eq(c.Term, c.Entry)))
+			}
+		}
+	}
+}
+
+// chosen proposes that a number which the loop takes from an element is the one at the position that it notes.
+func (p *proposer) chosen(c vcgen.Change) {
+	if c.Next.Op != logic.OpIte {
+		return
+	}
+	for _, value := range c.Next.Args[1:] {
+		for _, at := range p.counters {
+			if value.Op == logic.OpAt && at.Term != c.Term && !p.isStepper(p.loop, at.Term) {
+				claim := p.b.Eq(c.Term, p.b.Element(value.Args[0], at.Term))
+				p.proposeBest(claim, p.b.Or(p.b.Eq(at.Term, at.Entry), claim))
+			}
+		}
+	}
+}
+
+// gains bounds a total by the least and the most that a turn adds to it, where many turns add just that.
+func (p *proposer) gains(c vcgen.Change) {
+	steppers := p.steppers(p.loop)
+	if len(steppers) == 0 || !steppers[0].step.Abs().Is(1) || c.Next.Op == logic.OpIte && !logic.Any(c.Next, func(t term) bool {
+		return t.Op == logic.OpSum && slices.Contains(t.Args, c.Term) && slices.Contains(c.Next.Args, t)
+	}) {
+		return
+	}
+	b, gain := p.b, p.b.Sub(c.Next, c.Term)
+	var seen []num.Int
+	p.each(p.loop, func(n int) {
+		if s := p.samples[p.loop][n]; s.again && !s.first {
+			value, _ := p.e.Eval(gain)
+			seen = append(seen, value)
+		}
+	})
+	if len(seen) == 0 {
+		return
+	}
+	slices.SortFunc(seen, num.Int.Cmp)
+	often, turns := len(seen)/10, b.Scale(steppers[0].step, b.Sub(steppers[0].now, steppers[0].entry))
+	for _, bounded := range []func(x, y term) term{b.Ge, b.Le} {
+		if limit := b.Scale(seen[0], turns); seen[0].Equal(seen[often]) {
+			p.proposeBest(bounded(b.Sub(c.Term, c.Entry), limit), bounded(c.Term, limit))
+		}
+		slices.Reverse(seen)
+	}
+}
