@@ -40,7 +40,7 @@ func (s Source) runner() *launch.Runner {
 }
 
 type (
-	// Options tune Verify: Seed, Cases, Function, Explain, AllSteps and SkipInference. The zero value gives the defaults.
+	// Options tune Verify: Seed, Cases, Effort, Function, Explain, AllSteps and SkipInference. The zero value gives the defaults.
 	Options = driver.Options
 	// RunOptions say what to run, and are all that the program sees of the world: Seed, Input, Files, Call and Tape.
 	RunOptions = launch.Options

@@ -77,6 +77,7 @@ func (r request) options() engine.Options {
 	return engine.Options{
 		Seed:          r.seed(),
 		Cases:         r.number("cases"),
+		Effort:        r.number("effort"),
 		Function:      r.text("function"),
 		Explain:       r.Get("explain").Bool(),
 		AllSteps:      r.Get("allSteps").Truthy(),

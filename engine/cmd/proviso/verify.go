@@ -7,12 +7,11 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/spf13/cobra"
-
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/ci"
 	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/system"
 	"github.com/proviso-verify/proviso/engine/internal/driver"
 	"github.com/proviso-verify/proviso/engine/internal/report"
+	"github.com/spf13/cobra"
 )
 
 // verifyFlags are what the command line says about a verification.
@@ -59,6 +58,7 @@ function is refuted, vacuous or unknown, else 0.`,
 	flags.StringVar(&f.writeBaseline, "write-baseline", "", "record today's failures and proofs in this `file`")
 	flags.BoolVar(&f.Explain, "explain", false, "show why each proof holds, and the loop invariants inferred")
 	flags.BoolVar(&f.AllSteps, "explain-all", false, "as --explain, but with every step of a long proof")
+	flags.IntVar(&f.Effort, "effort", 1, "let the prover take this many times its usual steps")
 	addExcludeFlag(command, &f.exclude)
 	addFuzzerFlags(command, &f.Seed, &f.Cases)
 	addFunctionFlag(command, &f.Function)
@@ -66,6 +66,9 @@ function is refuted, vacuous or unknown, else 0.`,
 }
 
 func (f *verifyFlags) check(asJSON bool) error {
+	if f.Effort < 1 || f.Effort > driver.MaxEffort {
+		return usagef("--effort must be from 1 to %d", driver.MaxEffort)
+	}
 	if asJSON && f.given("format") && f.format != formatJSON {
 		return usagef("--json and --format %s ask for different things", f.format)
 	} else if asJSON {

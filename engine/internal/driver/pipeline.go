@@ -49,7 +49,10 @@ func newPipeline(tree load.Tree, inputs []Input, options Options, session *Sessi
 
 func (p *pipeline) verifyOptions() verify.Options {
 	o := p.options
-	return verify.Options{Seed: o.Seed, Cases: o.Cases, Function: o.Function, Explain: o.Explain, AllSteps: o.AllSteps, SkipInference: o.SkipInference}
+	return verify.Options{
+		Seed: o.Seed, Cases: o.Cases, Effort: o.Effort, Function: o.Function,
+		Explain: o.Explain, AllSteps: o.AllSteps, SkipInference: o.SkipInference,
+	}
 }
 
 // decode reads every input, before any is compiled, since one may import another.

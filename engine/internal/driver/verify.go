@@ -21,9 +21,13 @@ type Options struct {
 	Function string // the one function to report on; empty for all
 	Explain  bool   // whether to fill in the Why of each proof
 	AllSteps bool   // with Explain, whether to give a long proof in full
+	Effort   int    // how many times the usual steps the prover may take, up to MaxEffort; 0 means 1
 	// SkipInference leaves invariants, measures and lemmas to the reader: none is searched for.
 	SkipInference bool
 }
+
+// MaxEffort is the greatest Options.Effort that counts.
+const MaxEffort = verify.MaxEffort
 
 // An Input is a file to report on.
 type Input struct {

@@ -2,6 +2,9 @@ package verify
 
 import "slices"
 
+// MaxEffort bounds Options.Effort.
+const MaxEffort = 10
+
 // A budget is in solver steps, of which a million take 30 to 70 ms: in all, and for one question.
 type budget struct{ total, question int }
 

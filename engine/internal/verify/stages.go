@@ -7,6 +7,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/search/infer"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
+	"github.com/proviso-verify/proviso/engine/internal/search/theory"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
@@ -168,7 +169,7 @@ func (a *analysis) persist(c *prove.Conditions) {
 func (a *analysis) tryHarder(c *prove.Conditions) {
 	quantified := slices.ContainsFunc(c.Facts, func(fact vcgen.Fact) bool { return fact.Claim.Quantified() })
 	if usual := c.Effort; a.hasOpen() && (quantified || len(c.Theorems) > 0) {
-		c.Effort = greaterEffort
+		c.Effort = greaterEffort + theory.Effort(a.options.Effort-1)
 		a.examine(c, sideBudget)
 		c.Effort = usual
 	}

@@ -19,6 +19,7 @@ import (
 type Options struct {
 	Seed     uint64
 	Cases    int    // fuzz.DefaultCases if zero
+	Effort   int    // multiplies the budgets
 	Function string // report on this one alone, if set
 	Explain  bool
 	AllSteps bool // with Explain, don't cut a long proof short
@@ -69,6 +70,7 @@ func newShared(program *core.Program, options Options) *shared {
 	if options.Cases <= 0 {
 		options.Cases = fuzz.DefaultCases
 	}
+	options.Effort = min(max(options.Effort, 1), MaxEffort)
 	graph := analyzeWithLemmas(program)
 	s := &shared{
 		program: program, options: options, graph: graph,

@@ -206,3 +206,19 @@ test("Replay records and repeats the dice and the pipeline", async (t) => {
   await press(page, "Replay");
   assert.match(await page.locator(".run:not([data-stale])").innerText(), /IDENTICAL.*4 random.*tank at/s);
 });
+
+test("Try harder follows a quantifier further, until the next edit", async (t) => {
+  const source = `fn apart(xs: [int], i: int) -> bool
+    //@ requires 0 <= i && i + 10 < xs.len() && (forall k: 1..xs.len() => xs[k - 1] <= xs[k])
+    //@ ensures xs[i] <= xs[i + 10]
+{
+    return true
+}
+`;
+  const page = await visit(t, linkTo({ source, dialect: "ingle" }));
+  await press(await verdict(page, "apart", "tested"), "Try harder");
+  await verdict(page, "apart", "proved");
+  await selectLine(page, "return true");
+  await page.keyboard.type("return false");
+  await verdict(page, "apart", "tested");
+});

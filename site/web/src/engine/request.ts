@@ -11,6 +11,7 @@ export interface Request {
   modules?: Record<string, string>;
   seed?: Seed;
   cases?: number;
+  effort?: number;
   function?: string;
   explain?: boolean;
   allSteps?: boolean;
@@ -52,9 +53,11 @@ function entries(name: string, texts: unknown): string[][] {
 /** Checks a request from any script, and gives the form that the wasm reads: every field, each of one type. */
 export function complete(request: Request): object {
   const source = text("source", request?.source);
-  const { seed = 0, cases = 0, explain = false, allSteps = false, search = true, files = {}, modules = {} } = request;
+  const { seed = 0, cases = 0, effort = 1, explain = false, allSteps = false, search = true } = request;
+  const { files = {}, modules = {} } = request;
   if (!isSeed(seed)) throw new TypeError("seed must be a whole number from 0 to 2^64 - 1");
   if (!Number.isSafeInteger(cases) || cases < 0) throw new TypeError("cases must be a whole number");
+  if (!Number.isInteger(effort) || effort < 1 || effort > 10) throw new TypeError("effort must be from 1 to 10");
   if (typeof explain !== "boolean") throw new TypeError("explain must be true or false");
   if (typeof allSteps !== "boolean") throw new TypeError("allSteps must be true or false");
   if (typeof search !== "boolean") throw new TypeError("search must be true or false");
@@ -67,6 +70,7 @@ export function complete(request: Request): object {
     source,
     seed: String(seed),
     cases,
+    effort,
     explain,
     allSteps,
     search,

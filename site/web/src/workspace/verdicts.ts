@@ -14,6 +14,8 @@ export interface PanelContext extends ProofContext {
   /** Makes an edit that the report offers. */
   apply(edit: Pick<Edit, "changes">): void;
   keep(counterexample: Counterexample): void;
+  /** Checks again with larger budgets. */
+  tryHarder(): void;
 }
 
 /** The card of a function that has had no verdict yet. */
@@ -39,6 +41,8 @@ export function functionView(context: PanelContext, f: FunctionReport): HTMLElem
       element("span", { class: "badge" }, verdictLabel(f)),
     ),
     f.reason && element("p", { class: "reason" }, message(f.reason)),
+    f.status === "tested" &&
+      element("p", { class: "reason fresh-only" }, button("link", context.tryHarder, "Try harder")),
     f.assumes && element("p", { class: "reason" }, message(`Assuming that ${f.assumes}.`)),
     f.obligations.map((o) =>
       o.counterexample ? counterexampleView(context, o, o.counterexample) : nextStepView(context, o),

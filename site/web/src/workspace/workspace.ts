@@ -30,6 +30,9 @@ import type { PanelContext } from "./verdicts";
 /** Verdicts come with each keystroke. Errors and runs wait for typing to pause this long, since half a word is no mistake. */
 const PAUSE_MS = 150;
 
+/** What "Try harder" multiplies the prover's budgets by. */
+const GREATER_EFFORT = 5;
+
 const PROGRAM_CHANGED = "The program has changed";
 
 /** All that the reader has put into a workspace. */
@@ -69,6 +72,8 @@ export class Workspace {
   readonly #measuring = new Latest();
   #example: Example | undefined;
   #mayBeOtherDialect = false;
+  /** Greater until the program changes, once the reader has asked for that. */
+  #effort = 1;
   /** Whether the verdicts are still those that the build put in the markup. */
   #isAsBuilt = true;
   /** The counterexample last stepped through, until another run or an edit. */
@@ -88,7 +93,12 @@ export class Workspace {
       sources: this.#sources,
       status: this.#status,
       goToFrom: (file) => this.#goToFrom(file),
-      request: (file) => ({ ...this.project.programOf(file), ...this.#inputs.settings, search: this.#example?.search }),
+      request: (file) => ({
+        ...this.project.programOf(file),
+        ...this.#inputs.settings,
+        effort: this.#effort,
+        search: this.#example?.search,
+      }),
     };
     this.#traps = new TrapSwitches(part(root, "traps"), (changes) => this.#sources.apply(this.project.main, changes));
     this.#inputs = new Inputs(root, {
@@ -202,6 +212,7 @@ export class Workspace {
       },
       apply: (edit) => this.#sources.applyEdit(file, edit),
       keep: (counterexample) => void this.#keep(file, counterexample),
+      tryHarder: () => this.#tryHarder(),
       explain: async (name) => {
         const request = { ...this.#tools.request(file), function: name, explain: true, allSteps: true };
         const { files } = await queryEngine().call("verify", request, { signal: this.#checker.signal });
@@ -209,6 +220,12 @@ export class Workspace {
       },
       explained: new Map(),
     };
+  }
+
+  #tryHarder(): void {
+    this.#effort = GREATER_EFFORT;
+    this.#checker.news = "Tried harder. ";
+    void this.verify();
   }
 
   #goToFrom(file: SourceFile): GoTo {
@@ -309,6 +326,7 @@ export class Workspace {
   }
 
   #outdateTools(change: string): void {
+    this.#effort = 1;
     for (const work of [this.#version, this.#stepping, this.#measuring]) work.renew(change);
     this.#runner.outdate(change);
   }
