@@ -20,6 +20,8 @@ const (
 	maxNewTerms = 24
 	// firstRestart is the number of conflicts before the first restart; later gaps are longer.
 	firstRestart = 100
+	// stuck is the steps after which the theory is asked for a shortcut.
+	stuck = 100_000
 	// pulseEvery is a few milliseconds of steps.
 	pulseEvery = 50_000
 )
@@ -161,9 +163,14 @@ func (s *search) countNew(roots []*logic.Term, allowance int) int {
 // run returns a model or a refutation, or neither if it gives up.
 func (s *search) run() (*model.Model, *sat.Clause) {
 	nextProbe, nextRestart := firstProbe, firstRestart
+	unstick := s.theory != nil
 	s.spreadChains(longChain)
 	for s.settle() {
 		switch {
+		case unstick && s.meter.Used > stuck:
+			unstick = false
+			s.rescan()
+			s.theory.Unstick(&Point{s: s})
 		case s.conflicts >= nextProbe:
 			s.suppose()
 			s.spreadChains(shortChain)

@@ -19,6 +19,8 @@ type Theory interface {
 	Begin()
 	// Refine either adds lemmas that the point breaks or says nothing of, or gives the point as a model.
 	Refine(p *Point) *model.Model
+	// Unstick may add lemmas to a query that is taking long. The point has no values yet.
+	Unstick(p *Point)
 }
 
 // A Lemma is a condition to add to a search.
@@ -114,6 +116,16 @@ func (p *Point) Atoms() iter.Seq2[*logic.Term, bool] {
 		}
 	}
 }
+
+// Claims lists what the point has to satisfy: the query's conditions, last first, then the hypotheses and lemmas that matter.
+func (p *Point) Claims() []*logic.Term {
+	claims := slices.Clone(p.s.conds)
+	slices.Reverse(claims)
+	return append(claims, p.s.scan.claims...)
+}
+
+// Left is how many steps the query may still take.
+func (p *Point) Left() int { return p.s.meter.Limit - p.s.meter.Used }
 
 // Value is that of a number among the Terms, or among their arguments.
 func (p *Point) Value(t *logic.Term) num.Int { return p.s.valueOf(p.s.number(t)) }

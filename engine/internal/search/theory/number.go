@@ -5,7 +5,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 )
 
-// The solver reasons about the sizes of products, not about their residues, and not about bits.
+// The solver reasons about the sizes of products, not about their residues. Of x & y it is first told only the sign and size.
 
 func (r *round) addNumberLaws() {
 	for _, t := range r.terms {

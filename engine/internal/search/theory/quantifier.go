@@ -42,7 +42,7 @@ func (r *round) instantiate() {
 			switch value, sure := r.m.Sure(r.claimOf(&c)); {
 			case !sure && c.blind:
 				blind = append(blind, c)
-			case !sure:
+			case !sure, r.bits.found.Example != nil && !c.blind: // the point is wrong about bits, so what it satisfies proves nothing
 				open = append(open, c)
 			case value.IsZero():
 				broken = append(broken, c)

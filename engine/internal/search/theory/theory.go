@@ -47,6 +47,7 @@ type Theory struct {
 	level     int // the greatest cost allowed so far
 	instances int
 	last      *graph
+	bits      bitwise
 }
 
 // New makes a theory of the terms of b. Theories of one builder can share their rules.
@@ -61,7 +62,9 @@ func (t *Theory) Hold(hypothesis term) {
 func (t *Theory) Restart() { t.waiting, t.costs, t.followed = slices.Clone(t.lazy), nil, 0 }
 
 // Begin implements solver.Theory.
-func (t *Theory) Begin() { t.level, t.instances, t.last = min(step, step*int(t.Effort)), 0, nil }
+func (t *Theory) Begin() {
+	t.level, t.instances, t.last, t.bits = min(step, step*int(t.Effort)), 0, nil, bitwise{}
+}
 
 // A round is the work on one point.
 type round struct {
@@ -87,7 +90,7 @@ func (t *Theory) Refine(p *solver.Point) *model.Model {
 	}
 	r.m = p.Model(r.name)
 	r.m.Shapes = r.shapes()
-	for _, refine := range []func(){r.readParts, r.addWitnesses, r.addNumberLaws, r.release} {
+	for _, refine := range []func(){r.readParts, r.addWitnesses, r.addNumberLaws, r.release, r.checkBitsEarly} {
 		if refine(); r.added {
 			return nil
 		}
@@ -100,7 +103,11 @@ func (t *Theory) Refine(p *solver.Point) *model.Model {
 			}
 		}
 		if r.postponed == 0 || r.postponed >= limit || t.instances > maxInstances*int(t.Effort) || !p.Spend(0) {
+			if r.checkBits(); r.added {
+				return nil
+			}
 			t.last = r.graph
+			r.correctBits()
 			return r.m
 		}
 		r.postponed = min(limit-1, r.postponed/step*step+step-1)

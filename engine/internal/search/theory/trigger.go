@@ -180,9 +180,11 @@ func isCommonplace(t term) bool {
 
 // noteLandmarks takes in a part of the body that mentions v, the only variable.
 func (r *rule) noteLandmarks(b *logic.Builder, t, v term) {
-	const most = 8
+	// Constants come of a table, or of a shift, and each is a case of its own.
+	const most, mostConstants = 8, 80
 	note := func(landmark term) {
-		if landmark != nil && landmark.Closed() && v.Sort.Has(landmark) && !slices.Contains(r.landmarks, landmark) && len(r.landmarks) < most {
+		if landmark != nil && landmark.Closed() && v.Sort.Has(landmark) && !slices.Contains(r.landmarks, landmark) &&
+			(len(r.landmarks) < most || landmark.Op == logic.OpConst && len(r.landmarks) < mostConstants) {
 			r.landmarks = append(r.landmarks, landmark)
 		}
 	}

@@ -32,9 +32,8 @@ const (
 	Position
 
 	Residue
-	Multiples
 	BitSigns
-	BitStep
+	BitByBit
 )
 
 var laws = [...]func(b *logic.Builder, terms []term) term{
@@ -42,7 +41,7 @@ var laws = [...]func(b *logic.Builder, terms []term) term{
 	Congruence: congruence, Transitivity: transitivity, Decomposition: decomposition,
 	Constructor: constructor, Empty: empty, NonEmpty: nonEmpty, Extensionality: extensionality,
 	Split: split, PartSize: partSize, Occurrence: occurrence, Position: position,
-	Residue: residue, Multiples: multiples, BitSigns: bitSigns, BitStep: bitStep,
+	Residue: residue, BitSigns: bitSigns, BitByBit: bitByBit,
 }
 
 // An Instance is a law at some terms.

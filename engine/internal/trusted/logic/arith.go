@@ -187,7 +187,7 @@ func (b *Builder) Floor(x *Term, k num.Int) *Term {
 	l := linearOf(x)
 	whole, rest := linear{k: l.k.Quo(k)}, linear{k: l.k.Rem(k)}
 	for i, c := range l.coefs {
-		if c.Rem(k).IsZero() {
+		if c.Rem(k).IsZero() && !l.endsXor(i, k) {
 			whole.push(c.Quo(k), l.args[i])
 		} else {
 			rest.push(c, l.args[i])

@@ -2,6 +2,7 @@ package logic
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 )
@@ -41,4 +42,10 @@ func (b *Builder) masked(x *Term, mask *big.Int) *Term {
 func (b *Builder) LowBits(x *Term, width int) *Term {
 	modulus := num.Pow2(width)
 	return narrowed(b.Sub(x, b.Scale(modulus, b.Floor(x, modulus))), Between(num.Int{}, modulus.Sub(one)))
+}
+
+// endsXor reports whether summand i looks like the last of x + y - 2*(x & y), where k doesn't divide the other two.
+// Dividing it apart from them would leave a sum with carries, which is far harder to reason about.
+func (l linear) endsXor(i int, k num.Int) bool {
+	return l.args[i].Op == OpBitAnd && !l.coefs[i].Quo(num.Of(2)).Rem(k).IsZero() && slices.ContainsFunc(l.coefs, func(c num.Int) bool { return !c.Rem(k).IsZero() })
 }
