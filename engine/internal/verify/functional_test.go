@@ -11,6 +11,7 @@ import (
 type functional struct {
 	dice
 	extra    string // the type of the parameter c
+	forms    map[string][]string
 	scope    map[string][]string
 	callable []string
 	self     string
@@ -73,7 +74,7 @@ func (w *functional) expression(t string, depth int) string {
 	case t == "int" && len(w.callable) > 0 && w.chance(12):
 		return w.fill(oneOf(w.dice, w.callable...)+"(<int>, <int>, <"+w.extra+">)", depth)
 	}
-	return w.fill(oneOf(w.dice, forms[t]...), depth)
+	return w.fill(oneOf(w.dice, w.forms[t]...), depth)
 }
 
 func (w *functional) fill(form string, depth int) string {
@@ -140,9 +141,13 @@ func (w *functional) claim() string {
 }
 
 func (w *functional) source(functions []function) string {
-	text := functionalPrelude
+	return functionalPrelude + declarations(functions)
+}
+
+func declarations(functions []function) (text string) {
 	for _, f := range functions {
-		text += fmt.Sprintf("%s\nrequires { %s }\nensures { %s }\n= %s\n", f.head, strings.Join(f.requires, ",\n"), strings.Join(f.ensures, ",\n"), f.body)
+		text += fmt.Sprintf("%s\nrequires { %s }\nensures { %s }\n%s= %s\n",
+			f.head, strings.Join(f.requires, ",\n"), strings.Join(f.ensures, ",\n"), commented(f.comments...), f.body)
 	}
 	return text
 }

@@ -12,6 +12,7 @@ type function struct {
 	name              string
 	head              string
 	requires, ensures []string
+	comments          []string // whole clauses, with no marker
 	body              string
 }
 
@@ -39,12 +40,15 @@ type imperative struct {
 	calor   bool
 	integer string // the type of every number
 	arrays  bool
+	objects bool // in Calor
+	hints   bool
 
 	callable []string
 	self     string
 	readable []string
 	writable []string
 	lists    []string
+	ghosts   []string
 	inLoop   bool
 	names    int
 }
@@ -131,6 +135,9 @@ func (w *imperative) call(name string, args ...string) string {
 	if w.arrays {
 		args = append(args, oneOf(w.dice, w.lists...), oneOf(w.dice, w.lists...))
 	}
+	if w.objects {
+		args = append(args, oneOf(w.dice, "p", "q"), "q")
+	}
 	if w.calor {
 		return fmt.Sprintf("§C{%s} §A %s §/C", name, strings.Join(args, " §A "))
 	}
@@ -177,7 +184,9 @@ func (w *imperative) when(cond, then string) string {
 }
 
 func (w *imperative) block(depth int) string {
-	defer func(readable, writable []string) { w.readable, w.writable = readable, writable }(slices.Clip(w.readable), slices.Clip(w.writable))
+	defer func(readable, writable, ghosts []string) {
+		w.readable, w.writable, w.ghosts = readable, writable, ghosts
+	}(slices.Clip(w.readable), slices.Clip(w.writable), slices.Clip(w.ghosts))
 	var text string
 	for range 1 + w.IntN(3) {
 		text += w.statement(depth)
@@ -187,6 +196,10 @@ func (w *imperative) block(depth int) string {
 
 func (w *imperative) statement(depth int) string {
 	switch roll := w.IntN(100); {
+	case w.hints && w.chance(25):
+		return w.hint()
+	case w.hints && w.calor && (w.arrays || w.objects) && w.chance(12):
+		return w.realias()
 	case roll < 20 && depth > 0:
 		return w.either("if %s {\n%s} else {\n%s}\n", "§IF %s\n%s§EL\n%s§/I\n", w.condition(1), w.block(depth-1), w.block(depth-1))
 	case roll < 40 && depth > 0:
@@ -219,7 +232,7 @@ func (w *imperative) loop(depth int) string {
 		limit, counter, readable := w.index(0), w.fresh(), slices.Clip(w.readable)
 		w.readable = append(readable, w.either(w.integer+"(%s)", "%s", counter))
 		defer func() { w.readable = readable }()
-		return w.either("for %s in 0..%s {\n%s}\n", "§L{l1:%s:0:%s:1}\n%s§/L\n", counter, limit, w.block(depth-1))
+		return w.either("for %s in 0..%s {\n%s}\n", "§L{l1:%s:0:%s:1}\n%s§/L\n", counter, limit, w.loopHints()+w.block(depth-1))
 	}
 	counter := oneOf(w.dice, w.writable...)
 	guard := w.binary(counter, oneOf(w.dice, "<", "<=", "!=", ">"), w.number(0))
@@ -227,20 +240,27 @@ func (w *imperative) loop(depth int) string {
 	if !w.calor && w.chance(15) {
 		return fmt.Sprintf("loop invariant %s {\nif !%s { break }\n%s}\n", w.condition(0), guard, body)
 	}
-	return w.either("loop {\nif !%s { break }\n%s}\n", "§WH %s\n%s§/WH\n", guard, body)
+	return w.either("loop {\n%[2]sif !%[1]s { break }\n%[3]s}\n", "§WH %s\n%s%s§/WH\n", guard, w.loopHints(), body)
 }
 
 func (w *imperative) function(name string) function {
 	if w.self != "" {
 		w.callable = append(w.callable, w.self)
 	}
-	w.self, w.readable, w.writable, w.lists = name, []string{"a", "b"}, nil, nil
+	w.self, w.readable, w.writable, w.lists, w.ghosts = name, []string{"a", "b"}, nil, nil, nil
 	f := function{name: name, head: w.either("fn %s(a: %[2]s, b: %[2]s", "§F{%s:pub} (%[2]s:a, %[2]s:b", name, w.integer)}
 	if w.arrays {
 		f.head += w.either(", xs: [%s], ys: [%[1]s]", ", [%s]:xs, [%[1]s]:ys", w.integer)
 		w.lists = []string{"xs", "ys"}
 	}
+	if w.objects {
+		f.head += ", Box:p, Box:q"
+		w.readable = append(w.readable, "p.x", "q.x", "q.y")
+	}
 	f.head += ") -> " + w.integer
+	if w.hints {
+		f.comments = w.clauseHints()
+	}
 	if w.chance(25) {
 		f.requires = append(f.requires, w.pure(func() string { return w.condition(1) }))
 	}
@@ -250,13 +270,17 @@ func (w *imperative) function(name string) function {
 	if w.arrays {
 		f.body = "var zs = xs.clone()\n"
 		if w.calor {
-			f.body = "§B{zs:[i32]} " + oneOf(w.dice, "xs", "(? (> a 0) xs ys)") + "\n"
+			f.body = "§B{~zs:[i32]} " + oneOf(w.dice, "xs", "(? (> a 0) xs ys)") + "\n"
 		}
 		w.lists = append(w.lists, "zs")
 	}
 	for range 2 {
 		_, text := w.declare(w.number(1))
 		f.body += text
+	}
+	if w.objects {
+		f.body += "§B{~r:Box} (? (> b 0) p q)\n"
+		w.readable, w.writable = append(w.readable, "r.x"), append(w.writable, "p.x", "r.x", "r.y")
 	}
 	if w.chance(20) {
 		again := w.call(name, w.binary("a", "-", oneOf(w.dice, "1", "1", "2", "b")), w.number(0))
@@ -269,7 +293,7 @@ func (w *imperative) function(name string) function {
 // pure writes a clause, which in Calor mustn't call a function that writes to an array.
 func (w *imperative) pure(write func() string) string {
 	defer func(callable []string) { w.callable = callable }(w.callable)
-	if w.calor && w.arrays {
+	if w.calor && (w.arrays || w.objects) {
 		w.callable = nil
 	}
 	return write()
@@ -281,7 +305,7 @@ func (w *imperative) claim() string {
 }
 
 func (w *imperative) source(functions []function) string {
-	text := w.either("", "§M{m1:Random}\n")
+	text := w.either("", "§M{m1:Random}\n") + w.prelude()
 	for _, f := range functions {
 		text += f.head + "\n"
 		for _, clause := range f.requires {
@@ -290,7 +314,7 @@ func (w *imperative) source(functions []function) string {
 		for _, clause := range f.ensures {
 			text += w.either("ensures %s\n", "§S %s\n", clause)
 		}
-		text += w.either("{\n%s}\n", "§E{mut}\n%s§/F\n", f.body)
+		text += commented(f.comments...) + w.either("{\n%s}\n", "§E{mut}\n%s§/F\n", f.body)
 	}
 	return text + w.either("", "§/M\n")
 }

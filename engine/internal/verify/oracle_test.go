@@ -49,6 +49,9 @@ func someValues(t *core.Type, depth int) []value.Value {
 		}
 	case core.KindSeq, core.KindArray:
 		n := value.Int
+		if t.Cell {
+			return []value.Value{value.Of(value.Of(n(0), n(1))), value.Of(value.Of(n(2), n(-1)))}
+		}
 		values = []value.Value{value.Of(), value.Of(n(1)), value.Of(n(0), n(3)), value.Of(n(2), n(1)), value.Of(n(1), n(1), n(0))}
 	case core.KindRecord:
 		for _, fields := range combinations(t.Parts(), depth+1) {
@@ -75,6 +78,10 @@ func combinations(types []*core.Type, depth int) [][]value.Value {
 	for _, first := range someValues(types[0], depth) {
 		for _, others := range rest {
 			all = append(all, append([]value.Value{first}, others...))
+			// Each reference is also tried as the next parameter.
+			if types[0].Kind == core.KindArray && len(others) > 0 && core.SameType(types[0], types[1]) && others[0].Ref == rest[0][0].Ref {
+				all = append(all, append([]value.Value{first, first}, others[1:]...))
+			}
 		}
 	}
 	return all
@@ -85,7 +92,7 @@ type truth struct {
 	places            []core.Place
 	failures          map[core.Place]string // the first call that fails at each place
 	results           []int64
-	valid             int
+	valid, failed     int
 	overflow, endless string // a call that does, in the function's own text
 }
 
@@ -106,7 +113,7 @@ func runEverything(program *core.Program, f *core.Func) truth {
 			found.valid++
 			found.results = append(found.results, out.Value.N)
 		case vm.Failed:
-			if found.failures[out.Stop.Place] == "" {
+			if found.failed++; found.failures[out.Stop.Place] == "" {
 				found.failures[out.Stop.Place] = call()
 			}
 		case vm.Overflowed:

@@ -18,14 +18,17 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
 
-var dialects = []struct {
+// A kind is a kind of random program.
+type kind struct {
 	name    string
 	compile compiler
 	writer  func(dice) writer
-}{
+}
+
+var dialects = []kind{
 	{"ingle", ingle.Compile, func(d dice) writer { return newImperative(d, false) }},
 	{"calor", calor.Compile, func(d dice) writer { return newImperative(d, true) }},
-	{"ailang", ailang.Compile, func(d dice) writer { return &functional{dice: d, extra: oneOf(d, functionalTypes...)} }},
+	{"ailang", ailang.Compile, func(d dice) writer { return &functional{dice: d, forms: forms, extra: oneOf(d, functionalTypes...)} }},
 }
 
 // seeds gives the seeds to try: a few, or many with PROVISO_LONG=1. PROVISO_SEED
@@ -74,7 +77,10 @@ func (s *sample) domain() []string {
 // promise gives the last function ensures clauses at the edge of what it returns.
 func (s *sample) promise(t *testing.T, d dice) {
 	f := &s.functions[len(s.functions)-1]
-	program := s.program(t)
+	if w, specifies := s.writer.(specifier); specifies {
+		defer s.specify(t, d, w)
+	}
+	program := mustCompile(t, s.compile, withoutHints(s.source(s.functions)))
 	results := runEverything(program, named(program, f.name)).results
 	results = slices.DeleteFunc(results, func(n int64) bool { return n < -1<<30 || n > 1<<30 || n == -128 })
 	if len(results) > 0 && d.chance(85) {
@@ -96,9 +102,9 @@ func named(program *core.Program, name string) *core.Func {
 	return program.Funcs[slices.IndexFunc(program.Funcs, func(f *core.Func) bool { return f.Name == name })]
 }
 
-func eachSample(t *testing.T, quick, long int, check func(*testing.T, *sample)) {
+func eachSample(t *testing.T, kinds []kind, quick, long int, check func(*testing.T, *sample)) {
 	first, end := seeds(quick, long)
-	for _, dialect := range dialects {
+	for _, dialect := range kinds {
 		for seed := first; seed < end; seed++ {
 			t.Run(fmt.Sprint(dialect.name, "/", seed), func(t *testing.T) {
 				d := dice{rand.New(rand.NewPCG(seed, 1))}
@@ -121,7 +127,7 @@ func eachSample(t *testing.T, quick, long int, check func(*testing.T, *sample)) 
 // fuzzer can't hide a wrong proof behind a counterexample.
 func TestVerdictsAgreeWithRunningEveryInput(t *testing.T) {
 	counts := map[verify.Status]int{}
-	eachSample(t, 30, 1000, func(t *testing.T, s *sample) {
+	eachSample(t, dialects, 30, 1000, func(t *testing.T, s *sample) {
 		program := s.program(t)
 		for i, result := range verify.Program(program, verify.Options{SkipFuzzer: true}) {
 			found := runEverything(program, result.Func)
@@ -144,6 +150,14 @@ func TestVerdictsAgreeWithRunningEveryInput(t *testing.T) {
 	}
 }
 
+func checkEvidence(t *testing.T, result verify.Result) {
+	for _, w := range result.Warnings {
+		if w.Kind == "internal" {
+			t.Errorf("%s: %s", result.Func.Name, w.Message)
+		}
+	}
+}
+
 func checkObligation(t *testing.T, program *core.Program, f *core.Func, o verify.Obligation, found truth) {
 	switch failing := found.failures[o.Place]; o.Status {
 	case verify.Proved, verify.Vacuous:
@@ -161,6 +175,7 @@ func checkObligation(t *testing.T, program *core.Program, f *core.Func, o verify
 
 func (s *sample) checkWarnings(t *testing.T, i int, result verify.Result, found truth) {
 	warned := map[string]bool{}
+	checkEvidence(t, result)
 	for _, w := range result.Warnings {
 		warned[w.Kind] = true
 		if w.Kind == "overflow" && w.Suggestion != "" {
@@ -199,10 +214,10 @@ func (s *sample) checkSuggestion(t *testing.T, i int, suggestion string, remaini
 
 // TestEveryFailureInASmallDomainIsFoundAtItsSimplest is the other direction, with the fuzzer on.
 func TestEveryFailureInASmallDomainIsFoundAtItsSimplest(t *testing.T) {
-	eachSample(t, 10, 200, func(t *testing.T, s *sample) {
+	eachSample(t, dialects, 10, 200, func(t *testing.T, s *sample) {
 		program := s.program(t)
 		for i, result := range verify.Program(program, verify.Options{}) {
-			if len(result.Func.Params) > 2 || !slices.Contains(s.functions[i].requires, s.domain()[0]) {
+			if checkEvidence(t, result); len(result.Func.Params) > 2 || !slices.Contains(s.functions[i].requires, s.domain()[0]) {
 				continue
 			}
 			found := runEverything(program, result.Func)
@@ -229,8 +244,8 @@ func rename(word string) string {
 }
 
 func TestRewordingChangesNoVerdict(t *testing.T) {
-	eachSample(t, 6, 100, func(t *testing.T, s *sample) {
-		want := statuses(s.program(t))
+	eachSample(t, slices.Concat(dialects, specified), 3, 100, func(t *testing.T, s *sample) {
+		want := statuses(t, s.program(t))
 		reworded := *s
 		reworded.functions = slices.Clone(s.functions)
 		for i, f := range s.functions {
@@ -246,15 +261,16 @@ func TestRewordingChangesNoVerdict(t *testing.T) {
 			reworded.functions[i] = f
 		}
 		text := stringOrName.ReplaceAllStringFunc(s.source(reworded.functions), rename)
-		if got := statuses(mustCompile(t, s.compile, text)); !slices.Equal(got, want) {
+		if got := statuses(t, mustCompile(t, s.compile, text)); !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v as before, for:\n%s", got, want, text)
 		}
 	})
 }
 
-func statuses(program *core.Program) []verify.Status {
+func statuses(t *testing.T, program *core.Program) []verify.Status {
 	var all []verify.Status
 	for _, result := range verify.Program(program, verify.Options{}) {
+		checkEvidence(t, result)
 		all = append(all, result.Status)
 	}
 	return all
