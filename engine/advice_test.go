@@ -196,6 +196,9 @@ func TestARequiresIsSuggestedOnlyAsADomain(t *testing.T) {
 		"fn share(n: int) -> int\n requires n < 5\n{ return 100 / n }":                                           "n != 0",
 		"fn even(a: int, b: int) -> int\n requires a % b == 0\n ensures result == 0\n{ return 0 }":               "b != 0",
 		"fn at(xs: [int], i: int) -> int\n requires xs.len() > 0\n{ return xs[i] }":                              "i >= 0 && i < xs.len()",
+		"func same[a](xs: [a]) -> [a] ensures { result == xs } = xs":                                             "xs == xs",
+		`func app[a](xs: [a], ys: [a]) -> [a] = match xs { [] => ys, x :: r => x :: app(r, ys) }
+func nothing[a](xs: [a]) -> bool ensures { app(xs, []) == xs } = true`: "xs == xs",
 		`§M{m1:M}
   §F{f1:Bump:pub} ([i32]:a, [i32]:b) -> i32
     §Q (&& (> (len a) 0) (> (len b) 0))

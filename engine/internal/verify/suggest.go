@@ -237,6 +237,9 @@ func (s *suggester) needed(guards []guard) []guard {
 
 // suggestGuard is a requires that removes the failure at p, or "".
 func (a *analysis) suggestGuard(p *place) string {
+	if text := a.suggestNoNaN(p); text != "" {
+		return text
+	}
 	// A failure that was met before its goal was asked about has no conditions of its own.
 	c := cmp.Or(p.in, a.first)
 	if c == nil || p.in == nil && len(c.Premises)+len(c.Cuts) > 0 {

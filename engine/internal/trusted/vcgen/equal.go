@@ -70,3 +70,15 @@ func (x *executor) equivalent(left, right term) term {
 	}
 	return x.b.And(x.b.Eq(class(left), class(right)), x.b.Ge(class(left), x.b.Int(0)))
 }
+
+// Reflexive is whether parameter i equals itself, as a requires would put it. It is nil if that goes without saying.
+func (vc *VC) Reflexive(i int) (holds term) {
+	if t := vc.Func.Params[i].Type; t.Contains(isInexact) && !t.Contains(HasIdentity) {
+		vc.Builder.Within(maxWork, func() {
+			x := vc.newExecutor(vc.Func, Plan{}, func(*core.Func) Summary { return Summary{} })
+			x.formula = true
+			holds = x.equal(t, vc.Params[i], vc.Params[i], 0)
+		})
+	}
+	return holds
+}
