@@ -144,7 +144,7 @@ func TestAcceptedStepsAreTrue(t *testing.T) {
 		r, terms := rand.New(rand.NewPCG(uint64(i), 4)), termsOf(hyps)
 		var models []*model.Model
 		for seed := range uint64(300) {
-			models = append(models, logictest.Model(logictest.Scatter(seed, 2+int64(seed%9))))
+			models = append(models, model.New(logictest.Scatter(seed, 2+int64(seed%9)).At))
 		}
 		for range logictest.Seeds(500) {
 			p := fresh()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic/logictest"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
@@ -22,7 +23,7 @@ func TestRewritesKeepMeaning(t *testing.T) {
 		exprs := []logictest.Expr{g.Int(2), g.Int(4), g.Condition(2), g.Condition(3)}
 		for i := range uint64(6) {
 			point := logictest.Scatter(seed+i, 3+4*int64(i))
-			m := logictest.Model(point)
+			m := model.New(point.At)
 			for _, e := range exprs {
 				if got, want := m.Int(e.Term), e.Eval(point); got.Big().Cmp(want) != 0 {
 					t.Fatalf("seed %d: %s is %v, but as %v it is %v", seed, e.SMT, want, e.Term, got)
@@ -42,7 +43,7 @@ func TestSubstitute(t *testing.T) {
 		g := generator(3 * seed)
 		terms, by := []*logic.Term{g.Int(3).Term, g.Condition(3).Term}, g.Int(2).Term
 		replaced := g.Builder.Substitute(terms, map[*logic.Term]*logic.Term{g.Builder.App(g.Integers[0]): by})
-		before, after := logictest.Model(logictest.Scatter(seed, 9)), logictest.Model(logictest.Scatter(seed, 9))
+		before, after := model.New(logictest.Scatter(seed, 9).At), model.New(logictest.Scatter(seed, 9).At)
 		before.Set(g.Builder.App(g.Integers[0]), nil, after.Int(by))
 		for i := range terms {
 			if !before.Int(terms[i]).Equal(after.Int(replaced[i])) {
@@ -88,7 +89,7 @@ func TestLongTermsStayLinear(t *testing.T) {
 	roots := b.Substitute([]*logic.Term{sum, chain, path}, map[*logic.Term]*logic.Term{b.App(x, b.Int(0)): b.Int(7)})
 	size := 0
 	logic.Walk(roots, func(t *logic.Term) { size += 1 + len(t.Args) })
-	m := logictest.Model(func(*logic.Symbol, []num.Int) num.Int { return num.Of(2) })
+	m := model.New(logictest.Point(func(*logic.Symbol, []num.Int) num.Int { return num.Of(2) }).At)
 	if got := fmt.Sprint(m.Int(roots[0]), m.Int(roots[1]), m.Holds(roots[2])); got != fmt.Sprint(2*n+5, 0, true) || size > 40*n {
 		t.Errorf("got %s, in size %d", got, size)
 	}

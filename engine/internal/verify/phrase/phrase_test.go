@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic/logictest"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
@@ -61,7 +62,7 @@ func TestTermKeepsMeaning(t *testing.T) {
 			natural := func(s *logic.Symbol, args []num.Int) num.Int {
 				return point(&logic.Symbol{Name: s.Name, Sort: logic.Int}, args).Abs()
 			}
-			if logictest.Model(natural).Holds(term) != logictest.Model(natural).Holds(again) {
+			if model.New(logictest.Point(natural).At).Holds(term) != model.New(logictest.Point(natural).At).Holds(again) {
 				t.Fatalf("seed %d: %v is not %s", seed, term, text)
 			}
 		}

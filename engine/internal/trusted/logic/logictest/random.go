@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"os"
 
-	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/kernel"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
@@ -231,10 +230,8 @@ func (g *Generator) Conditions(n, depth int) (exprs []Expr, terms []*logic.Term)
 	return exprs, terms
 }
 
-// Model is the model of a point.
-func Model(p Point) *model.Model {
-	return model.New(func(t *logic.Term, args []num.Int) num.Int { return p(t.Symbol, args) })
-}
+// At is the value of an application, in the form that a model asks for it.
+func (p Point) At(t *logic.Term, args []num.Int) num.Int { return p(t.Symbol, args) }
 
 // Refutes reports whether the kernel accepts a certificate, and finds that its last step refutes conds with no hypothesis.
 func Refutes(b *logic.Builder, p *proof.Certificate, conds []*logic.Term) bool {
