@@ -86,10 +86,10 @@ func (x *executor) validArguments(f *core.Func, inputs []term) bool {
 	return true
 }
 
-// validValues reports whether v plainly holds only function values that are inputs, or are known to be reliable.
+// validValues reports whether v plainly holds only function values that are inputs or are known to be reliable, or that those give.
 func (x *executor) validValues(v term) bool {
 	return !logic.Any(v, func(part term) bool {
-		if part.Op != logic.OpApp || x.valid[part.Symbol] {
+		if part.Op != logic.OpApp || x.valid[part.Symbol] || x.isApplication(part.Symbol) {
 			return false
 		}
 		if f, isValue := x.FuncOf(part.Symbol); isValue {
@@ -99,13 +99,23 @@ func (x *executor) validValues(v term) bool {
 	})
 }
 
-// reliable reports whether every call of f returns without failing, if the function values that it is given do.
+func (g *Generator) isApplication(symbol *logic.Symbol) bool {
+	return slices.ContainsFunc(g.functions[core.KindFunc], func(f function) bool { return f.symbol == symbol })
+}
+
+// reliable reports whether every call of f returns without failing, and gives only
+// reliable function values, if those that it is given are reliable.
 func (x *executor) reliable(f *core.Func, depth int) bool {
 	const deepest = 4
 	known := x.summary(f)
 	switch {
 	case len(f.Requires) > 0 || !x.takesOnlyPureValues(f) || slices.ContainsFunc(f.Params, func(v *core.Var) bool { return allowsSelfApplication(v.Type) }):
 		return false
+	case f.Result.Type.Contains(isFunc):
+		// A summary says nothing of the values that f makes.
+		if depth > deepest || x.Repeats(f) || !x.layoutOf(f).onlyCalls {
+			return false
+		}
 	case Reported(f) && !known.Assumed && (known.Total == Unbounded || known.Safe && known.Ends && !x.unbounded):
 		return true
 	case f.Role == core.RoleLibrary:
