@@ -19,7 +19,7 @@ func (a *analysis) advise(r *Result) {
 	var offer Offer
 	at := slices.IndexFunc(a.places, (*place).promise)
 	switch {
-	case a.options.SkipAdvice || a.options.SkipProver:
+	case a.options.SkipAdvice || a.options.SkipOffers || a.options.SkipProver:
 	case r.Status == Proved && !a.options.SkipInference && complete && isSource:
 		offer, _ = a.offer(invariants, slices.Concat(proofs, support))
 	case (r.Status == Tested || r.Status == Unknown) && a.options.SkipInference:

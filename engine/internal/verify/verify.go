@@ -26,6 +26,7 @@ type Options struct {
 
 	SkipProver, SkipFuzzer bool
 	SkipInference          bool // guess no invariant, measure, contract or lemma
+	SkipOffers             bool // offer no invariant, measure, contract or lemma as an edit
 	SkipAdvice             bool // leave out suggestions, and warnings of overflow
 }
 

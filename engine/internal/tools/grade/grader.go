@@ -62,7 +62,7 @@ func (g *grader) fresh(p *program) *program { return g.load(p.File.Text) }
 
 func (g *grader) load(text string) *program {
 	p := load(text, g.Dialect)
-	if p.options.SkipInference = g.SkipInference; g.Kind == Prove {
+	if p.options.SkipInference, p.options.SkipOffers = g.SkipInference, true; g.Kind == Prove {
 		g.additionsAsHints(p)
 	}
 	return p
