@@ -75,6 +75,14 @@ fn fill(mut tank: Tank, n: int)
       §SETIDX{a} i (! a{i})
       §ASSIGN i (+ i 1)
 `,
+		"func twiceLemma(": listLaws + "func twice(xs: [int]) -> bool ensures { rev(rev(xs)) == xs } = true",
+		"fn twice_lemma(": `
+enum List { Nil  Cons(head: int, tail: List) }
+fn snoc(a: List, y: int) -> List { match a { case Nil { return Cons(y, Nil) } case Cons(x, rest) { return Cons(x, snoc(rest, y)) } } }
+fn rev(a: List) -> List { match a { case Nil { return Nil } case Cons(x, rest) { return snoc(rev(rest), x) } } }
+fn twice(a: List) -> bool
+    ensures rev(rev(a)) == a
+{ return true }`,
 		"ensures { result >= 0 }": `
 func size(xs: [int]) -> int = match xs { [] => 0, _ :: rest => 1 + size(rest) }
 func price(xs: [int], ys: [int]) -> int

@@ -22,11 +22,11 @@ import (
 // lemmasUsed lists the lemmas that some proofs rest on, each after those that it needs.
 // One that only restates a goal for induction is no news, and is left out.
 func (a *analysis) lemmasUsed(proofs []*prove.Proof) (lemmas []*induct.Theorem) {
-	var visit func(proof *prove.Proof, own bool)
-	visit = func(proof *prove.Proof, own bool) {
-		for _, claim := range proof.Used().Theorems {
+	var visit func(claims []*logic.Term, own bool)
+	visit = func(claims []*logic.Term, own bool) {
+		for _, claim := range claims {
 			if t := a.library.Origin(claim); t != nil && t.Kind == induct.Lemma && !slices.Contains(lemmas, t) {
-				if visit(t.Proof, false); !own {
+				if visit(t.Uses, false); !own {
 					lemmas = append(lemmas, t)
 				}
 			}
@@ -34,7 +34,7 @@ func (a *analysis) lemmasUsed(proofs []*prove.Proof) (lemmas []*induct.Theorem) 
 	}
 	for _, proof := range proofs {
 		if len(proof.Conditions().Theorems) > 0 {
-			visit(proof, a.inductions(proof) != nil)
+			visit(proof.Used().Theorems, a.inductions(proof) != nil)
 		}
 	}
 	return lemmas
@@ -169,15 +169,21 @@ func (a *analysis) lemmaAdditions(lemmas []*induct.Theorem) (additions []Additio
 
 // unfolded lists the functions whose definitions some proofs use, themselves or through lemmas.
 func (a *analysis) unfolded(proofs []*prove.Proof) (funcs []*core.Func) {
-	for i := 0; i < len(proofs); i++ {
-		for _, claim := range proofs[i].Used().Theorems {
-			switch t := a.library.Origin(claim); {
-			case t == nil:
-			case t.Kind == induct.Lemma && !slices.Contains(proofs, t.Proof):
-				proofs = append(slices.Clip(proofs), t.Proof)
-			case t.Kind == induct.Equation && !slices.Contains(funcs, t.Func):
-				funcs = append(funcs, t.Func)
-			}
+	var claims []*logic.Term
+	for _, proof := range proofs {
+		claims = append(claims, proof.Used().Theorems...)
+	}
+	for _, lemma := range a.lemmasUsed(proofs) {
+		claims = append(claims, lemma.Uses...)
+	}
+	for _, proof := range proofs {
+		for _, lemma := range a.inductions(proof) {
+			claims = append(claims, lemma.Uses...)
+		}
+	}
+	for _, claim := range claims {
+		if t := a.library.Origin(claim); t != nil && t.Kind == induct.Equation && !slices.Contains(funcs, t.Func) {
+			funcs = append(funcs, t.Func)
 		}
 	}
 	return funcs

@@ -152,7 +152,7 @@ func (a *analysis) written(used []inferred) (invariants []Invariant, isSource bo
 		}
 		text, pastes := a.sourceOf(u.in, names[u.loop], u.claim)
 		// The bounds of a counter that the program doesn't name go without saying.
-		if !pastes && u.loop.Call == nil && onlyCounts(u, names[u.loop]) {
+		if text == "true" || !pastes && u.loop.Call == nil && onlyCounts(u, names[u.loop]) {
 			continue
 		}
 		isSource = isSource && pastes && u.loop.Call == nil && !u.loop.Stmt.Span.IsZero()

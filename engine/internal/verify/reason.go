@@ -331,7 +331,7 @@ func (a *analysis) whyWithheld(p *place) source.Text {
 		switch {
 		case !used[premise] || premise.Span.IsZero():
 		case slices.ContainsFunc(premise.Goals, unanswered):
-			return a.located(fmt.Sprintf("it follows once `%s`", a.quote(premise.Span)), premise.Span).Then(" is proved")
+			return a.waitsOn(c, premise, premise.Goals[slices.IndexFunc(premise.Goals, unanswered)])
 		case premise.Callee == a.f:
 			return source.Say(fmt.Sprintf("it follows once the rest of `%s` is proved", a.f.Name))
 		case premise.Callee != nil:
@@ -339,6 +339,21 @@ func (a *analysis) whyWithheld(p *place) source.Text {
 		}
 	}
 	return source.Say("its proof needs a hint that isn't proved")
+}
+
+// waitsOn names a hint whose question q has no answer.
+func (a *analysis) waitsOn(c *prove.Conditions, hint *vcgen.Premise, q vcgen.Question) source.Text {
+	what, failed := a.located("`"+a.quote(hint.Span)+"`", hint.Span), false
+	if at := slices.IndexFunc(c.Failures, func(goal vcgen.Goal) bool { return goal.Question == q }); at >= 0 {
+		place := c.Failures[at].Place
+		if failed = a.byPlace[place] != nil && a.byPlace[place].failed(); place.Call != nil && place.Site != nil {
+			what = a.located("the requires of `"+a.quote(place.Call.Span)+"`", place.Call.Span)
+		}
+	}
+	if failed {
+		return source.Say("its proof rests on ").Join(what).Then(", which fails")
+	}
+	return source.Say("it follows once ").Join(what).Then(" is proved")
 }
 
 func (a *analysis) located(text string, at source.Span) source.Text { return source.Say(text).At(at) }

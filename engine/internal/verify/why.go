@@ -100,13 +100,19 @@ func (a *analysis) stated(lemma *induct.Theorem) string {
 func (a *analysis) explainLemma(lemma *induct.Theorem, lemmas []*induct.Theorem, heading string) explain.Explanation {
 	s := a.statementOf(lemma)
 	setting := explain.Setting{Style: a.style(lemma.Proof.Conditions()), Inputs: s.names, Length: a.length()}
-	argument := a.argument(lemma.Proof, lemmas)
-	argument.Heading, argument.Failure = heading, a.b.Not(s.conclusion)
+	instances, laws := lemma.Instances(a.b)
+	argument := explain.Argument{Heading: heading, Failure: a.b.Not(s.conclusion), Laws: instances, Premises: a.theorems(lemma.Uses, lemmas)}
+	for _, law := range laws {
+		argument.Premises = append(argument.Premises, explain.Premise{Claim: law, Cite: unsaid})
+	}
+	if lemma.Hypothesis != nil {
+		argument.Premises = append(argument.Premises, explain.Premise{Claim: lemma.Hypothesis, Cite: unsaid, Name: hypothesis})
+	}
 	if len(s.premises) > 0 {
 		argument.Premises = append(argument.Premises, explain.Premise{Claim: a.b.And(s.premises...), Cite: unsaid, Name: "assumption"})
 	}
 	var on []string
-	logic.Walk(lemma.Conjecture.Measure, func(t *logic.Term) {
+	logic.Walk(lemma.Conjecture.Measure[:min(1, len(lemma.Conjecture.Measure))], func(t *logic.Term) {
 		if s.names[t] != "" {
 			on = append(on, s.names[t])
 		}
@@ -183,8 +189,13 @@ func (a *analysis) argument(proof *prove.Proof, lemmas []*induct.Theorem) explai
 	for _, cond := range proof.Question.Path.Conds(nil) {
 		argument.Premises = append(argument.Premises, explain.Premise{Claim: cond, Unsaid: !used.Needs(cond) || isInternal(cond)})
 	}
-	for _, claim := range used.Theorems {
-		premise := explain.Premise{Claim: claim, Cite: unsaid, Name: hypothesis}
+	argument.Premises = append(argument.Premises, a.theorems(used.Theorems, lemmas)...)
+	return argument
+}
+
+func (a *analysis) theorems(claims []*logic.Term, lemmas []*induct.Theorem) (premises []explain.Premise) {
+	for _, claim := range claims {
+		premise := explain.Premise{Claim: claim, Cite: unsaid}
 		switch theorem := a.library.Origin(claim); {
 		case theorem == nil:
 		case theorem.Kind == induct.Lemma:
@@ -193,9 +204,9 @@ func (a *analysis) argument(proof *prove.Proof, lemmas []*induct.Theorem) explai
 			premise.Name = a.theoremName(theorem)
 			premise.Cite = func(string, bool) source.Text { return a.located(premise.Name, theorem.Func.NameSpan) }
 		}
-		argument.Premises = append(argument.Premises, premise)
+		premises = append(premises, premise)
 	}
-	return argument
+	return premises
 }
 
 // isInternal reports whether cond has the flag under which the prover looks at one position of a quantifier.

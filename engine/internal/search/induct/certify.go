@@ -74,7 +74,7 @@ func (w *waterfall) certify(l *lemma) *Theorem {
 		return known
 	}
 	b, conjecture := w.b, vcgen.Conjecture{Unknowns: l.unknowns, Claim: l.claim(w.b)}
-	c := &certifier{waterfall: w, theorem: &Theorem{Kind: Lemma, Claim: l.closed}}
+	c := &certifier{waterfall: w, theorem: &Theorem{Kind: Lemma, Claim: l.closed, cases: map[term]provedCase{}}}
 	if l.plan.inducts() {
 		conjecture.Measure = l.measure
 		for range l.measure {
@@ -141,7 +141,7 @@ func (c *certifier) follow(s *step, conjecture vcgen.Conjecture, hypothesis term
 			c.theorem.Uses = append(c.theorem.Uses, used)
 		}
 	}
-	c.theorem.Proof = proof
+	c.theorem.Proof, c.theorem.cases[c.Gate.Closure(conjecture.Unknowns, conjecture.Claim)] = proof, provedCase{conjecture.Unknowns, proof}
 	_, err := c.Gate.Induct(conjecture, conditions.Evidence().Proof)
 	return !c.Rejected(err)
 }

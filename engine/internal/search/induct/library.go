@@ -48,7 +48,8 @@ type Theorem struct {
 	Proof      *prove.Proof // its last step
 	Uses       []term       // the theorems that the whole proof needs
 
-	rewrites *application // of a function value
+	cases    map[term]provedCase // by claim
+	rewrites *application        // of a function value
 }
 
 // An application says what calling a function value comes to.

@@ -19,6 +19,7 @@ type node struct {
 	condition       *logic.Term // that leads here from the parent
 	proof           *proof.Certificate
 	then, otherwise *node
+	open            bool // it hasn't been refuted, and may be once it is split
 }
 
 // refute returns a case for s, cut down to the hypotheses that it needs, or nil if the work runs out.
@@ -30,9 +31,7 @@ func (e *explainer) refute(s situation) *node {
 	result := e.solve(s, nil)
 	// Putting values in may have simplified a law away from the terms that it was about.
 	if result.Answer == solver.Sat && s.cited {
-		laws := theory.New(s.b, theory.NewRules())
-		laws.Effort = 2
-		result = e.solve(s, laws)
+		result = e.solve(s, theory.New(s.b, theory.NewRules()))
 	}
 	if result.Answer != solver.Unsat {
 		return nil
@@ -51,7 +50,11 @@ func (e *explainer) solve(s situation, laws solver.Theory) solver.Result {
 	search := solver.New(s.b)
 	search.Theory = laws
 	search.Assert(s.terms()...)
-	result := search.Solve(nil, max(0, e.budget))
+	budget := e.budget
+	if laws != nil {
+		budget = min(budget, e.length.work/20)
+	}
+	result := search.Solve(nil, max(0, budget))
 	e.budget -= result.Steps
 	return result
 }

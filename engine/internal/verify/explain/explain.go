@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/proviso-verify/proviso/engine/internal/search/solver"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/axiom"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
@@ -145,7 +146,7 @@ func (e *explainer) argue(a Argument, laws []law) []Line {
 	if a.Failure != nil {
 		start.hyps = append(start.hyps, hypothesis{e.copy(a.Failure), fromFailure})
 	}
-	start = start.with()
+	start = e.withoutWraps(start.with())
 	root := e.refute(e.withCallsClosed(start))
 	if root == nil {
 		root = e.refute(start)
@@ -169,6 +170,33 @@ func (e *explainer) argue(a Argument, laws []law) []Line {
 		t.say(0, "No run gets here")
 	}
 	return t.lines
+}
+
+// withoutWraps returns s knowing which numbers fit their types, wherever its premises show that. Such cases would only be noise.
+func (e *explainer) withoutWraps(s situation) situation {
+	const most = 16
+	tried := map[*logic.Term]bool{}
+	for range most {
+		choice := first(oldestFirst(s.terms()), func(t *logic.Term) bool {
+			return t.Op == logic.OpIte && t.Args[0].Closed() && !tried[t.Args[0]] && phrase.Unwrapped(s.b, t.Args[0], nil) != t.Args[0]
+		})
+		if choice == nil {
+			break
+		}
+		fits := choice.Args[0]
+		tried[fits] = true
+		if usual := phrase.Unwrapped(s.b, fits, nil); usual.IsFalse() {
+			fits = s.b.Not(fits)
+		} else if !usual.IsTrue() {
+			continue
+		}
+		wrapping := s
+		wrapping.hyps = append(slices.DeleteFunc(slices.Clone(s.hyps), func(h hypothesis) bool { return h.origin == fromFailure }), hypothesis{s.b.Not(fits), fromCase})
+		if e.solve(wrapping, nil).Answer == solver.Unsat {
+			s = s.with(hypothesis{fits, fromCase})
+		}
+	}
+	return s
 }
 
 // withCallsClosed returns s knowing only the range of each call's result, which often spares a tour of the callee's branches.
@@ -220,7 +248,7 @@ func (e *explainer) state(a Argument, t *telling, restated bool) {
 			when = " when " + write(e.copy(p.Guard))
 		}
 		cited := p.Cite(write(claim)+when, restated && s.brief(claim) != "")
-		if !cited.IsZero() && !slices.ContainsFunc(e.Assumptions, cited.Equal) {
+		if write(claim) != "true" && !cited.IsZero() && !slices.ContainsFunc(e.Assumptions, cited.Equal) {
 			e.Assumptions = append(e.Assumptions, cited)
 		}
 	}

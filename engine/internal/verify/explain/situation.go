@@ -200,7 +200,8 @@ func (s *situation) only(origin int) *logic.Term {
 // keep drops the hypotheses that p doesn't use.
 func (s *situation) keep(p *proof.Certificate) {
 	s.hyps = slices.DeleteFunc(slices.Clone(s.hyps), func(h hypothesis) bool {
-		return !slices.ContainsFunc(p.Steps, func(step proof.Step) bool { return step.Rule == proof.Hypothesis && step.Term == h.term })
+		// The way here may rule out a case that is split off later.
+		return (!s.cited || h.origin != fromCase) && !slices.ContainsFunc(p.Steps, func(step proof.Step) bool { return step.Rule == proof.Hypothesis && step.Term == h.term })
 	})
 }
 

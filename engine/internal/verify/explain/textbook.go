@@ -63,7 +63,8 @@ func (l law) terms() []*logic.Term {
 func (e *explainer) teach(a Argument, laws []law, t *telling) {
 	book := &textbook{explainer: e, telling: t, length: e.length, splits: e.length.splits}
 	start, witnesses := book.ground(a, laws)
-	root := e.refute(start)
+	start = e.withoutWraps(start)
+	root := book.attempt(start)
 	if len(witnesses) > 0 {
 		t.say(0, "Take any "+strings.Join(witnesses, " and "))
 	}
@@ -74,11 +75,12 @@ func (e *explainer) teach(a Argument, laws []law, t *telling) {
 	if len(tried) > 0 {
 		t.say(0, "For the value that has to exist, take "+strings.Join(slices.Compact(tried), " or "))
 	}
-	if root == nil {
-		t.say(0, tooLong)
-		return
-	}
 	book.tell(root, 0, len(witnesses) > 0 || a.Opening != "")
+}
+
+// attempt is the case s, left open if it can't be refuted as it is. A planned induction was only ever proved case by case.
+func (book *textbook) attempt(s situation) *node {
+	return cmp.Or(book.refute(s), &node{situation: s, open: true})
 }
 
 // ground is the argument with no quantifier left to reason about. It names the values that the claim is shown for.
@@ -162,7 +164,7 @@ type variant struct {
 func (book *textbook) tell(n *node, depth int, restate bool) {
 	cases, shaped := book.split(n)
 	// A claim with choices in it waits until the cases have made them.
-	if claim := n.claim(book.length); restate && claim != "" && (cases == nil || n.namelessChoice(n.only(fromFailure)) == nil) {
+	if claim := n.claim(book.length); restate && claim != "" && !book.plain(n) && (cases == nil || n.namelessChoice(n.only(fromFailure)) == nil) {
 		book.say(depth, "To show: "+claim)
 		restate = false
 	}
@@ -171,8 +173,11 @@ func (book *textbook) tell(n *node, depth int, restate bool) {
 		return
 	}
 	// A case that what is given rules out at once isn't worth a line.
-	if possible := slices.DeleteFunc(slices.Clone(cases), book.absurd); len(possible) == 1 && !shaped {
-		book.tell(possible[0].node, depth, restate)
+	if possible := slices.DeleteFunc(slices.Clone(cases), book.absurd); len(possible) == 1 {
+		if shaped {
+			book.say(depth, "Here"+strings.TrimPrefix(possible[0].heading, "Case"))
+		}
+		book.tell(possible[0].node, depth, restate || shaped)
 		return
 	}
 	for _, c := range cases {
@@ -186,13 +191,22 @@ func (book *textbook) tell(n *node, depth int, restate bool) {
 }
 
 func (book *textbook) absurd(c variant) bool {
-	return !c.needsFailure() && len(book.cited(c.node)) == 0
+	return !c.open && !c.needsFailure() && len(book.cited(c.node)) == 0
+}
+
+// isFalse reports whether n supposes something plainly false.
+func (n *node) isFalse() bool { return n.proof == nil && !n.open }
+
+// plain reports whether the claim only repeats the condition of a case.
+func (book *textbook) plain(n *node) bool {
+	claim := n.b.Not(n.only(fromFailure))
+	return slices.ContainsFunc(n.hyps, func(h hypothesis) bool { return h.origin == fromCase && h.term == claim })
 }
 
 // claim is what is left to show in n, unless that is nothing or is too long to read.
 func (n *node) claim(length Length) string {
 	failure, p := n.only(fromFailure), n.printer()
-	if text := p.Claim(n.b.Not(failure)); p.Room >= 0 && n.proof != nil && !failure.IsTrue() && len(text) <= length.width {
+	if text := p.Claim(n.b.Not(failure)); p.Room >= 0 && !n.isFalse() && !failure.IsTrue() && len(text) <= length.width {
 		return text
 	}
 	return ""
@@ -210,7 +224,7 @@ func (book *textbook) split(n *node) (cases []variant, shaped bool) {
 		shown = append(shown, h.term)
 	}
 	for _, roots := range [][]*logic.Term{shown[:1], shown} {
-		if book.splits <= 0 || n.proof == nil {
+		if book.splits <= 0 || n.isFalse() {
 			break
 		}
 		terms := slices.DeleteFunc(oldestFirst(roots), func(t *logic.Term) bool { return !t.Closed() })
@@ -250,10 +264,7 @@ func (book *textbook) byConstructor(n *node, terms []*logic.Term) (cases []varia
 		s := n.situation
 		s.settled = nil
 		shape := s.shape(whole, i)
-		inner := book.refute(s.substituted(map[*logic.Term]*logic.Term{whole: shape}).with())
-		if inner == nil {
-			return nil
-		}
+		inner := book.attempt(s.substituted(map[*logic.Term]*logic.Term{whole: shape}).with())
 		text, _ := book.style.Write(s.labels, shape)
 		cases = append(cases, variant{fmt.Sprintf("Case %s == %s", n.labels[whole], text), inner})
 	}
@@ -297,10 +308,7 @@ func (book *textbook) byCondition(n *node, terms []*logic.Term) (cases []variant
 	s := n.situation
 	s.settled = nil
 	for _, side := range []*logic.Term{choice.Args[0], book.b.Not(choice.Args[0])} {
-		inner := book.refute(s.with(hypothesis{side, fromCase}))
-		if inner == nil {
-			return nil
-		}
+		inner := book.attempt(s.with(hypothesis{side, fromCase}))
 		heading := "Case " + n.printer().Term(side, phrase.OfChoice)
 		if values := inner.values(); values != "" {
 			heading += ", where " + values
@@ -312,14 +320,14 @@ func (book *textbook) byCondition(n *node, terms []*logic.Term) (cases []variant
 
 // conclude cites what a case that needs no more splitting rests on.
 func (book *textbook) conclude(n *node, depth int) {
-	var told []string
-	for _, h := range book.cited(n) {
-		p := n.printer()
-		p.Room = book.length.terms
-		if line := "By " + book.reasons[h.origin] + ", " + p.Claim(n.only(h.origin)); !slices.Contains(told, line) {
-			told = append(told, line)
-			book.say(depth, clipped(line, book.length))
-		}
+	if n.open {
+		book.say(depth, tooLong)
+		book.omitted++
+		return
+	}
+	told := book.citations(n)
+	for _, line := range told {
+		book.say(depth, clipped(line, book.length))
 	}
 	ending := "The claim follows"
 	if !n.needsFailure() {
@@ -344,6 +352,41 @@ func (book *textbook) conclude(n *node, depth int) {
 			book.say(depth+1+line.Depth, line.Text)
 		}
 	}
+}
+
+// citations words what n cites. Short facts with one reason share a line.
+func (book *textbook) citations(n *node) (lines []string) {
+	const short = 30
+	var said []string
+	joins := "" // the reason that the last line can take more facts for
+	for _, h := range book.cited(n) {
+		p, reason := n.printer(), book.reasons[h.origin]
+		p.Room = book.length.terms
+		fact := p.Claim(withoutQuantifiers(n.b, n.only(h.origin)))
+		if fact == "true" || slices.Contains(said, fact) {
+			continue
+		}
+		said = append(said, fact)
+		if isShort := len(fact) <= short && !strings.ContainsAny(fact, "|&") && !strings.Contains(fact, "==>"); isShort && joins == reason {
+			lines[len(lines)-1] += " and " + fact
+		} else if lines, joins = append(lines, "By "+reason+", "+fact), ""; isShort {
+			joins = reason
+		}
+	}
+	return lines
+}
+
+// withoutQuantifiers joins up the instances of nested quantifiers: that which gives an inner one says nothing, and that which uses it just says what follows.
+func withoutQuantifiers(b *logic.Builder, t *logic.Term) *logic.Term {
+	with := map[*logic.Term]*logic.Term{}
+	for i := 0; t.Op == logic.OpOr && i < len(t.Args); i++ {
+		if part := t.Args[i]; part.Op == logic.OpForall {
+			with[part] = b.Bool(true)
+		} else if isQuantifier(part) {
+			with[part] = b.Bool(false)
+		}
+	}
+	return b.Substitute([]*logic.Term{t}, with)[0]
 }
 
 // calculates reports whether the proof of n does more with numbers than to put equals for equals.

@@ -78,6 +78,9 @@ func (p *Printer) conjuncts(parts []literal, l literal) []literal {
 		}
 		return parts
 	}
+	if slices.Contains(parts, l) {
+		return parts
+	}
 	return append(parts, l)
 }
 
@@ -191,6 +194,8 @@ func (p *Printer) comparison(t *logic.Term, holds bool) Text {
 	}
 	parts, k := p.Summands(t.Args[0])
 	switch {
+	case len(parts) == 0:
+		return atom(strconv.FormatBool(holds == (k.IsZero() || t.Op == logic.OpNonNeg && k.Sign() > 0)))
 	case t.Op == logic.OpZero && holds:
 		return p.relation(parts, k, " == ", " == ")
 	case t.Op == logic.OpZero:

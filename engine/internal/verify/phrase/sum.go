@@ -41,6 +41,7 @@ func (p *Printer) Summands(t *logic.Term) (parts []Summand, k num.Int) {
 		switch {
 		case remainderAt[i] != nil:
 			parts = append(parts, Summand{coefs[i], p.division(remainderAt[i], " % ")})
+		case isLength(arg) && cancels(&parts, Summand{coefs[i], p.Text(arg)}):
 		case !coefs[i].IsZero():
 			parts = append(parts, Summand{coefs[i], p.Text(arg)})
 		}
@@ -49,6 +50,19 @@ func (p *Printer) Summands(t *logic.Term) (parts []Summand, k num.Int) {
 		}
 	}
 	return parts, k
+}
+
+func isLength(t *logic.Term) bool {
+	return t.Op == logic.OpLen || t.Op == logic.OpApp && t.Symbol.Name == "len"
+}
+
+// cancels takes out of parts the opposite of a length. The prover tells the length of an array from that of its elements, and a reader doesn't.
+func cancels(parts *[]Summand, length Summand) bool {
+	at := slices.IndexFunc(*parts, func(s Summand) bool { return s.Words == length.Words && s.Coef.Add(length.Coef).IsZero() })
+	if at >= 0 {
+		*parts = slices.Delete(*parts, at, at+1)
+	}
+	return at >= 0
 }
 
 // divisionIn returns x / y, and the factor that would make t into y*(x / y), if there is one.
