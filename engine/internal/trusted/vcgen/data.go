@@ -242,5 +242,8 @@ func (x *executor) storeInto(t *core.Type, whole term, path []core.Step, part te
 	default:
 		return x.b.Update(whole, index, x.b.Box(updated))
 	}
+	if updated != nil && len(x.lookalikes) > 0 && (whole.Symbol == nil || !whole.Symbol.Allocated) {
+		x.forgetHeaps(func(u *core.Type) bool { return x.mayAlias(t, u) }, x.now("arrays of a type parameter may be other arguments", x.frame.span))
+	}
 	return nil
 }

@@ -26,6 +26,7 @@ type executor struct {
 	stated, running *logic.Bounds // for unbounded code, and for the real program
 	lengths         map[term]term // of the arrays that the run has made
 	valid           map[*logic.Symbol]bool
+	lookalikes      [][2]*core.Type
 	conversions     []conversion // the last few of integers to floats
 	readings        []Draw       // the last few of the clock
 	defining        bool         // the calls of the function's own group are to be listed
@@ -63,6 +64,7 @@ func (x *executor) start() {
 	x.frame.begin(vc.Params, x.heaps)
 	vc.Heaps = x.heaps
 	x.distinguish(leavesOf(f.Params, vc.Params))
+	x.lookalikes = lookalikesIn(f)
 	if x.plan.Ranges == Fitted {
 		x.require(x.Fits(leavesOf(f.Params, vc.Params)...), Source{Kind: FromType})
 	}

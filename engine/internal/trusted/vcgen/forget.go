@@ -34,19 +34,27 @@ type place struct {
 	read func() term
 }
 
-// forgetArrays makes unknown what w may write of the arrays of the present frame, and lists where.
-func (x *executor) forgetArrays(w *writes, origin *Origin) (places []place) {
-	anywhere := func(t *core.Type) bool {
-		return w.all || slices.ContainsFunc(w.types, func(u *core.Type) bool { return core.Identical(t, u) })
-	}
+// forgetHeaps makes unknown all the arrays of some types.
+func (x *executor) forgetHeaps(which func(*core.Type) bool, origin *Origin) (places []place) {
 	for i, t := range x.heaps.all.types {
-		if anywhere(t) {
+		if which(t) {
 			heap := x.unknown(x.heaps.at(i).Sort, "heap", origin)
 			x.heaps = x.heaps.with(i, heap)
 			places = append(places, place{Leaf{"heap", t, heap}, func() term { return x.heaps.at(i) }})
 		}
 	}
-	for _, v := range sortedVars(w.arrays) {
+	return places
+}
+
+// forgetArrays makes unknown what w may write of the arrays of the present frame, and lists where.
+func (x *executor) forgetArrays(w *writes, origin *Origin) (places []place) {
+	written := sortedVars(w.arrays)
+	anywhere := func(t *core.Type) bool {
+		return w.all || slices.ContainsFunc(w.types, func(u *core.Type) bool { return core.Identical(t, u) || x.mayAlias(t, u) }) ||
+			slices.ContainsFunc(written, func(v *core.Var) bool { return x.mayAlias(t, v.Type) })
+	}
+	places = x.forgetHeaps(anywhere, origin)
+	for _, v := range written {
 		t, ref := v.Type, x.get(v)
 		if anywhere(t) {
 			continue

@@ -132,15 +132,3 @@ func (x *executor) mergeHeaps(cond term, a, b Heaps) Heaps {
 	}
 	return b
 }
-
-// distinguish states that arguments of different types are different arrays, though their types are stored alike.
-func (x *executor) distinguish(args []Leaf) {
-	args = slices.DeleteFunc(args, func(arg Leaf) bool { return arg.Type.Kind != core.KindArray })
-	for i, arg := range args {
-		for _, other := range args[:i] {
-			if core.Identical(arg.Type, other.Type) && !core.SameType(arg.Type, other.Type) {
-				x.add(Fact{Claim: x.b.Not(x.b.Eq(arg.Term, other.Term)), Source: Source{Kind: FromType}})
-			}
-		}
-	}
-}
