@@ -14,6 +14,7 @@ type goal struct {
 	bound    []term // its measure, likewise
 	taken    []term // the variables that have been used on the way here
 	focus    term   // a call whose pattern match is half done
+	bridged  bool   // whether it is to show a premise of a conditional lemma
 
 	splits, depth int // on the way here: those that were chosen, and all
 }

@@ -55,6 +55,11 @@ func (l *Library) defineGroup(members []*core.Func, ranges vcgen.Ranges) bool {
 	if len(definitions) == 0 {
 		return false
 	}
+	return l.admit(definitions, ranges) || l.Guess && l.boundResults(definitions) && l.admit(definitions, ranges)
+}
+
+// admit looks for a measure that some definitions go down, and adds their equations.
+func (l *Library) admit(definitions []*vcgen.Definition, ranges vcgen.Ranges) bool {
 	c := l.open()
 	group := make([]infer.Recursion, len(definitions))
 	for i, d := range definitions {

@@ -22,26 +22,36 @@ func (w *waterfall) generalise(g *goal, log *step, nesting int, strict bool) boo
 	if strict {
 		most = 3
 	}
-	var all []generalisation
-	for _, literals := range w.variants(g) {
-		for _, found := range w.generalisations(literals, g.taken, strict) {
+	all := w.generalisationsOf(w.variants(g), g.taken, strict)
+	for _, found := range all[:min(len(all), most)] {
+		if l := w.conjecture(found.statement, nesting); l != nil {
+			w.useLemma(l, found, log)
+			return true
+		}
+	}
+	return false
+}
+
+// useLemma cites the lemma that proves a generalisation.
+func (w *waterfall) useLemma(l *lemma, found generalisation, log *step) {
+	values := make([]term, len(l.unknowns))
+	for i, v := range l.unknowns {
+		values[i] = w.replace(v, found.unknowns, found.values)
+	}
+	log.cite(l.closed, values)
+}
+
+// generalisationsOf lists those of each set of literals, the simplest first.
+func (w *waterfall) generalisationsOf(variants [][]term, taken []term, strict bool) (all []generalisation) {
+	for _, literals := range variants {
+		for _, found := range w.generalisations(literals, taken, strict) {
 			if !slices.ContainsFunc(all, func(other generalisation) bool { return other.claim(w.b) == found.claim(w.b) }) {
 				all = append(all, found)
 			}
 		}
 	}
 	slices.SortStableFunc(all, func(x, y generalisation) int { return x.size - y.size })
-	for _, found := range all[:min(len(all), most)] {
-		if l := w.conjecture(found.statement, nesting); l != nil {
-			values := make([]term, len(l.unknowns))
-			for i, v := range l.unknowns {
-				values[i] = w.replace(v, found.unknowns, found.values)
-			}
-			log.cite(l.closed, values)
-			return true
-		}
-	}
-	return false
+	return all
 }
 
 // conclusionOf picks the literal that reads best as a conclusion denied.
@@ -69,8 +79,10 @@ func (w *waterfall) variants(g *goal) (all [][]term) {
 	i := w.conclusionOf(own)
 	conclusion := own[i]
 	premises := slices.Concat(termsOf(slices.DeleteFunc(slices.Clone(g.literals), func(l literal) bool { return !l.spare })), own[:i], own[i+1:])
+	// An equation that the hypothesis gave is used and then thrown away: as a premise it would let almost any guess pass its tests.
+	kept := slices.DeleteFunc(slices.Clone(premises), func(t term) bool { return isEquation(t) && !slices.Contains(own, t) })
 	add := func(denied term) {
-		literals := append(slices.Clone(premises), w.cancelled(premises, denied))
+		literals := append(slices.Clone(kept), w.cancelled(kept, denied))
 		if len(all) < most && !slices.ContainsFunc(all, func(other []term) bool { return slices.Equal(other, literals) }) {
 			all = append(all, literals)
 		}
@@ -122,13 +134,16 @@ func (w *waterfall) cancelled(premises []term, denied term) term {
 	return denied
 }
 
-// generalisations puts variables in place of more and more subterms, the largest first. Unless strict is set it only drops premises.
+// generalisations puts variables in place of more and more subterms: those that are shared first, and the largest. Unless strict is set it only drops premises.
 func (w *waterfall) generalisations(literals, taken []term, strict bool) (all []generalisation) {
 	const mostSubterms = 16
 	var variables, subterms []term
 	offer := func(literals []term) bool {
 		s, supported := w.needed(literals)
-		if !supported {
+		// Nothing is gained by a variable that a premise then defines.
+		if !supported || slices.ContainsFunc(s.premises, func(premise term) bool {
+			return slices.ContainsFunc(w.solutions(premise), func(r [2]term) bool { return slices.Contains(variables, r[0]) && !w.occurs(r[0], r[1]) })
+		}) {
 			return false
 		}
 		old := w.variablesOf(s.claim(w.b))
@@ -153,6 +168,8 @@ func (w *waterfall) generalisations(literals, taken []term, strict bool) (all []
 		return t.Sort == logic.Flag || !w.isCall(t) && !isConstructor(t) && t.Op != logic.OpConcat && (t.Op != logic.OpApp || len(t.Args) == 0)
 	})
 	slices.Reverse(candidates)
+	shared := w.shared(literals[len(literals)-1])
+	slices.SortStableFunc(candidates, func(x, y term) int { return int(truth(slices.Contains(shared, y)) - truth(slices.Contains(shared, x))) })
 	for _, t := range candidates[:min(len(candidates), mostSubterms)] {
 		if w.spent() || !w.occurs(t, literals[len(literals)-1]) {
 			continue
@@ -166,6 +183,21 @@ func (w *waterfall) generalisations(literals, taken []term, strict bool) (all []
 		}
 	}
 	return all
+}
+
+// shared lists the parts of t that are arguments in more than one place.
+func (w *waterfall) shared(t term) (found []term) {
+	var once []term
+	for _, part := range w.parts(t) {
+		for _, arg := range part.Args {
+			if !slices.Contains(once, arg) {
+				once = append(once, arg)
+			} else if len(arg.Args) > 0 && !slices.Contains(found, arg) {
+				found = append(found, arg)
+			}
+		}
+	}
+	return found
 }
 
 // needed makes a statement of the literals that tests show to be needed, and reports whether enough tests bear it out.

@@ -20,6 +20,9 @@ func (s statement) claim(b *logic.Builder) term { return b.Implies(b.And(s.premi
 
 // Prove answers a question that c can't by unfolding alone: it makes a theorem of the question, proves that by induction, and uses it.
 func (l *Library) Prove(c *prove.Conditions, q vcgen.Question) *prove.Proof {
+	if proof := l.byContracts(c, q); proof != nil {
+		return proof
+	}
 	goal, with := l.generalise(c, q)
 	if !l.Recurses(goal.claim(l.b)) || !l.plausible(goal) {
 		return nil
@@ -38,6 +41,26 @@ func (l *Library) Prove(c *prove.Conditions, q vcgen.Question) *prove.Proof {
 		}
 	}
 	return nil
+}
+
+// byContracts asks again, for longer, without unfolding a function that has a contract, or any whose case isn't known.
+// Unfolding leads the solver through small examples, and away from what the contracts say.
+func (l *Library) byContracts(c *prove.Conditions, q vcgen.Question) *prove.Proof {
+	const effort, patience = 5, 6
+	theorems, usual := c.Theorems, c.Effort
+	fewer := slices.DeleteFunc(slices.Clone(theorems), func(t term) bool {
+		f := l.origins[t].Func
+		return f != nil && len(f.Ensures) > 0 && l.origins[t].Kind == Equation
+	})
+	if len(fewer) == len(theorems) {
+		return nil
+	}
+	c.Restart()
+	c.Theorems, c.Effort, l.Rules.NeverBlind, l.PerQuestion = fewer, effort, true, l.PerQuestion*patience
+	proof, _ := c.Prove(q)
+	c.Theorems, c.Effort, l.Rules.NeverBlind, l.PerQuestion = theorems, usual, false, l.PerQuestion/patience
+	c.Restart()
+	return proof
 }
 
 // establishAll proves s, whole or in parts, and has that instantiated at the values that its unknowns stand for. It reports whether it proved any part.

@@ -43,17 +43,25 @@ func (l *Library) establish(s statement, discover bool) *Theorem {
 
 // rewrite has the waterfall prove a statement.
 func (l *Library) rewrite(s statement, discover bool) *Theorem {
+	// What is claimed of how often each value occurs is claimed of one more unknown.
+	if q := s.conclusion; q.Op == logic.OpForall && len(q.Args) == 2 && !logic.Any(q, func(t term) bool { return t.Op == logic.OpAt }) {
+		s.conclusion = l.b.Instantiate(q, l.Gate.Unknown("item", q.Args[1].Sort))
+	}
 	if s.conclusion = asEquation(l.b, s.conclusion); s.claim(l.b).Quantified() {
 		return nil
 	}
-	if l.waterfall == nil {
-		l.waterfall = newWaterfall(l)
-	}
-	lemma := l.waterfall.run(s, discover)
+	lemma := l.planner().run(s, discover)
 	if lemma != nil {
 		l.add(lemma)
 	}
 	return lemma
+}
+
+func (l *Library) planner() *waterfall {
+	if l.waterfall == nil {
+		l.waterfall = newWaterfall(l)
+	}
+	return l.waterfall
 }
 
 // induct tries one induction. If that fails, the answer shows where it stopped.

@@ -116,7 +116,7 @@ func (w *waterfall) measuresFor(root *goal, unknowns []term) (measures [][]term)
 			}
 		}
 		switch {
-		case len(measure) > 0 && len(w.calls(measure...)) == 0 && (c.on.IsBool() || w.occurs(c.on, measure[0])):
+		case len(measure) > 0 && len(w.calls(measure...)) == 0 && (c.on.IsBool() || w.occurs(c.on, measure...)):
 			add(measure...)
 		case !c.on.IsBool():
 			add(b.Size(c.on))

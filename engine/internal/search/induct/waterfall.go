@@ -228,7 +228,7 @@ func (in *induction) discover(g *goal, log *step, choices []choice, nesting int)
 	}
 	learned := in.learned
 	if in.explore(g, nesting-1); in.learned == learned || !in.rewrites(g) {
-		if in.generalise(g, log, nesting-1, true) || in.generalise(g, log, nesting-1, false) {
+		if in.generalise(g, log, nesting-1, true) || !g.bridged && in.bridge(g, log, nesting) || in.generalise(g, log, nesting-1, false) {
 			return log
 		}
 	}

@@ -34,7 +34,7 @@ func (r *round) instantiate() {
 		seen := map[string]bool{}
 		offer := func(values []term, cost int, at term) {
 			c := candidate{rule, slices.Clone(values), nil, cost, at, false}
-			if key := r.complete(&c); seen[key] {
+			if key := r.complete(&c); seen[key] || c.blind && r.rules.NeverBlind {
 				return
 			} else if seen[key] = true; !r.affords(c.cost) {
 				return

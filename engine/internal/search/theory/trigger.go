@@ -12,6 +12,9 @@ import (
 
 // Rules say how to instantiate each quantifier of one builder.
 type Rules struct {
+	// NeverBlind has a function unfolded only where it is known which case applies.
+	NeverBlind bool
+
 	byQuantifier map[term]*rule
 	script       []axiom.Instance
 	scripted     bool
