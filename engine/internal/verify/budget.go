@@ -9,13 +9,15 @@ const MaxEffort = 10
 type budget struct{ total, question int }
 
 var (
-	proofBudget     = budget{40_000_000, 20_000_000} // for a function's obligations
-	inferenceBudget = budget{15_000_000, 2_000_000}  // for its invariants
-	nonlinearBudget = budget{10_000_000, 4_000_000}  // for obligations with products, where a proof comes soon or never
-	inductionBudget = budget{30_000_000, 1_000_000}  // for its lemmas
-	unrolledBudget  = budget{6_000_000, 4_000_000}   // for anything, once unrolling has multiplied the cases
-	hopefulBudget   = budget{1_000_000, 500_000}     // for unrolling that could only clear a warning
-	sideBudget      = budget{3_000_000, 1_000_000}   // for each thing that changes no status, such as a warning
+	proofBudget      = budget{40_000_000, 20_000_000} // for a function's obligations
+	inferenceBudget  = budget{15_000_000, 2_000_000}  // for its invariants
+	nonlinearBudget  = budget{10_000_000, 4_000_000}  // for obligations with products, where a proof comes soon or never
+	polynomialBudget = budget{6_000_000, 3_000_000}   // for invariants with products, likewise
+	inductionBudget  = budget{30_000_000, 1_000_000}  // for its lemmas
+	unrolledBudget   = budget{6_000_000, 4_000_000}   // for anything, once unrolling has multiplied the cases
+	hopefulBudget    = budget{1_000_000, 500_000}     // for unrolling that could only clear a warning
+	glanceBudget     = budget{500_000, 200_000}       // for a warning that is unlikely to be cleared
+	sideBudget       = budget{3_000_000, 1_000_000}   // for each thing that changes no status, such as a warning
 )
 
 // allow gives the questions that follow a budget. Once the function has had its share of

@@ -6,6 +6,7 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
+	"github.com/proviso-verify/proviso/engine/internal/search/infer"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
@@ -46,7 +47,10 @@ func (a *analysis) examineOverflow(c *prove.Conditions) {
 	if !o.open() || c.Plan.Ranges != vcgen.Machine {
 		return
 	}
-	a.allow(sideBudget)
+	// Polynomial invariants make each question hard, and seldom bound anything.
+	if a.allow(sideBudget); slices.Contains(a.efforts, infer.Polynomial) {
+		a.allow(glanceBudget)
+	}
 	models, unproved := 0, source.Span{}
 	for _, goal := range c.Overflows {
 		// A callee's overflow is worth repeating here only with a witness.

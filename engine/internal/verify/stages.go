@@ -146,12 +146,19 @@ func (a *analysis) induct(c *prove.Conditions) {
 
 // persist tries to get past the loops and calls that c summarises.
 func (a *analysis) persist(c *prove.Conditions) {
+	const fewLoops = 12
 	affordable := true
 	if a.unfinished() || a.overflow.open() && !a.ranEveryInput() {
 		a.make(shallow)
 		affordable = !a.exhausted
 	}
 	a.strengthenInTurn(c, infer.Thorough, infer.Sampled)
+	if a.unfinished() && len(c.Loops) <= fewLoops && infer.IsNumeric(c) {
+		if !c.Nonlinear.IsZero() && !a.needsPolynomials(c) {
+			a.strengthenInTurn(c, infer.Polynomial)
+		}
+		a.strengthenInTurn(c, infer.Phases)
+	}
 	for _, degree := range []int{1, 2} {
 		if a.unfinished() && a.relateCallees(c, degree) {
 			a.examine(c, unrolledBudget)
@@ -209,7 +216,10 @@ func (a *analysis) generate(plan vcgen.Plan) *prove.Conditions {
 // pursue infers the plain invariants and asks every open question. It gives the conditions that it ended with.
 func (a *analysis) pursue(c *prove.Conditions, s attempt) *prove.Conditions {
 	for {
-		if a.needsInvariants(c, s) {
+		if s.Turns == 0 && a.needsPolynomials(c) {
+			a.strengthen(c, infer.Linear, s.inference)
+			a.strengthen(c, infer.Polynomial, polynomialBudget)
+		} else if a.needsInvariants(c, s) {
 			a.strengthen(c, infer.Quick, s.inference)
 		}
 		if a.allow(s.proof); !a.cautious || !c.Doubt() {
@@ -231,8 +241,13 @@ func (a *analysis) needsInvariants(c *prove.Conditions, s attempt) bool {
 		a.overflow.open() && slices.ContainsFunc(c.Overflows, func(goal vcgen.Goal) bool { return !goal.Inherited })
 }
 
+// needsPolynomials reports whether to look for polynomial invariants at once. Without them, the solver would search long for a model of the claim's failure.
+func (a *analysis) needsPolynomials(c *prove.Conditions) bool {
+	return a.f.HasContract && !a.hinted && !a.options.SkipInference && a.unfinished() && infer.NeedsPolynomials(c)
+}
+
 func (a *analysis) strengthen(c *prove.Conditions, effort infer.Effort, limit budget) bool {
-	if len(c.Loops) == 0 || a.inferenceTooCostly && effort != infer.Sampled {
+	if len(c.Loops) == 0 || a.inferenceTooCostly && !effort.Runs() {
 		return false
 	}
 	if a.options.SkipInference {
@@ -246,6 +261,6 @@ func (a *analysis) strengthen(c *prove.Conditions, effort infer.Effort, limit bu
 	if found {
 		a.efforts = append(a.efforts, effort)
 	}
-	a.inferenceTooCostly = a.inferenceTooCostly || a.prover.Budget <= 0 && c.Plan.Turns == 0 && effort != infer.Sampled
+	a.inferenceTooCostly = a.inferenceTooCostly || a.prover.Budget <= 0 && c.Plan.Turns == 0 && !effort.Runs()
 	return found
 }

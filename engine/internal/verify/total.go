@@ -119,7 +119,8 @@ func (a *analysis) provesAll(c *prove.Conditions) bool {
 		func() bool { return true },
 		func() bool { return a.f.HasContract && a.supply(c) },
 		func() bool { c.Effort = greaterEffort; return a.hinted },
-		func() bool { c.Effort = usual; return asBefore(infer.Sampled) },
+		func() bool { c.Effort = usual; return asBefore(infer.Polynomial) },
+		func() bool { return asBefore(infer.Sampled) },
 		func() bool { return asBefore(infer.Thorough) },
 		func() bool {
 			a.allow(inductionBudget)

@@ -12,6 +12,7 @@ import (
 // Bounds on what the templates are applied to.
 const (
 	maxRelated     = 8 // changing quantities that are related in pairs
+	maxInPairs     = 6 // with more, the pairs would crowd out the rest, and wait for a thorough effort
 	maxInHull      = 24
 	maxContext     = 8
 	maxComparisons = 20
@@ -30,7 +31,7 @@ type guesser struct {
 	constants  []num.Int
 }
 
-func newLearner(c *prove.Conditions, loop *vcgen.Loop, found atoms, effort Effort) *learner {
+func newGuesser(c *prove.Conditions, loop *vcgen.Loop, found atoms) *guesser {
 	l := &learner{b: c.Builder, c: c, loop: loop, state: stateOf(c.VC, loop), dropped: map[term]bool{}}
 	g := &guesser{learner: l, scope: loopScope(loop), index: map[term]int{}}
 	g.scope.examine(found.all...)
@@ -44,16 +45,27 @@ func newLearner(c *prove.Conditions, loop *vcgen.Loop, found atoms, effort Effor
 		}
 	}
 	g.context = filter(context, 2*maxContext, func(t term) bool { return t.Op != logic.OpConst && g.scope.allows(t) })
+	return g
+}
 
+func newLearner(c *prove.Conditions, loop *vcgen.Loop, found atoms, effort Effort) *learner {
+	if effort == Linear {
+		found.all = filter(found.all, len(found.all), isLinear)
+	}
+	g := newGuesser(c, loop, found)
 	g.equalities(nil)
-	g.bounds()
-	if effort == Thorough {
+	if g.bounds(); effort == Thorough {
 		g.widerBounds()
-		g.products()
+		g.slopes()
 	}
 	g.comparisons(found, effort)
-	l.features[onEntry], l.features[afterTurn] = loop.OnEntry(l.b, l.features[atHead]), loop.AfterTurn(l.b, l.features[atHead])
-	return l
+	return g.finish()
+}
+
+// finish gives the learner, once it has all its templates.
+func (g *guesser) finish() *learner {
+	g.features[onEntry], g.features[afterTurn] = g.loop.OnEntry(g.b, g.features[atHead]), g.loop.AfterTurn(g.b, g.features[atHead])
+	return g.learner
 }
 
 // feature is the index of t among the features. Every claim is built from
@@ -69,11 +81,11 @@ func (g *guesser) feature(t term) int {
 	return g.index[t]
 }
 
-// equalities adds the affine hull of the quantities, the context and some products.
-func (g *guesser) equalities(products []term) {
-	t := &hull{changing: len(products) + len(g.quantities)}
-	for _, product := range products {
-		t.features = append(t.features, g.feature(product))
+// equalities adds the affine hull of the quantities, the context and some other terms.
+func (g *guesser) equalities(others []term) {
+	t := &hull{changing: len(others) + len(g.quantities)}
+	for _, other := range others {
+		t.features = append(t.features, g.feature(other))
 	}
 	for _, q := range g.quantities {
 		t.features = append(t.features, g.feature(q.Head))
@@ -112,6 +124,17 @@ func (g *guesser) bounds() {
 		g.bound(q.Head, g.signed()...)
 		g.bound(g.moved(q), num.Int{})
 	}
+	if len(g.quantities) <= maxInPairs {
+		g.differences()
+	}
+	for _, atom := range g.atoms {
+		if isComparison(atom) {
+			g.bound(atom.Args[0], num.Int{})
+		}
+	}
+}
+
+func (g *guesser) differences() {
 	for i, q := range g.related() {
 		for _, c := range g.context[:min(len(g.context), maxContext)] {
 			g.bound(g.b.Sub(q.Head, c), num.Int{})
@@ -121,16 +144,14 @@ func (g *guesser) bounds() {
 			g.bound(g.b.Sub(g.moved(q), g.moved(other)), num.Int{})
 		}
 	}
-	for _, atom := range g.atoms {
-		if isComparison(atom) {
-			g.bound(atom.Args[0], num.Int{})
-		}
-	}
 }
 
 func (g *guesser) widerBounds() {
+	if len(g.quantities) > maxInPairs {
+		g.differences()
+	}
 	for i, q := range g.related() {
-		g.templates = append(g.templates, &stride{feature: g.feature(g.moved(q))})
+		g.congruences(g.related()[i : i+1])
 		for _, c := range g.context[:min(len(g.context), maxContext)] {
 			g.bound(g.b.Sub(q.Head, c), g.signed()...)
 		}
@@ -229,29 +250,6 @@ func (g *guesser) restated(goals []term) []term {
 		}
 	}
 	return filter(restated, maxPaired, isAtom)
-}
-
-// products adds equalities over the products that the program mentions, and
-// those that a counter makes with what is added on each of its turns.
-func (g *guesser) products() {
-	const mostProducts = 4
-	var products []term
-	collect := func(t term) {
-		if t.Op == logic.OpMul {
-			products = append(products, t)
-		}
-	}
-	for _, counter := range g.related() {
-		for _, q := range g.related() {
-			if gain := g.b.Sub(q.Next, q.Head); g.isCounter(counter) && gain.Op != logic.OpConst && isPlain(g.b.Eq(gain, g.b.Int(0))) && !mentions(gain, q.Head) {
-				logic.Walk([]term{g.b.Mul(counter.Head, gain)}, collect)
-			}
-		}
-	}
-	logic.Walk(g.atoms, collect)
-	if products = filter(products, mostProducts, g.scope.changing); len(products) > 0 {
-		g.equalities(products)
-	}
 }
 
 // isCounter reports whether q goes up by one on every turn, or down by one.

@@ -28,14 +28,23 @@ type Effort uint8
 const (
 	// Quick tries bounds on x and x - y, affine equalities and the program's own comparisons.
 	Quick Effort = iota
+	// Linear is Quick without the nonlinear comparisons.
+	Linear
 	// Counters tries only that the counter of a "for" stays within its range, which goes without saying.
 	Counters
 	// Sampled tries whole claims, such as quantified ones, that hold on some sample runs.
 	Sampled
-	// Thorough adds to Quick x + y, rates, strides, the goals restated over the counter,
+	// Thorough adds to Quick x + y, rates, strides, slopes, the goals restated over the counter,
 	// and disjunctions of two comparisons.
 	Thorough
+	// Polynomial tries the polynomial equations that hold on sample runs, and the program's nonlinear comparisons.
+	Polynomial
+	// Phases tries equations, congruences and bounds for each case of the conditions that a loop branches on.
+	Phases
 )
+
+// Runs reports whether an effort starts from sample runs, and so asks the solver little.
+func (e Effort) Runs() bool { return e == Sampled || e == Polynomial || e == Phases }
 
 // A pool holds the claims about one loop that no state has broken yet.
 type pool interface {
@@ -54,6 +63,8 @@ func Invariants(c *prove.Conditions, effort Effort, e *eval.Evaluator) bool {
 	pools := make([]pool, len(c.Loops))
 	if effort == Sampled {
 		pools = sampledPools(c, e)
+	} else if effort == Polynomial || effort == Phases {
+		pools = seededPools(c, effort, e)
 	} else {
 		c.Shortsighted = len(c.Loops) > manyLoops
 		defer func() { c.Shortsighted = false }()
@@ -89,15 +100,33 @@ func Invariants(c *prove.Conditions, effort Effort, e *eval.Evaluator) bool {
 		}
 		return false
 	}
-	for _, check := range checks {
-		c.Keep(check.question(), check.answer)
-	}
-	c.Submit(func(e *gate.Evidence) {
-		for _, n := range inductions {
-			e.Invariants = append(e.Invariants, n.guessed)
+	submit(c, inductions, func() {
+		for _, k := range checks {
+			for i, part := range k.parts() {
+				c.Keep(k.question(part), k.answers[i])
+			}
 		}
 	})
 	return true
+}
+
+// submit gives the gate the claims, part by part. Each proof assumes them all, so keep adds the proofs only with the last.
+func submit(c *prove.Conditions, inductions []*induction, keep func()) {
+	parts, most := make([][][]term, len(inductions)), 0
+	for i, n := range inductions {
+		parts[i] = n.parts()
+		most = max(most, len(parts[i]))
+	}
+	for i := range most {
+		if i == most-1 {
+			keep()
+		}
+		c.Submit(func(e *gate.Evidence) {
+			for _, own := range parts {
+				e.Invariants = append(e.Invariants, slices.Concat(own[min(i, len(own)):min(i+1, len(own))]...))
+			}
+		})
+	}
 }
 
 // An induction is the attempt to prove the claims of a pool.
@@ -107,6 +136,15 @@ type induction struct {
 	pool    pool
 	proved  []vcgen.Fact // before this attempt
 	guessed []term
+	// perPart is how many claims one question is about, or 0 for all. The cost of a question grows faster than its claims.
+	perPart int
+}
+
+func (n *induction) parts() [][]term {
+	if n.perPart == 0 {
+		return [][]term{n.guessed}
+	}
+	return slices.Collect(slices.Chunk(n.guessed, n.perPart))
 }
 
 // install guesses the present claims of the pool.
@@ -129,10 +167,11 @@ func (n *induction) install() {
 // A check is one half of a loop's induction.
 type check struct {
 	*induction
-	at     vcgen.Point
-	side   side
-	passed bool
-	answer prove.Answer
+	at      vcgen.Point
+	side    side
+	passed  bool
+	answers []prove.Answer // for each part
+	failed  int            // the part that last did
 }
 
 func (k *check) restated(claims []term) []term {
@@ -142,9 +181,36 @@ func (k *check) restated(claims []term) []term {
 	return k.loop.AfterTurn(k.c.Builder, claims)
 }
 
-func (k *check) question() vcgen.Question {
+func (k *check) question(claims []term) vcgen.Question {
 	b := k.c.Builder
-	return vcgen.Question{Point: k.at, Bad: b.Not(b.And(k.restated(k.guessed)...))}
+	return vcgen.Question{Point: k.at, Bad: b.Not(b.And(k.restated(claims)...))}
+}
+
+// Claims are asked about in parts of this size, once they have taken more than these steps together.
+const (
+	claimsPerPart = 4
+	stepsTogether = 600_000
+)
+
+func (k *check) divisible() bool { return k.perPart == 0 && len(k.guessed) > claimsPerPart }
+
+// ask goes through the parts, from the one that last failed, and gives the first that isn't proved.
+func (k *check) ask(question *prove.Question) (part []term, answer prove.Answer, passed bool) {
+	if full := k.c.PerQuestion; k.divisible() {
+		k.c.PerQuestion = min(full, stepsTogether)
+		defer func() { k.c.PerQuestion = full }()
+	}
+	parts := k.parts()
+	k.answers = make([]prove.Answer, len(parts))
+	for range parts {
+		k.failed %= len(parts)
+		if answer = question.Ask(k.question(parts[k.failed]).Bad); !answer.Refuted() {
+			return parts[k.failed], answer, false
+		}
+		k.answers[k.failed] = answer
+		k.failed++
+	}
+	return nil, answer, true
 }
 
 // settle weakens the invariants until every check passes.
@@ -156,16 +222,18 @@ func settle(checks []*check) bool {
 		}
 		k := checks[i]
 		question, work, before := k.c.At(k.at), k.c.Builder.Work, k.guessed
-		k.answer = question.Ask(k.question().Bad)
+		part, answer, passed := k.ask(question)
 		switch {
-		case k.answer.Refuted():
+		case passed:
 			k.passed = true
 			continue
-		case k.answer.Model != nil:
-			k.pool.weaken(k.answer.Model, k.side)
+		case answer.Model != nil:
+			k.pool.weaken(answer.Model, k.side)
 		}
-		if k.install(); slices.Equal(before, k.guessed) {
-			if !k.dropHardClaims(question) {
+		if k.install(); answer.Model == nil && k.divisible() {
+			k.perPart = claimsPerPart
+		} else if slices.Equal(before, k.guessed) {
+			if !k.dropHardClaims(question, part) {
 				return false
 			}
 			k.install()
@@ -181,25 +249,25 @@ func settle(checks []*check) bool {
 // dropHardClaims asks about each claim alone, after the solver has given up on
 // them together, and drops those that it can't settle. It reports whether that
 // changed anything.
-func (k *check) dropHardClaims(question *prove.Question) bool {
-	const share = 16 // of a question's budget, for one claim
+func (k *check) dropHardClaims(question *prove.Question, claims []term) bool {
+	const mostShares = 16 // of a question's budget
 	p := k.c.Prover
 	full := p.PerQuestion
-	p.PerQuestion /= share
+	p.PerQuestion /= min(2*len(claims)+1, mostShares)
 	defer func() { p.PerQuestion = full }()
 	changed := false
-	for i, claim := range k.restated(k.guessed) {
-		if p.Budget <= 0 || k.guessed[i].IsFalse() {
+	for i, claim := range k.restated(claims) {
+		if p.Budget <= 0 || claims[i].IsFalse() {
 			return false
 		}
 		answer := question.Ask(k.c.Builder.Not(claim))
 		if answer.Model != nil {
-			if k.pool.weaken(answer.Model, k.side); !slices.Contains(k.pool.claims(), k.guessed[i]) {
+			if k.pool.weaken(answer.Model, k.side); !slices.Contains(k.pool.claims(), claims[i]) {
 				return true
 			}
 		}
 		if !answer.Refuted() {
-			k.pool.drop(k.guessed[i])
+			k.pool.drop(claims[i])
 			changed = true
 		}
 	}
@@ -226,6 +294,7 @@ type learner struct {
 	features  [3][]term
 	templates []template
 	seen      bool // any state at all
+	eager     bool // whether the solver gets every claim at once
 	dropped   map[term]bool
 	dice      uint64
 }
@@ -247,7 +316,7 @@ func (l *learner) claims() (claims []term) {
 
 func (l *learner) drop(claim term) { l.dropped[claim] = true }
 
-func (l *learner) isPlain(claim term) bool { return isPlain(claim) }
+func (l *learner) isPlain(claim term) bool { return l.eager || isPlain(claim) }
 
 // isPlain reports whether claim compares a sum of at most three variables with a constant.
 func isPlain(claim term) bool {

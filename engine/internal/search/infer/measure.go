@@ -223,7 +223,9 @@ func candidateMeasures(b *logic.Builder, s *scope, conds, sizes, numbers []term)
 			measures = append(measures, b.Add(q, other), b.Sub(q, other), b.Sub(other, q))
 		}
 	}
-	return filter(measures, most, s.changing)
+	// A question about a product costs a hundred others.
+	measures = filter(measures, most, s.changing)
+	return filter(append(filter(measures, most, isLinear), measures...), most, s.changing)
 }
 
 // rank looks for a lexicographic measure. It takes a candidate that no open transition raises, and

@@ -66,7 +66,7 @@ type proposer struct {
 }
 
 func sampledPools(c *prove.Conditions, e *eval.Evaluator) []pool {
-	s, f := newSampler(c, e), newFlow(c)
+	s, f := newSampler(c, e, smallRuns), newFlow(c)
 	defer func() { e.Unknown = nil }()
 	pools := make([]pool, len(c.Loops))
 	for i, loop := range c.Loops {

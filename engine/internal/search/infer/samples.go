@@ -12,14 +12,20 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
-// How many sample runs are tried, how many that turn a loop are enough, and how far each is followed.
+// A sampling says how many runs are tried, how many that turn a loop are enough, and in how many sizes their inputs come.
+type sampling struct {
+	tries, wanted, sizes int
+	samplesPerRun        int  // of one loop
+	independent          bool // whether a number is drawn with no regard to the lengths of the sequences
+}
+
+var smallRuns = sampling{tries: 200, wanted: 24, sizes: 7, samplesPerRun: 6}
+
+// How far runs are followed.
 const (
-	triedRuns     = 200
-	wantedRuns    = 24
-	sampledTurns  = 24
-	samplesPerRun = 6 // of one loop
-	stepsPerRun   = 40_000
-	stepsForRuns  = 600_000
+	sampledTurns = 24
+	stepsPerRun  = 40_000
+	stepsForRuns = 600_000
 )
 
 // A sample is the values of all the unknowns that a run has met, at the start of a turn.
@@ -35,6 +41,7 @@ type binding struct {
 
 // A sampler runs conditions on small inputs. A summarised loop is run by feeding the end of each turn to the start of the next.
 type sampler struct {
+	sampling
 	c       *prove.Conditions
 	e       *eval.Evaluator
 	dice    *rand.Rand
@@ -47,16 +54,16 @@ type sampler struct {
 	runs    map[*vcgen.Loop]int      // that have turned each loop
 }
 
-func newSampler(c *prove.Conditions, e *eval.Evaluator) *sampler {
+func newSampler(c *prove.Conditions, e *eval.Evaluator, plan sampling) *sampler {
 	s := &sampler{
-		c: c, e: e, dice: eval.NewDice(1), lengths: map[eval.Value]eval.Value{}, ranges: map[term]logic.Interval{},
+		sampling: plan, c: c, e: e, dice: eval.NewDice(1), lengths: map[eval.Value]eval.Value{}, ranges: map[term]logic.Interval{},
 		samples: map[*vcgen.Loop][]sample{}, recent: map[*vcgen.Loop][]sample{}, runs: map[*vcgen.Loop]int{},
 	}
 	e.Unknown = s.unknown
-	wanting := func(loop *vcgen.Loop) bool { return s.runs[loop] < wantedRuns }
-	for tried, last := 0, e.Steps+stepsForRuns; tried < triedRuns && e.Steps < last && c.Valid != nil && c.Budget > 0 && slices.ContainsFunc(c.Loops, wanting); tried++ {
+	wanting := func(loop *vcgen.Loop) bool { return s.runs[loop] < s.wanted }
+	for tried, last := 0, e.Steps+stepsForRuns; tried < s.tries && e.Steps < last && c.Valid != nil && c.Budget > 0 && slices.ContainsFunc(c.Loops, wanting); tried++ {
 		steps := e.Steps
-		s.size = 2 + tried%7
+		s.size = 2 + tried%s.sizes
 		e.Try(stepsPerRun, func() {
 			if s.drawInputs(); s.possible(0, c.Valid.Facts) {
 				s.run(c.Loops, c.Valid.Facts)
@@ -78,10 +85,10 @@ func newSampler(c *prove.Conditions, e *eval.Evaluator) *sampler {
 func (s *sampler) keep(loop *vcgen.Loop, samples []sample) {
 	if len(samples) > 2 {
 		s.runs[loop]++
-	} else if len(s.samples[loop]) > (s.runs[loop]+2)*samplesPerRun {
+	} else if len(s.samples[loop]) > (s.runs[loop]+2)*s.samplesPerRun {
 		return
 	}
-	for len(samples) > samplesPerRun {
+	for len(samples) > s.samplesPerRun {
 		i := s.dice.IntN(len(samples) - 1)
 		samples = slices.Delete(samples, i, i+1)
 	}
@@ -131,7 +138,7 @@ func (s *sampler) unknown(t term) (eval.Value, bool) {
 	}
 	// Sizes are often parameters, so a number is often the length that the sequences have.
 	n, within := s.e.Draw(logic.Int, s.dice, s.size), s.c.Bounds.Of(t)
-	if s.dice.IntN(2) == 0 {
+	if !s.independent && s.dice.IntN(2) == 0 {
 		n = num.Of(int64(s.size))
 	}
 	if within.AtLeast(num.Of(2)) {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/gate"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
@@ -34,21 +33,11 @@ func proveSeparately(c *prove.Conditions, inductions []*induction, checks []*che
 		}
 		i = -1
 	}
-	most := 0
 	for _, n := range inductions {
-		most = max(most, len(n.guessed))
+		n.perPart = 1
 	}
-	for i := range most {
-		if i == most-1 {
-			keepAll(checks, answers)
-		}
-		c.Submit(func(e *gate.Evidence) {
-			for _, n := range inductions {
-				e.Invariants = append(e.Invariants, n.guessed[min(i, len(n.guessed)):min(i+1, len(n.guessed))])
-			}
-		})
-	}
-	return most > 0
+	submit(c, inductions, func() { keepAll(checks, answers) })
+	return slices.ContainsFunc(inductions, func(n *induction) bool { return len(n.guessed) > 0 })
 }
 
 func keepAll(checks []*check, answers map[*check]map[term]prove.Answer) {

@@ -58,8 +58,10 @@ func (l *learner) isFixed(t term) bool {
 		!slices.ContainsFunc(t.Args, func(arg term) bool { return !arg.IsInt() && arg.Born() >= l.loop.Born })
 }
 
-func (l *learner) observe(m *model.Model, at side) {
-	values := valuesIn(m, l.features[at])
+func (l *learner) observe(m *model.Model, at side) { l.see(valuesIn(m, l.features[at])) }
+
+// see takes in the features of one state.
+func (l *learner) see(values []num.Int) {
 	for _, t := range l.templates {
 		t.observe(values, !l.seen)
 	}

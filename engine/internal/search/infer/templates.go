@@ -44,21 +44,6 @@ func (t *ladder) claims(claims []term, b *logic.Builder, features []term) []term
 	return claims
 }
 
-// A stride says that a feature is a multiple of some constant.
-type stride struct {
-	feature int
-	gcd     num.Int
-}
-
-func (t *stride) observe(values []num.Int, _ bool) { t.gcd = num.GCD(t.gcd, values[t.feature]) }
-
-func (t *stride) claims(claims []term, b *logic.Builder, features []term) []term {
-	if t.gcd.Cmp(num.Of(1)) <= 0 || t.gcd.BitLen() > maxCoefficientBits {
-		return claims
-	}
-	return append(claims, b.Eq(b.Rem(features[t.feature], b.Const(t.gcd)), b.Int(0)))
-}
-
 // A signSet is some of negative, zero and positive. A condition is zero or positive.
 type signSet uint8
 

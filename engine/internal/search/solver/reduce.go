@@ -22,6 +22,7 @@ const (
 	// Reduction may take this many steps of a query, and beyond them half of all.
 	freeReduction    = 100_000
 	rewritesPerRound = 8
+	narrow           = 2 // the width of a range
 )
 
 // reduction is what a search remembers of its equations.
@@ -69,7 +70,7 @@ func (s *search) reduce(thorough bool) bool {
 	if len(wrong) == 0 {
 		return false
 	}
-	b := s.basisOf(s.equations())
+	b := s.basisOf(s.equations(thorough))
 	if b.Absurd != nil {
 		s.addEquation(b.Absurd)
 		return len(s.pending) > 0
@@ -101,13 +102,17 @@ func (s *search) reduce(thorough bool) bool {
 }
 
 // equations lists the pairs of bounds that hold a variable of the scan at its value.
-func (s *search) equations() (pairs [][2]sat.Lit) {
+func (s *search) equations(thorough bool) (pairs [][2]sat.Lit) {
 	const below, above = 1, 2
 	held := map[linear.Var]int{}
 	note := func(v linear.Var, sides int) {
 		s.meter.Spend(3)
 		if value := s.arith.Value(v); value.IsInt() {
 			lo, hi := s.arith.Range(v)
+			// Such a variable, as a remainder by 2 is, is taken case by case.
+			if thorough && lo != nil && hi != nil && hi.Sub(*lo).Cmp(num.Of(narrow)) <= 0 {
+				sides = below | above
+			}
 			if lo != nil && lo.Equal(value.Floor()) {
 				sides |= below
 			}

@@ -1,0 +1,252 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/search/prove"
+	"github.com/proviso-verify/proviso/engine/internal/search/solver/ideal"
+	"github.com/proviso-verify/proviso/engine/internal/search/solver/linear"
+	"github.com/proviso-verify/proviso/engine/internal/search/solver/work"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
+)
+
+// Polynomial invariants are fitted to the states of sample runs, as in Nguyen, Kapur, Weimer and Forrest's DIG.
+const (
+	maxPoints    = 500
+	maxVariables = 14
+	maxDegree    = 8
+	maxRelations = 10
+	maxSummands  = 16
+)
+
+// manyRuns gives enough unlike states to fit a polynomial to.
+var manyRuns = sampling{tries: 3000, wanted: 64, sizes: 64, samplesPerRun: 24, independent: true}
+
+// IsNumeric reports whether the loops of c change only numbers and flags.
+func IsNumeric(c *prove.Conditions) bool {
+	return !slices.ContainsFunc(c.Loops, func(loop *vcgen.Loop) bool {
+		return slices.ContainsFunc(loop.State, func(c vcgen.Change) bool { return !c.Term.IsInt() && !c.Term.IsBool() })
+	})
+}
+
+// NeedsPolynomials reports whether c is numeric, and claims something nonlinear of what its loops compute.
+func NeedsPolynomials(c *prove.Conditions) bool {
+	return len(c.Loops) > 0 && !c.Nonlinear.IsZero() && IsNumeric(c) &&
+		slices.ContainsFunc(c.Failures, func(goal vcgen.Goal) bool { return goal.Bad.Born() >= c.Loops[0].Born && !isLinear(goal.Bad) })
+}
+
+// nonlinear adds the polynomial equations that the samples satisfy, and the bounds that go with them.
+func (g *guesser) nonlinear(s *sampler) {
+	g.eager = true
+	g.polynomials(s)
+	g.progressions(s)
+	g.addSigns(nil, g.formsOf(filter(g.atoms, maxContext, func(atom term) bool { return !isLinear(atom) })))
+	if slices.ContainsFunc(g.atoms, divides) {
+		for i := range g.related() {
+			g.congruences(g.related()[i : i+1])
+		}
+	}
+}
+
+func divides(atom term) bool {
+	return !isLinear(atom) && logic.Any(atom, func(t term) bool {
+		return t.Op == logic.OpFloor || t.Op == logic.OpQuo && t.Args[1].Op == logic.OpConst
+	})
+}
+
+// polynomials adds the hull of the polynomials that are 0 in every sample. A state that the samples missed costs only one of its dimensions.
+func (g *guesser) polynomials(s *sampler) {
+	const leastWeight = 4
+	variables, weights := g.weighed()
+	points := s.table(g.loop, variables)
+	s.dice.Shuffle(len(points), func(i, j int) { points[i], points[j] = points[j], points[i] })
+	relations, steps := vanishing(points[:min(len(points), maxPoints)], weights, max(leastWeight, slices.Max(weights)+1))
+	g.c.Charge(steps)
+	var equations []term
+	for _, relation := range g.independent(relations) {
+		sum := g.b.Int(0)
+		for _, part := range relation {
+			product := g.b.Int(1)
+			for i, power := range part.powers {
+				for range power {
+					product = g.b.Mul(product, variables[i])
+				}
+			}
+			sum = g.b.Add(sum, g.b.Scale(part.coef, product))
+		}
+		equations = append(equations, sum)
+	}
+	t := &hull{}
+	for _, sum := range filter(equations, maxRelations, g.scope.changing) {
+		t.features, t.changing = append(t.features, g.feature(sum)), t.changing+1
+	}
+	g.templates = append(g.templates, t)
+}
+
+// independent leaves out the relations that follow from those before them, are long, or only list the values of one variable.
+func (g *guesser) independent(relations [][]summand) (kept [][]summand) {
+	const steps, degree = 20_000, 4
+	var (
+		meter  work.Meter
+		givens []*ideal.Equation
+	)
+	ring := ideal.NewRing(&meter)
+	basis := ring.Complete(nil, degree, steps)
+	for _, relation := range relations {
+		var terms []ideal.Term
+		mentioned := map[int]bool{}
+		for _, part := range relation {
+			var powers linear.Form
+			for i, power := range part.powers {
+				if power > 0 {
+					powers, mentioned[i] = append(powers, linear.Entry{Var: linear.Var(i), Coef: num.Of(int64(power))}), true
+				}
+			}
+			terms = append(terms, ideal.Term{Monomial: ring.Monomial(powers), Coef: part.coef})
+		}
+		p := ring.Polynomial(terms)
+		if len(p) > maxSummands || len(mentioned) < 2 || len(kept) > 2*maxRelations {
+			continue
+		}
+		if _, follows := basis.Rewrite(p, steps); !follows {
+			kept, givens = append(kept, relation), append(givens, &ideal.Equation{Polynomial: p})
+			basis = ring.Complete(givens, degree, steps)
+		}
+	}
+	g.c.Charge(meter.Used)
+	return kept
+}
+
+// weighed lists the numbers that a relation may speak of, those that it had best be solved for first. A variable
+// that sums a polynomial has the degree of its closed form for a weight. One that feeds no other seldom has a high power.
+func (g *guesser) weighed() (variables []term, weights []int) {
+	weightOf := map[term]int{}
+	for range g.quantities {
+		for _, q := range g.quantities {
+			if gain := g.spelled(g.b.Sub(q.Next, q.Head)); !mentions(gain, q.Head) {
+				if degree, known := g.degree(gain, weightOf); known && degree < maxDegree {
+					weightOf[q.Head] = degree + 1
+				}
+			}
+		}
+	}
+	var sources []term
+	for _, q := range g.quantities {
+		variables, sources = append(variables, q.Head), append(sources, q.Entry, g.spelled(q.Next))
+	}
+	slices.Reverse(variables) // a counter is most often declared first
+	slices.SortStableFunc(variables, func(x, y term) int { return weightOf[y] - weightOf[x] })
+	isFixed := func(t term) bool { return t.IsInt() && g.scope.allows(t) && !g.scope.changing(t) }
+	variables = append(variables, filter(factorsIn(sources), maxVariables, isFixed)...)
+	fed := len(variables)
+	variables = filter(append(variables, factorsIn(g.context)...), maxVariables, g.scope.allows)
+	for i, v := range variables {
+		if weights = append(weights, max(1, weightOf[v])); i >= fed {
+			weights[i] = 2
+		}
+	}
+	return variables, weights
+}
+
+// spelled is t with each large product in the place of the name that it was given.
+func (g *guesser) spelled(t term) term {
+	with := map[term]term{}
+	walk([]term{t}, func(part term) {
+		if label := g.b.LabelOf(part); label.Alias && part.IsInt() {
+			with[part] = label.Args[0]
+		}
+	})
+	if len(with) == 0 {
+		return t
+	}
+	return g.spelled(g.b.Substitute([]term{t}, with)[0])
+}
+
+// degree is that of t in the number of turns and the fixed numbers, if it is a polynomial in those.
+func (g *guesser) degree(t term, weightOf map[term]int) (int, bool) {
+	degrees, known := map[term]int{}, g.scope.allows(t)
+	logic.Walk([]term{t}, func(part term) {
+		switch {
+		case !known || part.Op == logic.OpConst:
+		case part.Op == logic.OpMul:
+			degrees[part] = min(maxDegree, degrees[part.Args[0]]+degrees[part.Args[1]])
+		case part.Op == logic.OpSum:
+			for _, arg := range part.Args {
+				degrees[part] = max(degrees[part], degrees[arg])
+			}
+		case g.scope.changing(part):
+			degrees[part], known = weightOf[part]
+		default:
+			degrees[part] = 1
+		}
+	})
+	return degrees[t], known
+}
+
+// factorsIn lists what the given numbers are sums and products of, whichever way their choices go.
+func factorsIn(numbers []term) (factors []term) {
+	seen := map[term]bool{}
+	for pending := slices.Clone(numbers); len(pending) > 0; pending = pending[1:] {
+		switch t := pending[0]; {
+		case seen[t]:
+		case t.Op == logic.OpSum || t.Op == logic.OpMul || t.Op == logic.OpConst:
+			pending = append(pending, t.Args...)
+		case t.Op == logic.OpIte:
+			pending = append(pending, t.Args[1:]...)
+		default:
+			factors = append(factors, t)
+		}
+		seen[pending[0]] = true
+	}
+	return factors
+}
+
+// progressions adds that a number is a fixed one times a power of a constant, where some loop divides it down to that: each division is then exact.
+func (g *guesser) progressions(s *sampler) {
+	const largest = 64 // bits of a machine's number
+	for _, ratio := range g.divisors() {
+		for _, q := range g.related() {
+			for _, base := range filter(append([]term{g.b.Int(1)}, g.context...), maxContext, func(t term) bool { return t != q.Entry || g.b.Scale(ratio, q.Head) == q.Next }) {
+				var powers []term
+				for power := num.Of(1); power.BitLen() < largest; power = power.Mul(ratio) {
+					powers = append(powers, g.b.Eq(q.Head, g.b.Scale(power, base)))
+				}
+				if claim := g.b.Or(powers...); isProgression(s.table(g.loop, []term{q.Head, base}), ratio) {
+					g.templates = append(g.templates, &candidate{feature: g.feature(claim)})
+					break
+				}
+			}
+		}
+	}
+}
+
+// divisors lists the constants that the loops of the function divide a number of theirs by on every turn.
+func (g *guesser) divisors() (divisors []num.Int) {
+	for _, loop := range g.c.Loops {
+		for _, c := range loop.State {
+			if t := c.Next; t.Op == logic.OpQuo && t.Args[0] == c.Term && t.Args[1].Op == logic.OpConst {
+				divisors = append(divisors, t.Args[1].K)
+			} else if t.Op == logic.OpFloor && t.Args[0] == c.Term {
+				divisors = append(divisors, t.K)
+			}
+		}
+	}
+	return slices.DeleteFunc(sortedSet(divisors), func(k num.Int) bool { return k.BitLen() < 2 })
+}
+
+// isProgression reports whether the first of each pair is the second times a power of ratio, and not always the same power.
+func isProgression(pairs [][]num.Int, ratio num.Int) bool {
+	exponents := map[int]bool{}
+	for _, pair := range pairs {
+		value, exponent := pair[1], 0
+		for ; !value.IsZero() && value.Abs().Cmp(pair[0].Abs()) < 0; exponent++ {
+			value = value.Mul(ratio)
+		}
+		if exponents[exponent] = true; !value.Equal(pair[0]) {
+			return false
+		}
+	}
+	return len(exponents) > 2
+}
