@@ -70,8 +70,13 @@ func (l *Library) establishAll(s statement, with map[term]term, discover bool) (
 		if lemma == nil {
 			break
 		}
-		values := make([]term, len(lemma.Conjecture.Unknowns))
-		for i, unknown := range lemma.Conjecture.Unknowns {
+		// A lemma that was proved for an earlier question has other unknowns, in the same order.
+		unknowns := lemma.Conjecture.Unknowns
+		if claim := part.claim(l.b); l.Gate.Closure(unknownsOf(claim), claim) == lemma.Claim {
+			unknowns = unknownsOf(claim)
+		}
+		values := make([]term, len(unknowns))
+		for i, unknown := range unknowns {
 			values[i] = with[unknown]
 		}
 		if proved = true; !slices.Contains(values, nil) {
