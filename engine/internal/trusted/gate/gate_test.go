@@ -28,18 +28,19 @@ type trial struct {
 	program *core.Program
 	f       *core.Func
 	b       *logic.Builder
+	granted map[*core.Func]gate.Summary
 }
 
 func newTrial(t *testing.T, text string) *trial {
 	t.Helper()
 	var diags source.Diagnostics
-	r := &trial{T: t, program: ingle.Compile(load.Text("trial", text), &diags)}
+	r := &trial{T: t, program: ingle.Compile(load.Text("trial", text), &diags), granted: map[*core.Func]gate.Summary{}}
 	for _, d := range diags.Sorted() {
 		t.Fatal(d.Message)
 	}
 	graph := flow.Analyze(r.program)
 	r.f = r.named("f")
-	r.Gate = gate.New(vcgen.NewProgram(r.program, graph), graph.Groups[graph.GroupOf(r.f)], func(*core.Func) gate.Summary { return gate.Summary{} })
+	r.Gate = gate.New(vcgen.NewProgram(r.program, graph), graph.Groups[graph.GroupOf(r.f)], func(f *core.Func) gate.Summary { return r.granted[f] })
 	r.b = r.Builder
 	return r
 }
@@ -194,6 +195,24 @@ func TestAHintGivesNothingUntilItIsProved(t *testing.T) {
 		r.submit(gate.Evidence{Conditions: vc, Proof: r.refute(goalsOf(vc)[:1], r.earlier(vc))})
 		verdict, _ := r.Prove(gate.Evidence{Conditions: vc, Proof: p})
 		r.want(hint, verdict.Proved(r.f, goal.Place), holds)
+	}
+}
+
+func TestACalleesPromiseRestsOnItsCommentedRequires(t *testing.T) {
+	for requires, holds := range map[string]bool{"x > 5": true, "x > -5": false} {
+		r := newTrial(t, "fn g(x: int) -> int\n //@ requires x > 0\n //@ ensures result > 0\n { return x }\n"+
+			"fn f(x: int) -> int\n requires "+requires+"\n ensures result > 0\n { return g(x) }")
+		g, callee := r.named("g"), *r
+		callee.Gate = gate.New(r.Program, []*core.Func{g}, nil)
+		callee.f, callee.b = g, callee.Builder
+		vc := callee.conditions(vcgen.Plan{})
+		callee.submit(gate.Evidence{Conditions: vc, Proof: callee.refute(goalsOf(vc), callee.earlier(vc))})
+		r.granted[g] = callee.Summary(g)
+
+		vc = r.conditions(vcgen.Plan{Contracts: true})
+		p := r.refute(goalsOf(vc), r.earlier(vc))
+		verdict, _ := r.Prove(gate.Evidence{Conditions: vc, Proof: p})
+		r.want(requires, verdict.Proved(r.f, r.ensures(vc, p).Place), holds)
 	}
 }
 

@@ -31,6 +31,18 @@ func TestAContractMustBeKept(t *testing.T) {
 	}
 }
 
+// Of a function that never returns, any contract is true.
+func TestAContractSaysNothingBeforeTheCall(t *testing.T) {
+	r := newTrial(t, "fn f(n: int) -> int\n { assert(n > 0)\n return f(n) }")
+	n, _ := r.formals()
+	vc, claims := r.conditions(vcgen.Plan{}, r.f), []term{r.b.Gt(n, r.b.Int(0))}
+	questions := goalsOf(vc, vc.Keeps(claims))
+	promise := r.Promise(vc.Recursions[0], claims[0])
+	p := r.refute(questions, only(promise.Term(r.b)))
+	r.want("the assertion seems proved", p.Steps[vc.Failures[0].Question] > 0, true)
+	r.want("safe", r.submit(gate.Evidence{Conditions: vc, Contracts: []*gate.Contract{{r.f: claims}}, Proof: p}).Safe, false)
+}
+
 func TestAContractSpeaksOnlyOfFormals(t *testing.T) {
 	r := newTrial(t, "fn f(n: int) -> int\n ensures result > 0\n { if n <= 0 { return 0 }\n return f(n - 1) }")
 	vc := r.conditions(vcgen.Plan{})
@@ -61,17 +73,17 @@ func TestOnlyTheGroupMayBeAssumed(t *testing.T) {
 
 // A lemma is total, and can be cited, only by a ranking under which each use of itself is smaller.
 func TestARankingMustCoverEveryUse(t *testing.T) {
-	const lemma = "fn f(n: int) -> bool\n requires n >= 0\n ensures n != 7 || CLAIM\n { if n > 0 {\n //@ use f(NEXT)\n }\n return true }"
+	const lemma = "fn f(n: int) -> bool\n requires n >= 0\n ensures n != 7 || CLAIM\n { if WHEN {\n //@ use f(NEXT)\n }\n return true }"
 	for _, c := range []struct {
-		name, claim, next string
-		least             int64 // of the domain; negative for all numbers
-		total             bool
+		name, claim, when, next string
+		least                   int64 // of the domain; negative for all numbers
+		total                   bool
 	}{
-		{"true", "n > 0", "n - 1", -1, true},
-		{"at the same number", "n < 0", "n", -1, false},
-		{"on a domain that leaves out the circle", "n < 0", "7", 8, false},
+		{"true", "n > 0", "n > 0", "n - 1", -1, true},
+		{"at the same number", "n < 0", "n > 0", "n", -1, false},
+		{"on a domain that leaves out the circle", "n < 0", "n == 7", "n", 8, false},
 	} {
-		r := newTrial(t, strings.NewReplacer("CLAIM", c.claim, "NEXT", c.next).Replace(lemma))
+		r := newTrial(t, strings.NewReplacer("CLAIM", c.claim, "WHEN", c.when, "NEXT", c.next).Replace(lemma))
 		n, _ := r.formals()
 		ranking := vcgen.Ranking{r.f: {Domain: r.b.Or(r.b.Bool(c.least < 0), r.b.Ge(n, r.b.Int(c.least))), Measure: []term{n}}}
 		vc := r.conditions(vcgen.Plan{Ranges: vcgen.Unbounded}, r.f)
