@@ -66,6 +66,11 @@ fn fill(mut tank: Tank, n: int)
         k += 1
     }
 }`,
+		"invariant forall k: 0..i => ": `
+fn floor(mut xs: [int])
+    //@ ensures xs.len() == old(xs.len())
+    //@ ensures forall k: 0..xs.len() => xs[k] >= 0 && xs[k] >= old(xs[k])
+{ for i in 0..xs.len() { if xs[i] < 0 { xs[i] = 0 } } }`,
 		"(old a{k})": `
 §M{m1:M}
   §F{f1:Negate:pub} ([bool]:a) -> void
@@ -195,6 +200,22 @@ Case xs == x :: rest:
   The claim follows`
 	if got.String() != want {
 		t.Errorf("got%s", got.String())
+	}
+}
+
+func TestAProofPointsOutWhatItDidNotNeed(t *testing.T) {
+	f := last(t, `fn same(n: int) -> int
+    requires n >= 0
+    ensures result >= 0
+{
+    //@ assert n != -3
+    if n < 0 { return -1 }
+    return n
+}`, engine.Options{Explain: true})
+	for i, want := range []string{"No valid input takes the branch where n < 0", "No other obligation's proof uses this hint"} {
+		if steps := f.Obligations[i].Why.Steps; steps[len(steps)-1].Text != want {
+			t.Errorf("got %v, want %q last", steps, want)
+		}
 	}
 }
 

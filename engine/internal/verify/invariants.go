@@ -2,8 +2,10 @@ package verify
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
+	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
@@ -156,6 +158,14 @@ func (a *analysis) written(used []inferred) (invariants []Invariant, isSource bo
 			continue
 		}
 		isSource = isSource && pastes && u.loop.Call == nil && !u.loop.Stmt.Span.IsZero()
+		if !pastes && u.loop.Func.Role == core.RoleLibrary {
+			continue
+		}
+		if !pastes {
+			readable := maps.Clone(names[u.loop])
+			readable.Add(position(u.loop, readable)...)
+			text, _ = a.sourceOf(u.in, readable, u.claim)
+		}
 		if invariant := (Invariant{u.loop.Span, text}); !slices.Contains(invariants, invariant) {
 			invariants = append(invariants, invariant)
 		}

@@ -59,6 +59,16 @@ func variablesAt(loop *vcgen.Loop) (variables []vcgen.Leaf) {
 	return variables
 }
 
+// position is the hidden counter of a loop over a collection, under words that say what it is. It is none for any other loop.
+func position(loop *vcgen.Loop, names phrase.Names) []vcgen.Leaf {
+	for _, c := range loop.State {
+		if names[c.Term] == "" && c.Type.Kind == core.KindInt && c.Entry.Op == logic.OpConst && c.Entry.K.IsZero() && c.Name == "index" {
+			return []vcgen.Leaf{{Name: "(passes so far)", Type: c.Type, Term: c.Term}}
+		}
+	}
+	return nil
+}
+
 // namesAt are the names that an invariant of a loop can use.
 func (a *analysis) namesAt(c *prove.Conditions, loop *vcgen.Loop) phrase.Names {
 	names := namesOf(c, loop.Heaps, variablesAt(loop))
@@ -81,6 +91,9 @@ func (a *analysis) sourceOf(c *prove.Conditions, names phrase.Names, condition *
 	// What has a name is written by it, whatever wraps around inside.
 	if plain := phrase.Unwrapped(a.b, condition, named); !plain.IsTrue() && !plain.IsFalse() {
 		condition = plain
+	}
+	if a.program.Notation.Choice == "" {
+		condition = phrase.Unchosen(a.b, condition, named)
 	}
 	return a.style(c).Write(names, condition)
 }

@@ -3,7 +3,6 @@ package phrase
 import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
@@ -44,45 +43,3 @@ func (n Names) Add(values ...vcgen.Leaf) {
 
 // Old is the value that an expression had on entry.
 func (s Style) Old(expression string) string { return s.builtIn("old", atom(expression)).Words }
-
-// Unwrapped is t as its source would have it: without the cases in which a number leaves its machine type, which the operators imply.
-// The terms in kept stay as they are.
-func Unwrapped(b *logic.Builder, t *logic.Term, kept []*logic.Term) *logic.Term {
-	fitting := map[*logic.Term]*logic.Term{}
-	logic.Walk([]*logic.Term{t}, func(part *logic.Term) {
-		if part.Op == logic.OpNonNeg && part.Args[0].Op == logic.OpSum && isMachineLimit(part.Args[0].K.Abs()) {
-			fitting[part] = b.Bool(part.Args[0].K.Sign() > 0)
-		}
-	})
-	if len(fitting) == 0 {
-		return t
-	}
-	for _, part := range kept {
-		fitting[part] = part
-	}
-	// Substitute takes no key with a bound variable in it.
-	rebuilt := map[*logic.Term]*logic.Term{}
-	logic.Walk([]*logic.Term{t}, func(part *logic.Term) {
-		if rebuilt[part] = fitting[part]; rebuilt[part] != nil {
-			return
-		}
-		args := make([]*logic.Term, len(part.Args))
-		for i, arg := range part.Args {
-			args[i] = rebuilt[arg]
-		}
-		if rebuilt[part] = b.Rebuild(part, args); part.Op == logic.OpForall && rebuilt[part].Op == logic.OpForall {
-			b.Label(rebuilt[part], b.LabelOf(part))
-		}
-	})
-	return rebuilt[t]
-}
-
-func isMachineLimit(n num.Int) bool {
-	const slack = 64
-	for _, bits := range []int{31, 32, 48, 63, 64} {
-		if n.Sub(num.Pow2(bits)).Abs().Cmp(num.Of(slack)) <= 0 {
-			return true
-		}
-	}
-	return false
-}
