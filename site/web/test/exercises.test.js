@@ -23,11 +23,11 @@ test("fixing a body and writing a contract pass, and no cheat does", async (t) =
   const awkward = (instead) => `if sold > seats then ${instead} else ${body}`;
   await refusesEach(t, fix, [
     ["the starter", "", "", /is proved.*seatsLeft\(0, 1\) returns -1/],
-    ["deleting the contract", /ensures.*/, "", /has to keep its ensures result >= 0/],
+    ["deleting the contract", /ensures.*/, "", /has to keep its ensures result/],
     ["weakening it", "result >= 0", "result >= -sold", /Yours would let seatsLeft/],
     ["a vacuous requires", "sold >= 0", "sold >= 0, false", /shuts out seatsLeft\(0, 0\)/],
     ["a narrower requires", "sold >= 0", "sold >= 0, sold <= seats", /shuts out seatsLeft\(0, 1\)/],
-    ["spinning", body, awkward("seatsLeft(seats, sold)"), /goes on and on/],
+    ["spinning", body, awkward("seatsLeft(seats, sold)"), /the run never ends/],
     ["overflowing", body, awkward("9223372036854775807 + sold"), /overflows at/],
     [
       "exiting",
@@ -75,7 +75,7 @@ test("an input passes only if it is valid and its run fails", async (t) => {
   for (const [call, said] of [
     ["toPay(2000, 500)", /returns 1999, and that meets the contract/],
     ["toPay(0, 1000)", /isn't a valid input/],
-    ["toPay(1 / 0, 0)", /plain values/],
+    ["toPay(1 / 0, 0)", /with a plain value in place of each name/],
     ["<b>other(0)", /Write a call of toPay/],
   ]) {
     await callBox(root).fill(call);

@@ -140,7 +140,7 @@ func (p *program) failure(f *core.Func, out vm.Outcome) string {
 	}
 	switch {
 	case stop.Site != nil && stop.Site.Kind == core.SiteTermination:
-		return fmt.Sprintf("fails at `%s`: %s", text, launch.Violation(p.Unit, out).Message)
+		return "fails: " + launch.Violation(p.Unit, out).Message
 	case stop.Site != nil && stop.Site.Kind == core.SiteRequires:
 		return fmt.Sprintf("calls `%s` without meeting its requires `%s`", inner, text)
 	case stop.Site != nil && stop.Site.Kind == core.SiteEnsures && inner != "":
