@@ -11,7 +11,7 @@ test("with the search off, the reader writes the invariant", async (t) => {
   await example.locator('[data-function="wheels"][data-status="proved"]:not([data-stale])').waitFor();
 
   const root = await exercise(page, "compound-savings");
-  assert.match((await check(root)).join(), /^Not proved: .*It stops at saved >= 100 \* month/);
+  assert.match((await check(root)).join(), /^Not proved: .*saved >= 100 \* month holds on entry/);
   assert.equal(await root.getAttribute("data-result"), "unproved");
   await assertAccessible(page);
   await edit(root, "months >= 0", "months == 0");

@@ -27,7 +27,7 @@ type program struct {
 
 func parse(text, dialectName string) *program {
 	unit := compile.Load("", text, dialect.Name(dialectName))
-	return &program{Unit: unit, declared: unit.Funcs}
+	return &program{Unit: unit, declared: unit.Funcs, options: verify.Options{SkipOffers: true}}
 }
 
 // load compiles a program whose contracts are to be graded.

@@ -44,16 +44,14 @@ func (g *grader) ifOnlyTested(name string) Status {
 
 // stopped says where a function's proof stops.
 func (g *grader) stopped(verdict verify.Result) *Finding {
-	p := g.answer
-	open := slices.DeleteFunc(slices.Clone(verdict.Obligations), func(o verify.Obligation) bool {
-		return o.Status == verify.Proved || o.Place.Site == nil || o.Place.Call != nil
-	})
-	if len(open) > 0 {
-		// The function's reason is that of the obligation which the others wait on.
-		o := open[max(0, slices.IndexFunc(open, func(o verify.Obligation) bool { return o.Reason.Equal(verdict.Reason) }))]
-		return p.at(o.Place.Site.Span, "It stops at `%s`: %s.", p.Excerpt(o.Place.Site.Span), p.Say(o.Reason)).as(Unproved)
+	p, at := g.answer, verdict.Func.NameSpan
+	reason := p.Say(verdict.Reason)
+	for _, o := range slices.Backward(verdict.Obligations) {
+		if o.Status != verify.Proved && o.Place.Site != nil && o.Place.Call == nil && p.Say(o.Reason) == reason {
+			at = o.Place.Site.Span
+		}
 	}
-	return p.at(verdict.Func.NameSpan, "It stops because %s.", p.Say(verdict.Reason)).as(Unproved)
+	return p.at(at, "Where it stops: %s.", reason).as(Unproved)
 }
 
 // brokenHelper finds a lemma that the learner has added, and that the prover has to leave unused.
