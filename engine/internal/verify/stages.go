@@ -220,7 +220,12 @@ func (a *analysis) pursue(c *prove.Conditions, s attempt) *prove.Conditions {
 			a.strengthen(c, infer.Linear, s.inference)
 			a.strengthen(c, infer.Polynomial, polynomialBudget)
 		} else if a.needsInvariants(c, s) {
-			a.strengthen(c, infer.Quick, s.inference)
+			// Whoever writes hints has written the nonlinear ones.
+			effort := infer.Quick
+			if a.hinted && !a.options.SkipInference && infer.NeedsPolynomials(c) {
+				effort = infer.Linear
+			}
+			a.strengthen(c, effort, s.inference)
 		}
 		if a.allow(s.proof); !a.cautious || !c.Doubt() {
 			break

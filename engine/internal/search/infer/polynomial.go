@@ -41,7 +41,6 @@ func NeedsPolynomials(c *prove.Conditions) bool {
 func (g *guesser) nonlinear(s *sampler) {
 	g.eager = true
 	g.polynomials(s)
-	g.progressions(s)
 	g.addSigns(nil, g.formsOf(filter(g.atoms, maxContext, func(atom term) bool { return !isLinear(atom) })))
 	if slices.ContainsFunc(g.atoms, divides) {
 		for i := range g.related() {
@@ -201,52 +200,4 @@ func factorsIn(numbers []term) (factors []term) {
 		seen[pending[0]] = true
 	}
 	return factors
-}
-
-// progressions adds that a number is a fixed one times a power of a constant, where some loop divides it down to that: each division is then exact.
-func (g *guesser) progressions(s *sampler) {
-	const largest = 64 // bits of a machine's number
-	for _, ratio := range g.divisors() {
-		for _, q := range g.related() {
-			for _, base := range filter(append([]term{g.b.Int(1)}, g.context...), maxContext, func(t term) bool { return t != q.Entry || g.b.Scale(ratio, q.Head) == q.Next }) {
-				var powers []term
-				for power := num.Of(1); power.BitLen() < largest; power = power.Mul(ratio) {
-					powers = append(powers, g.b.Eq(q.Head, g.b.Scale(power, base)))
-				}
-				if claim := g.b.Or(powers...); isProgression(s.table(g.loop, []term{q.Head, base}), ratio) {
-					g.templates = append(g.templates, &candidate{feature: g.feature(claim)})
-					break
-				}
-			}
-		}
-	}
-}
-
-// divisors lists the constants that the loops of the function divide a number of theirs by on every turn.
-func (g *guesser) divisors() (divisors []num.Int) {
-	for _, loop := range g.c.Loops {
-		for _, c := range loop.State {
-			if t := c.Next; t.Op == logic.OpQuo && t.Args[0] == c.Term && t.Args[1].Op == logic.OpConst {
-				divisors = append(divisors, t.Args[1].K)
-			} else if t.Op == logic.OpFloor && t.Args[0] == c.Term {
-				divisors = append(divisors, t.K)
-			}
-		}
-	}
-	return slices.DeleteFunc(sortedSet(divisors), func(k num.Int) bool { return k.BitLen() < 2 })
-}
-
-// isProgression reports whether the first of each pair is the second times a power of ratio, and not always the same power.
-func isProgression(pairs [][]num.Int, ratio num.Int) bool {
-	exponents := map[int]bool{}
-	for _, pair := range pairs {
-		value, exponent := pair[1], 0
-		for ; !value.IsZero() && value.Abs().Cmp(pair[0].Abs()) < 0; exponent++ {
-			value = value.Mul(ratio)
-		}
-		if exponents[exponent] = true; !value.Equal(pair[0]) {
-			return false
-		}
-	}
-	return len(exponents) > 2
 }

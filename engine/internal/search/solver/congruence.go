@@ -9,17 +9,32 @@ import (
 )
 
 // makeCongruent adds a lemma wherever the point gives a function two results for the same arguments.
-func (s *search) makeCongruent() bool {
-	var calls []*logic.Term
+func (s *search) makeCongruent() bool { return s.addCongruences(s.calls()) }
+
+// calls lists the relevant applications of functions that give numbers.
+func (s *search) calls() (calls []*logic.Term) {
 	for _, v := range s.scan.relevant {
 		if t := s.quantities[v].term; t != nil && t.IsInt() && !t.IsArithmetic() && t.Op != logic.OpWitness && len(t.Args) > 0 {
 			calls = append(calls, t)
 		}
 	}
-	return s.addCongruences(calls)
+	return calls
 }
 
 func (s *search) addCongruences(calls []*logic.Term) bool {
+	s.eachAlike(calls, func(t, other *logic.Term) {
+		switch s.valueOf(s.number(t)).Cmp(s.valueOf(s.number(other))) {
+		case -1:
+			s.addCongruence(t, other)
+		case 1:
+			s.addCongruence(other, t)
+		}
+	})
+	return len(s.pending) > 0
+}
+
+// eachAlike visits each call with the last before it that has the same function, and the same arguments at the point.
+func (s *search) eachAlike(calls []*logic.Term, visit func(t, other *logic.Term)) {
 	type call struct {
 		op     logic.Op
 		symbol *logic.Symbol
@@ -37,16 +52,10 @@ func (s *search) addCongruences(calls []*logic.Term) bool {
 			}
 		}
 		if other := latest[key]; other != nil && differInNumbers(t, other) {
-			switch s.valueOf(s.number(t)).Cmp(s.valueOf(s.number(other))) {
-			case -1:
-				s.addCongruence(t, other)
-			case 1:
-				s.addCongruence(other, t)
-			}
+			visit(t, other)
 		}
 		latest[key] = t
 	}
-	return len(s.pending) > 0
 }
 
 // differInNumbers reports whether t and u differ only in arguments that are numbers. The rest is for the Theory.

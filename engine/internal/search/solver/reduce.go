@@ -127,6 +127,14 @@ func (s *search) equations(thorough bool) (pairs [][2]sat.Lit) {
 	for _, v := range s.scan.relevant {
 		note(v, 0)
 	}
+	if thorough {
+		// Congruence says nothing of two calls until the point gives them different values.
+		s.eachAlike(s.calls(), func(t, other *logic.Term) {
+			if gap := s.number(t).Minus(s.number(other)); len(gap.Form) > 0 && s.valueOf(gap).IsZero() {
+				note(s.arith.Name(gap).Var, below|above)
+			}
+		})
+	}
 	for _, v := range s.scan.zeros {
 		note(v, below|above)
 	}
