@@ -27,7 +27,7 @@ type program struct {
 
 func parse(text, dialectName string) *program {
 	unit := compile.Load("", text, dialect.Name(dialectName))
-	return &program{Unit: unit, declared: unit.Funcs, options: verify.Options{SkipOffers: true}}
+	return &program{Unit: unit, declared: unit.Funcs}
 }
 
 // load compiles a program whose contracts are to be graded.
