@@ -5,6 +5,8 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
@@ -63,7 +65,11 @@ func Bounds(g *vcgen.Generator, f *core.Func) *Relation {
 // nil, it also guesses that what the goals of c ask of that call, whose callee is like f, is true of every call of f.
 func Equations(c *prove.Conditions, f *core.Func, call *vcgen.Call, degree int) *Relation {
 	r := newRelation(c.Generator, f)
-	if r.equations(degree); call != nil {
+	if r.equations(degree); degree == 1 {
+		r.congruences(atomsOf(c).ofGoals)
+		r.byCases = true
+	}
+	if call != nil {
 		const most = 4
 		formals := slices.Concat(c.FormalsOf(f).Keys, c.FormalsOf(f).Results)
 		asked := r.b.Substitute(atomsOf(c).ofGoals, toFormals(c.Generator, formals, slices.Concat(call.Keys, call.Results)))
@@ -91,6 +97,42 @@ func (r *Relation) equations(degree int) {
 	for _, guard := range r.feature(guards...) {
 		r.templates = append(r.templates, &guarded{guard: guard, inner: &hull{features: features, changing: len(features)}})
 	}
+}
+
+// congruences relates the results to the arguments modulo each constant that a goal divides by.
+func (r *Relation) congruences(asked []term) {
+	var moduli []num.Int
+	walk(asked, func(t term) {
+		if t.Op == logic.OpQuo && t.Args[1].Op == logic.OpConst {
+			moduli = append(moduli, t.Args[1].K)
+		} else if t.Op == logic.OpFloor && !isWidthBound(t.K) {
+			moduli = append(moduli, t.K)
+		}
+	})
+	const most = 2
+	for _, modulus := range sortedSet(moduli[:min(len(moduli), most)]) {
+		for _, guard := range r.feature(r.guards()...) {
+			r.templates = append(r.templates, &guarded{guard: guard, inner: &grid{features: r.feature(slices.Concat(r.inputs, r.outputs)...), modulus: modulus}})
+		}
+	}
+}
+
+// split guesses linear equations for each case of the first few comparisons that the function's body, c, makes of its arguments.
+func (r *Relation) split(c *prove.Conditions) {
+	formals := c.FormalsOf(c.Func).Keys
+	var tests []term
+	for _, call := range c.Recursions {
+		walk(r.b.Substitute(call.Path.Conds(nil), toFormals(c.Generator, formals, c.Keys)), func(t term) { tests = append(tests, t) })
+	}
+	scope := formalScope(formals...)
+	tests = filter(tests, maxSplitters/2, func(t term) bool { return t.Op == logic.OpNonNeg && isPlain(t) && !wraps(t) && scope.changing(t) })
+	if len(tests) == 0 || len(r.outputs) == 0 {
+		return
+	}
+	features := r.feature(slices.Concat(r.outputs, r.inputs)...)
+	r.templates = append(r.templates, &partition{splitters: r.feature(tests...), fresh: func() []template {
+		return []template{&hull{features: features, changing: len(r.outputs)}}
+	}})
 }
 
 // generalise relates, in pairs, what was asked: as it reads, and with each argument in the result's place, as an accumulator is.

@@ -17,6 +17,7 @@ type Relation struct {
 	inputs, outputs []term // the first few numbers and lengths among the formals
 	features        []term
 	templates       []template // a nil one has been given up
+	byCases         bool       // whether to split on what the body tests
 }
 
 func newRelation(g *vcgen.Generator, f *core.Func) *Relation {
@@ -37,6 +38,11 @@ func (r *Relation) claims() (claims []term) {
 // Contract assumes the relations of functions that call each other, and weakens them wherever a body fails to give
 // them, until they hold by induction. It submits what is left, or is nil. The bodies must follow none of those calls.
 func Contract(bodies []*prove.Conditions, relations map[*core.Func]*Relation) *gate.Contract {
+	for _, c := range bodies {
+		if r := relations[c.Func]; r.byCases {
+			r.split(c)
+		}
+	}
 	contract := gate.Contract{}
 	for changed := true; changed; {
 		changed = false
