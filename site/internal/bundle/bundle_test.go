@@ -31,27 +31,23 @@ func enginePackages(t *testing.T) []string {
 	return packages
 }
 
-func TestEngineIsASmallDownload(t *testing.T) {
-	const limit = 3_000_000
+// The quality is that at which proviso serve sends it. Z3's module is 4.5 MB at the best quality.
+func TestEngineIsASmallerDownloadThanZ3(t *testing.T) {
+	const limit, quality = 4_500_000, 5
 	t.Logf("it has %d packages", len(enginePackages(t)))
 	wasm, err := compileEngine(module)
 	if err != nil {
 		t.Fatal(err)
 	}
-	// The best level takes a minute, so it is tried only when the quicker ones aren't enough.
-	for _, level := range []int{5, 9, brotli.BestCompression} {
-		var compressed bytes.Buffer
-		writer := brotli.NewWriterOptions(&compressed, brotli.WriterOptions{Quality: level, LGWin: 24})
-		_, err := writer.Write(wasm)
-		if err := errors.Join(err, writer.Close()); err != nil {
-			t.Fatal(err)
-		}
-		t.Logf("the module is %d bytes, and %d with brotli at level %d", len(wasm), compressed.Len(), level)
-		if compressed.Len() < limit {
-			return
-		}
+	var compressed bytes.Buffer
+	writer := brotli.NewWriterOptions(&compressed, brotli.WriterOptions{Quality: quality, LGWin: 24})
+	_, err = writer.Write(wasm)
+	if err := errors.Join(err, writer.Close()); err != nil {
+		t.Fatal(err)
 	}
-	t.Errorf("that is over the limit of %d", limit)
+	if t.Logf("the module is %d bytes, and %d with brotli", len(wasm), compressed.Len()); compressed.Len() > limit {
+		t.Errorf("that is over the limit of %d", limit)
+	}
 }
 
 // net/http alone would add 1.3 MB of brotli.
