@@ -54,6 +54,8 @@ func (a *analysis) theorems(claims []*logic.Term, lemmas []*induct.Theorem) (pre
 		premise := explain.Premise{Claim: claim, Cite: unsaid}
 		switch theorem := a.library.Origin(claim); {
 		case theorem == nil:
+		case theorem.Kind == induct.Summation:
+			premise.Name = "the definition of a sum"
 		case theorem.Kind == induct.Lemma:
 			premise.Name = fmt.Sprintf("lemma %d", 1+slices.Index(lemmas, theorem))
 		default:

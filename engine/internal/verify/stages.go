@@ -105,9 +105,22 @@ func (a *analysis) useTheorems() {
 		if a.unfinished() && len(c.Loops) > 0 && (c == a.first || len(c.Loops) > len(a.first.Loops)) {
 			a.supply(c)
 			a.strengthenInTurn(c, infer.Sampled, infer.Quick)
+			a.relateSums(c)
 		}
 	}
 	a.induct(a.first)
+}
+
+// relateSums tries invariants that speak of the sum of a list, where two loops add up the same one.
+func (a *analysis) relateSums(c *prove.Conditions) {
+	if !a.unfinished() || a.options.SkipInference {
+		return
+	}
+	if sort := infer.SummedTwice(c); sort != nil {
+		a.library.DefineSum(sort)
+		a.supply(c)
+		a.strengthenInTurn(c, infer.Sampled)
+	}
 }
 
 // strengthenInTurn tries each effort while the one before it found something, which may be what the next needs.

@@ -182,3 +182,44 @@ fn marks_at_most(marks: [int]) -> int
     for m in marks { s += m }
     return s
 }
+
+// expect there_and_back: proved
+fn there_and_back(steps: [int]) -> int
+    ensures result == 0
+{
+    var at = 0
+    for step in steps { at += step }
+    var i = steps.len()
+    loop {
+        if i == 0 { break }
+        i -= 1
+        at -= steps[i]
+    }
+    return at
+}
+
+// No small run differs from the one above.
+// expect not_quite_back: unproved
+fn not_quite_back(steps: [int]) -> int
+    ensures result == 0
+{
+    var at = 0
+    for step in steps { at += step }
+    for i in 0..steps.len() {
+        if i != 5000 { at -= steps[i] }
+    }
+    return at
+}
+
+// The list is another by the time that it is added up again.
+// expect back_by_another_way: refuted
+fn back_by_another_way(mut steps: [int]) -> int
+    requires steps.len() > 0
+    ensures result == 0
+{
+    var at = 0
+    for i in 0..steps.len() { at += steps[i] }
+    steps[0] = 7
+    for i in 0..steps.len() { at -= steps[i] }
+    return at
+}

@@ -195,3 +195,37 @@ fn split_at(mut xs: [int], pivot: int) -> int
     }
     return cut
 }
+
+// expect sweep_until_calm: proved
+fn sweep_until_calm(mut xs: [int])
+    //@ ensures forall q: 0..xs.len() => forall p: 0..q => xs[p] <= xs[q]
+{
+    var moved = true
+    loop {
+        if !moved { break }
+        moved = false
+        for i in 1..xs.len() {
+            if xs[i - 1] > xs[i] {
+                let t = xs[i]
+                xs[i] = xs[i - 1]
+                xs[i - 1] = t
+                moved = true
+            }
+        }
+    }
+}
+
+// Every small run agrees with the closed form.
+// expect squares_but_one: unproved squares_but_one(3000)
+fn squares_but_one(n: int) -> int
+    requires 0 <= n && n <= 1000000
+    ensures result == n * n
+{
+    var odd: [int] = []
+    for i in 0..n {
+        if i == 2718 { odd.append(0) } else { odd.append(2 * i + 1) }
+    }
+    var s = 0
+    for x in odd { s += x }
+    return s
+}

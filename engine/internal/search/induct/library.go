@@ -63,9 +63,10 @@ type Kind uint8
 
 // The kinds.
 const (
-	Equation Kind = iota // of a function's body
-	Contract             // of a function that is proved total
-	Lemma                // proved here
+	Equation  Kind = iota // of a function's body
+	Contract              // of a function that is proved total
+	Lemma                 // proved here
+	Summation             // the definition of a sum of elements, which is no function of the program
 )
 
 // A definition is a function's equation, with the measure that its recursion goes down.

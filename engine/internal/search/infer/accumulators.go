@@ -63,7 +63,7 @@ func (p *proposer) chosen(c vcgen.Change) {
 	}
 }
 
-// gains bounds a total by the least and the most that a turn adds to it, where many turns add just that.
+// gains bounds a total by the least and the most that a turn adds to it, where several turns add just that.
 func (p *proposer) gains(c vcgen.Change) {
 	steppers := p.steppers(p.loop)
 	if len(steppers) == 0 || !steppers[0].step.Abs().Is(1) || c.Next.Op == logic.OpIte && !logic.Any(c.Next, func(t term) bool {
@@ -71,6 +71,7 @@ func (p *proposer) gains(c vcgen.Change) {
 	}) {
 		return
 	}
+	const often = 3
 	b, gain := p.b, p.b.Sub(c.Next, c.Term)
 	var seen []num.Int
 	p.each(p.loop, func(n int) {
@@ -79,11 +80,11 @@ func (p *proposer) gains(c vcgen.Change) {
 			seen = append(seen, value)
 		}
 	})
-	if len(seen) == 0 {
+	if len(seen) <= often {
 		return
 	}
 	slices.SortFunc(seen, num.Int.Cmp)
-	often, turns := len(seen)/10, b.Scale(steppers[0].step, b.Sub(steppers[0].now, steppers[0].entry))
+	turns := b.Scale(steppers[0].step, b.Sub(steppers[0].now, steppers[0].entry))
 	for _, bounded := range []func(x, y term) term{b.Ge, b.Le} {
 		if limit := b.Scale(seen[0], turns); seen[0].Equal(seen[often]) {
 			p.proposeBest(bounded(b.Sub(c.Term, c.Entry), limit), bounded(c.Term, limit))

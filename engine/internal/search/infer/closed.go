@@ -70,7 +70,7 @@ func summands(t term) []term {
 // closedNumber is an equation for a counter that holds after the first turn, or nil.
 func (p *proposer) closedNumber(c vcgen.Change) term {
 	v := p.variablesOf(p.b.Add(c.Term, c.Next))
-	f := newFit(p.b, []term{p.b.Sub(c.Term, c.Entry), c.Term}, v.sizes, v.values)
+	f := newFit(p.b, []term{p.b.Sub(c.Term, c.Entry), c.Term}, v.sizes, slices.Concat(p.sums(c), v.values))
 	p.each(p.loop, func(n int) {
 		if !p.samples[p.loop][n].first {
 			f.observe(p.e)

@@ -36,7 +36,7 @@ type pivot struct {
 }
 
 const (
-	maxFitRows   = 128
+	maxFitRows   = 192
 	maxMonomials = 72
 	maxWeight    = 5
 	valueWeight  = 3 // a size weighs 1

@@ -66,8 +66,9 @@ func (p *proposer) restateGoals() {
 		}
 	}
 	for _, goal := range goals {
-		// The stretch over which such a body holds is found from the samples.
+		// Unless it holds all along, the stretch over which such a body holds is found from the samples.
 		if goal.Op == logic.OpForall && readsElement(goal) {
+			p.propose(goal)
 			continue
 		}
 		var claims, calls []term
@@ -142,7 +143,7 @@ func (p *proposer) remainders(call term) (claims []term) {
 
 // goalBodies gives, as claims about position k, the bodies of the quantifiers that are to be shown, and what later loops check at their own counters.
 func (p *proposer) goalBodies(k term) (families []family) {
-	for _, body := range p.present(bodiesAt(p.b, p.goals(), k)) {
+	for _, body := range filter(p.present(bodiesAt(p.b, p.goals(), k)), maxCandidates, func(body term) bool { return !p.isTangled(body, k) }) {
 		families = append(families, family{body})
 		// An inner loop does the part of a nested claim that belongs to one turn of the outer.
 		if outer := p.parents[p.loop]; outer != nil && body.Quantified() {
@@ -173,6 +174,16 @@ func (p *proposer) goalBodies(k term) (families []family) {
 		}
 	}
 	return families
+}
+
+// isTangled reports whether a goal's body has taken in what follows the loop: a later write, or another whole claim.
+func (p *proposer) isTangled(body, k term) bool {
+	return logic.Any(body, func(t term) bool {
+		if t.Op == logic.OpIte && t.Args[0].Op == logic.OpZero {
+			return mentions(t.Args[0], k) && !readsElement(t.Args[0]) && logic.Any(t.Args[0], func(part term) bool { return p.states[part].loop != nil })
+		}
+		return t.Op == logic.OpForall && t.Closed() && !mentions(t, k)
+	})
 }
 
 // requiredBodies gives what the function requires of each element, which may stay true as they are moved about.

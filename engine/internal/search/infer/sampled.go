@@ -122,7 +122,7 @@ func (p *proposer) survey() {
 		}
 	})
 	p.places = slices.DeleteFunc(slices.Clone(p.counters), func(c vcgen.Change) bool {
-		return (p.isData[c.Term] || c.Term.Op == logic.OpAt) && !p.isStepper(p.loop, c.Term)
+		return (p.isData[c.Term] || c.Term.Op == logic.OpAt || p.isSetToConstants(c) || p.isLeftOver(c)) && !p.isStepper(p.loop, c.Term)
 	})
 }
 

@@ -47,8 +47,9 @@ type sampler struct {
 	dice    *rand.Rand
 	size    int
 	bound   []binding
-	lengths map[eval.Value]eval.Value // by array
-	ranges  map[term]logic.Interval   // of the elements of each list
+	lengths map[eval.Value]eval.Value    // by array
+	ranges  map[term]logic.Interval      // of the elements of each list
+	drawn   map[*logic.Sort][]eval.Value // the last list of each sort, in this run
 	samples map[*vcgen.Loop][]sample
 	recent  map[*vcgen.Loop][]sample // of the present run
 	runs    map[*vcgen.Loop]int      // that have turned each loop
@@ -57,6 +58,7 @@ type sampler struct {
 func newSampler(c *prove.Conditions, e *eval.Evaluator, plan sampling) *sampler {
 	s := &sampler{
 		sampling: plan, c: c, e: e, dice: eval.NewDice(1), lengths: map[eval.Value]eval.Value{}, ranges: map[term]logic.Interval{},
+		drawn:   map[*logic.Sort][]eval.Value{},
 		samples: map[*vcgen.Loop][]sample{}, recent: map[*vcgen.Loop][]sample{}, runs: map[*vcgen.Loop]int{},
 	}
 	e.Unknown = s.unknown
@@ -76,6 +78,7 @@ func newSampler(c *prove.Conditions, e *eval.Evaluator, plan sampling) *sampler 
 			}
 		}
 		clear(s.recent)
+		clear(s.drawn)
 		c.Charge(e.Steps - steps)
 	}
 	return s
@@ -182,7 +185,11 @@ func (s *sampler) drawInputs() {
 func (s *sampler) drawList(list term, length int) eval.Value {
 	sort := list.Sort
 	if length > 1 && s.dice.IntN(4) == 0 {
-		length += s.dice.IntN(3)
+		length += s.dice.IntN(5)
+	}
+	like := s.drawn[sort]
+	if s.dice.IntN(3) > 0 {
+		like = nil
 	}
 	items, spread, signed := make([]eval.Value, length), []int{1, 4, 30}[s.dice.IntN(3)], s.dice.IntN(2) == 0
 	for i := range items {
@@ -197,6 +204,13 @@ func (s *sampler) drawList(list term, length int) eval.Value {
 	if sort.Elem.Kind == logic.KindInt && s.dice.IntN(3) == 0 {
 		slices.SortFunc(items, num.Int.Cmp)
 	}
+	// Lists that are compared would otherwise differ at once.
+	for i := range min(len(items), len(like)) {
+		if s.dice.IntN(8) > 0 {
+			items[i] = like[i]
+		}
+	}
+	s.drawn[sort] = items
 	return s.e.Make(nil, items)
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
 // A quantified candidate is a claim about position k, over a stretch between two bounds. Each claim
@@ -20,7 +21,8 @@ type positions uint16
 type stretch struct {
 	lo, hi, flag term
 	covers       []positions
-	size, widest int // in all, and in one sample
+	size         int
+	thin         bool // whether it never covers two
 }
 
 func (s *stretch) within(sets []positions) bool {
@@ -75,7 +77,7 @@ func (p *proposer) tryOver(k term, claims []term, stretches []*stretch) map[term
 	for i, claim := range claims {
 		// Of a single position, only an equation between lists says much.
 		telling := claim.Op == logic.OpZero && !slices.ContainsFunc(reads(claim), func(read term) bool { return read.Args[1] != k })
-		alive[i] = slices.DeleteFunc(slices.Clone(stretches), func(s *stretch) bool { return s.widest == 1 && !telling })
+		alive[i] = slices.DeleteFunc(slices.Clone(stretches), func(s *stretch) bool { return s.thin && (!telling || p.b.Sub(s.hi, s.lo).Op != logic.OpConst) })
 		guarded[i] = p.readingInside(claim, k)
 	}
 	wanted, broken := make([]positions, len(claims)), make([]positions, len(claims))
@@ -139,6 +141,9 @@ func (p *proposer) stretches() (stretches []*stretch) {
 		first := len(stretches)
 		for i, lo := range values {
 			for j, hi := range values {
+				if isLength(bounds[i]) && isLength(bounds[j]) && !p.scope.changing(bounds[j]) {
+					continue
+				}
 				size, widest, filled := 0, 0, 0
 				for n := 0; n < count && filled >= 0; n++ {
 					switch covers[n] = 0; {
@@ -151,13 +156,17 @@ func (p *proposer) stretches() (stretches []*stretch) {
 					}
 				}
 				if filled > count/12 && !slices.ContainsFunc(stretches, func(s *stretch) bool { return s.size == size && slices.Equal(s.covers, covers) }) {
-					stretches = append(stretches, &stretch{bounds[i], bounds[j], flag, slices.Clone(covers), size, widest})
+					stretches = append(stretches, &stretch{bounds[i], bounds[j], flag, slices.Clone(covers), size, widest == 1})
 				}
 			}
 		}
 		slices.SortStableFunc(stretches[first:], func(a, b *stretch) int { return b.size - a.size })
 	}
 	return stretches
+}
+
+func isLength(t term) bool {
+	return t.Op == logic.OpLen || t.Op == logic.OpApp && len(t.Args) == 1 && t.Args[0].Sort == logic.Ref
 }
 
 // bounds lists the numbers at which a stretch may begin or end, the likeliest first.
@@ -209,14 +218,22 @@ func (p *proposer) bounds() []term {
 			around(n)
 		}
 	}
-	return filter(slices.Concat(bounds, p.mirrored(), []term{b.Int(1)}), most, p.scope.allows)
+	return filter(slices.Concat(bounds, p.innerBounds(), []term{b.Int(1)}), most, p.scope.allows)
 }
 
-// mirrored gives, for an outer loop whose inner ones stop earlier or later on each turn, where they stop.
-func (p *proposer) mirrored() (bounds []term) {
+// innerBounds gives where this loop and those just inside it stop, and where their writes start, which may move with an outer counter.
+func (p *proposer) innerBounds() (bounds []term) {
 	for _, inner := range p.c.Loops {
-		if limit := p.limit(inner); limit != nil && (inner == p.loop || p.parents[inner] == p.loop) {
+		if inner != p.loop && p.parents[inner] != p.loop {
+			continue
+		}
+		if limit := p.limit(inner); limit != nil {
 			bounds = append(bounds, limit, p.b.Add(limit, p.b.Int(1)))
+		}
+		for _, c := range inner.State {
+			if c.Next.Op == logic.OpUpdate {
+				bounds = append(bounds, p.atTurn(inner, p.unwrapped(c.Next.Args[1]), p.b.Int(0)))
+			}
 		}
 	}
 	return bounds
@@ -232,9 +249,43 @@ func (p *proposer) flags() (flags []term) {
 	}
 	for _, c := range p.counters {
 		indexes := slices.ContainsFunc(reads(p.work()...), func(read term) bool { return read != c.Term && mentions(read.Args[1], c.Term) })
-		if !indexes && c.Entry.Op == logic.OpConst && logic.Any(p.unwrapped(c.Next), func(t term) bool { return t.Op == logic.OpIte }) {
+		switch {
+		case p.isSetToConstants(c):
+			for _, value := range filter(p.assigned(c), 2, p.scope.allows) {
+				flags = append(flags, p.b.Eq(c.Term, value), p.b.Not(p.b.Eq(c.Term, value)))
+			}
+		case !indexes && c.Entry.Op == logic.OpConst && logic.Any(p.unwrapped(c.Next), func(t term) bool { return t.Op == logic.OpIte }):
 			flags = append(flags, p.b.Eq(c.Term, c.Entry))
 		}
 	}
-	return flags[:min(len(flags), most)]
+	return filter(flags, most, p.scope.changing)
+}
+
+// assigned lists the values that a turn may give a counter.
+func (p *proposer) assigned(c vcgen.Change) (values []term) {
+	const most = 32
+	for pending, seen := []term{c.Next}, map[term]bool{c.Term: true}; len(pending) > 0; pending = pending[1:] {
+		switch t, state := pending[0], p.states[pending[0]]; {
+		case seen[t]:
+		case t.Op == logic.OpIte && len(seen) < most:
+			pending = append(pending, t.Args[1:]...)
+		case state.loop != nil && state.loop.Born > p.loop.Born:
+			pending = append(pending, state.Entry, state.Next)
+		default:
+			values = append(values, t)
+		}
+		seen[pending[0]] = true
+	}
+	return values
+}
+
+// isLeftOver reports whether a counter only holds where an inner loop's own counter ended, which starts afresh on each turn.
+func (p *proposer) isLeftOver(c vcgen.Change) bool {
+	inner := p.states[c.Next]
+	return inner.loop != p.loop && p.isStepper(inner.loop, c.Next) && !mentions(inner.Entry, c.Term)
+}
+
+// isSetToConstants reports whether a counter is a flag written as a number.
+func (p *proposer) isSetToConstants(c vcgen.Change) bool {
+	return !slices.ContainsFunc(p.assigned(c), func(t term) bool { return t.Op != logic.OpConst })
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
@@ -31,6 +32,12 @@ func (g *Gate) Cite(f *core.Func) term {
 // Apply gives the theorem that calling the function value for f is calling f, or nil.
 func (g *Gate) Apply(f *core.Func) (theorem, call, body term) {
 	law, call, body := g.Application(f)
+	return g.admit(law), call, body
+}
+
+// Sum gives the theorem that defines the sum of the first elements of one sort of sequence.
+func (g *Gate) Sum(sort *logic.Sort) (theorem, call, body term) {
+	law, call, body := g.PrefixSumLaw(sort)
 	return g.admit(law), call, body
 }
 
