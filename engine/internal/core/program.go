@@ -75,7 +75,10 @@ type Func struct {
 	Measure             *Measure // a written "decreases", over Params
 	EntryUses, ExitUses []*Use   // taken after Requires, and before Ensures
 	Body                *Block   // an Exit from it is a return
-	UnrollHint          int      // how deep the reader asks that recursion be unrolled
+	// Unfolding, in a library routine that loops, gives the same result as Body by calling the routine itself.
+	// Only the prover reads it, and trusts it as it does a Fact.
+	Unfolding  *Block
+	UnrollHint int // how deep the reader asks that recursion be unrolled
 
 	// Lemmas are functions that this one's proof may rest on though it doesn't name them.
 	// The verifier sets them. None is broken, and none depends on this function.

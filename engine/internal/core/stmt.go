@@ -74,7 +74,28 @@ type Prim struct {
 	// Size bounds the result in bytes or elements. It is needed only if that can
 	// be far more than the arguments' own size, so that the machine can stop first.
 	Size func(args []value.Value) int64
+	// Meaning tells the prover more of the few that it has rules for. A wrong one is a wrong PROVED.
+	Meaning Meaning
 }
+
+// A Meaning is what a primitive computes. Positions in strings count bytes.
+type Meaning uint8
+
+// The meanings. The zero value says nothing.
+const (
+	MeansByte       Meaning = iota + 1 // (s, i) the byte at i, which lies in s
+	MeansBytes                         // (s, lo, hi) the bytes from lo up to hi, which lie in order in s
+	MeansPrefix                        // (s, part) whether s starts with part
+	MeansSuffix                        // (s, part) whether s ends with part
+	MeansOccurs                        // (s, part, i) whether s holds part at i
+	MeansOffset                        // (s, n) where character n starts, or else the length; n isn't negative
+	MeansWellFormed                    // (s) true of every string that a run holds, and perhaps of no other
+
+	MeansSame // (x, y) whether they are one value, bit for bit
+
+	MeansGrowth   // (x) of a float: a greater one gives no less, where neither gives a NaN
+	MeansRounding // (x) likewise, and a whole number gives itself
+)
 
 // Fact tells the prover something true of the library, such as the length of a
 // primitive's result. A wrong one is a wrong PROVED, so tests run the machine

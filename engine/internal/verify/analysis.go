@@ -50,7 +50,7 @@ type place struct {
 	argued  bool
 	proofs  []*prove.Proof
 	in      *prove.Conditions // that it was argued or first refuted in
-	byCases *vcgen.Range      // set if it was argued for each of these values in turn, and in is just one of them
+	byCases *vcgen.Box        // set if it was argued for each of these values in turn, and in is just one of them
 
 	failure *fuzz.Case
 	least   bool // no simpler input fails here

@@ -17,6 +17,7 @@ var (
 	unrolledBudget   = budget{6_000_000, 4_000_000}   // for anything, once unrolling has multiplied the cases
 	hopefulBudget    = budget{1_000_000, 500_000}     // for unrolling that could only clear a warning
 	glanceBudget     = budget{500_000, 200_000}       // for a warning that is unlikely to be cleared
+	exhaustiveBudget = budget{25_000_000, 500_000}    // for trying every valid input
 	sideBudget       = budget{3_000_000, 1_000_000}   // for each thing that changes no status, such as a warning
 )
 

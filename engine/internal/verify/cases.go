@@ -2,7 +2,9 @@ package verify
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
@@ -13,47 +15,68 @@ import (
 // proveByCases takes a parameter that has few values, and tries each in turn. With it
 // known, a product with it is linear, and a loop or recursion that it counts unrolls exactly.
 func (a *analysis) proveByCases() {
-	const mostTried = 2
+	const mostTried, mostValues = 2, 128
 	ranges := a.narrowParams()
 	for _, r := range ranges[:min(len(ranges), mostTried)] {
-		if !a.unfinished() {
-			return
+		if box := (vcgen.Box{r}); a.unfinished() && r.Param.Type.Kind == core.KindInt && box.Within(mostValues) {
+			a.allow(unrolledBudget)
+			a.proveOver(box, func(p *place) bool { return !p.exact })
 		}
-		a.allow(unrolledBudget)
-		a.prover.PerQuestion = hopefulBudget.question
-		a.proveOver(r)
 	}
 }
 
-// narrowParams lists the parameters that the requires leaves few values, the fewest first.
+// proveExhaustively tries every setting of as many parameters as leave few in all.
+// With them known, floats and primitives are worked out, where the prover knows little of them otherwise.
+func (a *analysis) proveExhaustively() {
+	const mostSettings = 10_000
+	var box vcgen.Box
+	for i, r := range a.narrowParams() {
+		wider := box
+		if i == len(box) {
+			break
+		}
+		if wider[i] = r; !wider.Within(mostSettings) {
+			break
+		}
+		box = wider
+	}
+	if box[0].Param != nil && a.hasOpen() {
+		a.allow(exhaustiveBudget)
+		a.proveOver(box, func(*place) bool { return true })
+	}
+}
+
+// narrowParams lists the parameters whose values lie in a known range, the narrowest first.
 func (a *analysis) narrowParams() (ranges []vcgen.Range) {
-	const mostValues, mostBits = 128, 32
+	const mostBits = 62
 	for i, param := range a.f.Params {
-		if param.Type.Kind != core.KindInt || param.Type.Refinement != nil || a.first.Valid == nil {
+		if a.first.Valid == nil || param.Type.Kind != core.KindInt && a.first.Params[i].Sort.Values == nil || param.Type.Refinement != nil {
 			continue
 		}
 		if within := a.first.Bounds.Of(a.first.Params[i]); within.Finite() && max(within.Lo.BitLen(), within.Hi.BitLen()) <= mostBits {
 			lo, _ := within.Lo.Int64()
-			if hi, _ := within.Hi.Int64(); hi-lo < mostValues {
-				ranges = append(ranges, vcgen.Range{Param: param, Lo: lo, Hi: hi})
-			}
+			hi, _ := within.Hi.Int64()
+			ranges = append(ranges, vcgen.Range{Param: param, Lo: lo, Hi: hi})
 		}
 	}
 	slices.SortStableFunc(ranges, func(x, y vcgen.Range) int { return cmp.Compare(x.Hi-x.Lo, y.Hi-y.Lo) })
 	return ranges
 }
 
-func (a *analysis) proveOver(r vcgen.Range) {
-	standing := slices.DeleteFunc(slices.Clone(a.places), func(p *place) bool { return !p.pending() || p.exact })
+// proveOver proves in each case of a box the open places that it may help.
+func (a *analysis) proveOver(box vcgen.Box, helps func(*place) bool) {
+	const stepsPerCase, stepsPerWork = 1000, 3
+	a.prover.PerQuestion = hopefulBudget.question
+	standing := slices.DeleteFunc(slices.Clone(a.places), func(p *place) bool { return !p.pending() || !helps(p) })
 	var cases []*prove.Conditions
-	for _, value := range r.Cases() {
+	for _, value := range box.Cases() {
 		plan, work := deep.Plan, a.b.Work
 		if plan.Turns = shallow.Turns; value.Rest {
 			plan = modular.Plan
 		}
 		plan.Case = &value
 		c := a.generate(plan)
-		if a.prover.Charge(3 * (a.b.Work - work)); c == nil {
+		if a.prover.Charge(stepsPerCase + stepsPerWork*(a.b.Work-work)); c == nil {
 			return
 		}
 		for _, goal := range c.Failures {
@@ -73,12 +96,25 @@ func (a *analysis) proveOver(r vcgen.Range) {
 		c.Doubt()
 		cases = append(cases, c)
 	}
-	for _, c := range cases {
-		c.Submit(nil)
-	}
+	a.prover.SubmitAll(cases)
 	for _, p := range standing {
 		if p.open() {
-			p.argued, p.in, p.byCases, p.reason = true, cases[0], &r, source.Text{}
+			p.argued, p.in, p.byCases, p.reason = true, cases[0], &box, source.Text{}
 		}
 	}
+}
+
+// casesText explains a proof over a box.
+func casesText(box vcgen.Box) string {
+	var limits []string
+	for _, r := range box {
+		switch {
+		case r.Param == nil:
+		case r.Param.Type.Kind == core.KindInt:
+			limits = append(limits, fmt.Sprintf("%s only the values from %d to %d", r.Param.Name, r.Lo, r.Hi))
+		default:
+			limits = append(limits, fmt.Sprintf("%s only %d variants", r.Param.Name, r.Hi-r.Lo+1))
+		}
+	}
+	return "The requires leaves " + strings.Join(limits, ", and ") + ". The claim is proved for each of them in turn"
 }

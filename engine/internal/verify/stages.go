@@ -87,6 +87,7 @@ func (a *analysis) deepStage() {
 		a.proveByCases()
 	}
 	a.tryHarder(a.first)
+	a.proveExhaustively()
 	a.waitOut()
 }
 

@@ -18,9 +18,8 @@ import (
 // explain words the proofs of an obligation: one for each way to reach it that took any reasoning.
 // It is nil for a routine check that only repeats what is known, unless that is all there is to prove.
 func (a *analysis) explain(p *place) *Explanation {
-	if r := p.byCases; r != nil {
-		text := fmt.Sprintf("The requires leaves %s only the values from %d to %d. The claim is proved for each of them in turn", r.Param.Name, r.Lo, r.Hi)
-		return &Explanation{Steps: []explain.Line{{Text: text}}}
+	if p.byCases != nil {
+		return &Explanation{Steps: []explain.Line{{Text: casesText(*p.byCases)}}}
 	}
 	if !p.promise() && slices.ContainsFunc(p.proofs, func(proof *prove.Proof) bool { return slices.ContainsFunc(proof.Question.Path.Conds(nil), isInternal) }) {
 		return nil

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
@@ -47,14 +48,28 @@ func throughout(b *core.Builder, end func() core.Operand, claim func(i core.Oper
 	b.Fact(func() core.Operand { return overPositions(b, false, end(), claim) })
 }
 
-// withElements states what each element of xs is, and returns xs. It says nothing
-// of a type that == doesn't suit: one that may hold a NaN, a function or a long value.
+// samePrim is whether two values are one, which unlike == a NaN is with itself.
+var samePrim = &core.Prim{Name: "same", Meaning: core.MeansSame, Eval: func(args []value.Value) value.Value { return value.Bool(isSame(args[0], args[1])) }}
+
+func isSame(x, y value.Value) bool {
+	return x.N == y.N && x.Text() == y.Text() && slices.EqualFunc(x.Items(), y.Items(), isSame)
+}
+
+func same(b *core.Builder, x, y core.Operand) core.Operand {
+	return b.Apply(samePrim, core.Bool, nowhere, x, y)
+}
+
+// isPlain reports whether same suits t, whose values are no more than their parts.
+func isPlain(t *core.Type) bool {
+	return !t.Contains(func(t *core.Type) bool {
+		return t.Abstract != nil || t.Kind == core.KindFunc || t.Kind == core.KindArray || t.Kind == core.KindChannel
+	})
+}
+
+// withElements states what each element of xs is, if they are plain, and returns xs.
 func withElements(b *core.Builder, xs *core.Var, at func(i core.Operand) core.Operand) *core.Var {
-	unsuited := func(t *core.Type) bool {
-		return !slices.Contains([]core.Kind{core.KindBool, core.KindInt, core.KindString, core.KindRecord, core.KindSum}, t.Kind)
-	}
-	if !xs.Type.Elem.Contains(unsuited) {
-		throughout(b, lengthOf(b, xs), func(i core.Operand) core.Operand { return test(b, core.OpEq, element(b, xs, i), at(i)) })
+	if isPlain(xs.Type.Elem) {
+		throughout(b, lengthOf(b, xs), func(i core.Operand) core.Operand { return same(b, element(b, xs, i), at(i)) })
 	}
 	return xs
 }
@@ -68,6 +83,15 @@ func (l *Library) MapPure(b *core.Builder, xs, f core.Operand, at source.Span) *
 func (l *Library) FilterPure(b *core.Builder, xs, keep core.Operand, at source.Span) *core.Var {
 	kept := l.Filter(b, xs, keep, at)
 	throughout(b, lengthOf(b, kept), func(i core.Operand) core.Operand { return b.CallClosure(keep, at, element(b, kept, i)) })
+	passes := func(x core.Operand) core.Operand { return b.CallClosure(keep, at, x) }
+	b.Fact(func() core.Operand {
+		return test(b, core.OpEq, quantify(b, false, xs, passes), test(b, core.OpEq, Len(b, kept), Len(b, xs)))
+	})
+	if isPlain(kept.Type.Elem) {
+		throughout(b, lengthOf(b, xs), func(i core.Operand) core.Operand {
+			return implies(b, passes(element(b, xs, i)), holds(b, kept, element(b, xs, i)))
+		})
+	}
 	return kept
 }
 
@@ -75,6 +99,9 @@ func (l *Library) FilterPure(b *core.Builder, xs, keep core.Operand, at source.S
 func (l *Library) Map(b *core.Builder, xs, f core.Operand, at source.Span) *core.Var {
 	t := core.SeqOf(f.TypeOf().Result)
 	mapped := l.call(b, "map", t, at, func(b *core.Builder, p []*core.Var) core.Operand {
+		unfolding(b, core.Const{Type: t}, func(x core.Operand, again recur) core.Operand {
+			return b.Op(core.OpPrepend, t, nowhere, b.CallClosure(p[1], nowhere, x), again(p[1]))
+		})
 		return collect(b, t, func(add func(core.Operand)) {
 			each(b, p[0], func(x core.Operand) { add(b.CallClosure(p[1], nowhere, x)) })
 		})
@@ -101,16 +128,34 @@ func isEmpty(b *core.Builder, xs core.Operand) core.Operand {
 // Filter keeps the elements for which the function value keep is true.
 func (l *Library) Filter(b *core.Builder, xs, keep core.Operand, at source.Span) *core.Var {
 	kept := l.call(b, "filter", xs.TypeOf(), at, func(b *core.Builder, p []*core.Var) core.Operand {
+		unfolding(b, core.Const{Type: p[0].Type}, func(x core.Operand, again recur) core.Operand {
+			rest := again(p[1])
+			return pick(b, b.CallClosure(p[1], nowhere, x), b.Op(core.OpPrepend, p[0].Type, nowhere, x, rest), rest)
+		})
 		return collect(b, p[0].Type, func(add func(core.Operand)) {
 			each(b, p[0], func(x core.Operand) { b.If(b.CallClosure(p[1], nowhere, x), nowhere, func() { add(x) }, nil) })
 		})
 	}, xs, keep)
+	if isPlain(kept.Type.Elem) {
+		throughout(b, lengthOf(b, kept), func(i core.Operand) core.Operand { return holds(b, xs, element(b, kept, i)) })
+		b.Fact(func() core.Operand {
+			return implies(b, test(b, core.OpEq, Len(b, kept), Len(b, xs)), same(b, kept, xs))
+		})
+	}
 	return withLength(b, kept, core.OpLe, lengthOf(b, xs))
+}
+
+// holds is whether x is one of the elements of xs.
+func holds(b *core.Builder, xs, x core.Operand) core.Operand {
+	return quantify(b, true, xs, func(y core.Operand) core.Operand { return same(b, y, x) })
 }
 
 // Fold starts from initial and applies f(total, x) for each element, from the left.
 func (l *Library) Fold(b *core.Builder, xs, initial, f core.Operand, at source.Span) *core.Var {
 	return l.call(b, "fold", initial.TypeOf(), at, func(b *core.Builder, p []*core.Var) core.Operand {
+		unfolding(b, p[1], func(x core.Operand, again recur) core.Operand {
+			return again(b.CallClosure(p[2], nowhere, p[1], x), p[2])
+		})
 		total := accumulator(b, p[1])
 		each(b, p[0], func(x core.Operand) { b.Move(total, b.CallClosure(p[2], nowhere, total, x), nowhere) })
 		return total
@@ -127,6 +172,9 @@ func accumulator(b *core.Builder, initial core.Operand) *core.Var {
 // FoldRight starts from initial and applies f(x, total) for each element, from the right.
 func (l *Library) FoldRight(b *core.Builder, xs, initial, f core.Operand, at source.Span) *core.Var {
 	return l.call(b, "foldr", initial.TypeOf(), at, func(b *core.Builder, p []*core.Var) core.Operand {
+		unfolding(b, p[1], func(x core.Operand, again recur) core.Operand {
+			return b.CallClosure(p[2], nowhere, x, again(p[1], p[2]))
+		})
 		total := accumulator(b, p[1])
 		eachBackwards(b, p[0], func(x core.Operand) { b.Move(total, b.CallClosure(p[2], nowhere, x, total), nowhere) })
 		return total
@@ -136,6 +184,9 @@ func (l *Library) FoldRight(b *core.Builder, xs, initial, f core.Operand, at sou
 // Reverse is xs from last to first.
 func (l *Library) Reverse(b *core.Builder, xs core.Operand, at source.Span) *core.Var {
 	reversed := l.call(b, "reverse", xs.TypeOf(), at, func(b *core.Builder, p []*core.Var) core.Operand {
+		unfolding(b, core.Const{Type: p[0].Type}, func(x core.Operand, again recur) core.Operand {
+			return b.Op(core.OpAppend, p[0].Type, nowhere, again(), x)
+		})
 		return collect(b, p[0].Type, func(add func(core.Operand)) { eachBackwards(b, p[0], add) })
 	}, xs)
 	return withElements(b, withLength(b, reversed, core.OpEq, lengthOf(b, xs)), func(i core.Operand) core.Operand {

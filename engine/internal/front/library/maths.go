@@ -10,14 +10,14 @@ import (
 // Primitives on floats, for Builder.Apply. The first group is exact, so it also
 // serves F32. The others take and give F64.
 var (
-	Floor    = unary("floor", math.Floor)
-	Ceil     = unary("ceil", math.Ceil)
-	Round    = unary("round", math.Round) // halves away from zero
-	Trunc    = unary("trunc", math.Trunc)
+	Floor    = meaning(core.MeansRounding, unary("floor", math.Floor))
+	Ceil     = meaning(core.MeansRounding, unary("ceil", math.Ceil))
+	Round    = meaning(core.MeansRounding, unary("round", math.Round)) // halves away from zero
+	Trunc    = meaning(core.MeansRounding, unary("trunc", math.Trunc))
 	FloatAbs = unary("abs", math.Abs)
 	Fmod     = binary("fmod", math.Mod)
 
-	Sqrt  = unary("sqrt", math.Sqrt)
+	Sqrt  = meaning(core.MeansGrowth, unary("sqrt", math.Sqrt))
 	Pow   = binary("pow", pow)
 	Exp   = unary("exp", exp)
 	Log   = unary("log", logarithm(wide{hi: 1}))
@@ -28,6 +28,11 @@ var (
 	Tanh  = unary("tanh", tanh)
 	Hypot = binary("hypot", hypot)
 )
+
+func meaning(m core.Meaning, prim *core.Prim) *core.Prim {
+	prim.Meaning = m
+	return prim
+}
 
 func unary(name string, f func(float64) float64) *core.Prim {
 	return &core.Prim{Name: name, Eval: func(args []value.Value) value.Value { return Float(f(args[0].Float())) }}

@@ -5,48 +5,31 @@ import (
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
-	"github.com/proviso-verify/proviso/engine/internal/core/value"
 )
 
-// The prover can't see inside a string. So wherever one string is known to lie in
-// another, Facts say how the two fare in the searches that the program makes.
+// The prover would have to guess where in a string another lies. So wherever one string is known
+// to lie in another, Facts say that what the program searches for in the first is in the second.
 
-// A search is a use of indexPrim, startsWithPrim or endsWithPrim.
+// A search is a use of indexPrim.
 type search struct {
-	prim *core.Prim
 	part core.Operand // what it looks for; nil if that isn't a constant or a parameter
-}
-
-func isSearch(prim *core.Prim) bool {
-	return prim == indexPrim || prim == startsWithPrim || prim == endsWithPrim
 }
 
 func (s search) equal(t search) bool {
 	x, xConstant := s.part.(core.Const)
 	y, yConstant := t.part.(core.Const)
 	if xConstant || yConstant {
-		return s.prim == t.prim && xConstant == yConstant && x.Value.Text() == y.Value.Text()
+		return xConstant == yConstant && x.Value.Text() == y.Value.Text()
 	}
 	return s == t
 }
 
 // succeeds is whether the search finds its part in text.
 func (s search) succeeds(b *core.Builder, text core.Operand) core.Operand {
-	whole, isConstant := text.(core.Const)
-	if part, ok := s.part.(core.Const); ok && isConstant {
-		found := s.prim.Eval([]value.Value{whole.Value, part.Value})
-		if s.prim == indexPrim {
-			found = value.Bool(found.N >= 0)
-		}
-		return core.Const{Type: core.Bool, Value: found}
-	}
-	if !isConstant && text == s.part {
+	if _, isConstant := text.(core.Const); !isConstant && text == s.part {
 		return core.True
 	}
-	if s.prim == indexPrim {
-		return test(b, core.OpLe, integer(0), b.Apply(indexPrim, core.I64, nowhere, text, s.part))
-	}
-	return b.Apply(s.prim, core.Bool, nowhere, text, s.part)
+	return test(b, core.OpLe, integer(0), b.Apply(indexPrim, core.I64, nowhere, text, s.part))
 }
 
 // Past these, more Facts would slow the prover more than they help it.
@@ -79,8 +62,8 @@ func (set *searchSet) borrow(from searchSet) {
 // searchesIn lists the searches in f, those of its ensures first.
 func searchesIn(f *core.Func) (set searchSet) {
 	visit := func(s core.Stmt) {
-		if a, ok := s.(*core.Apply); ok && isSearch(a.Prim) && !a.Span.IsZero() {
-			found := search{a.Prim, a.Args[1]}
+		if a, ok := s.(*core.Apply); ok && a.Prim == indexPrim && !a.Span.IsZero() {
+			found := search{a.Args[1]}
 			if v, isVar := found.part.(*core.Var); isVar && !slices.Contains(f.Params, v) {
 				found.part = nil
 			}
@@ -143,55 +126,37 @@ func (r *relater) fact(build func() core.Operand) {
 	}
 }
 
-// An inclusion says that inner lies in outer. It gives, for the primitive of a
-// search, the condition on which it lies where that search looks; nil is never.
-type inclusion struct {
-	inner, outer core.Operand
-	where        map[*core.Prim]func() core.Operand
-}
-
-var always = just(core.True)
-
-func (r *relater) include(in inclusion) {
+// include states that inner lies in outer, if the condition that applies computes is true.
+func (r *relater) include(inner, outer core.Operand, applies func() core.Operand) {
 	for _, s := range r.searches {
-		where := in.where[s.prim]
-		if where == nil {
-			continue
-		}
 		r.fact(func() core.Operand {
-			b, applies := r.Builder, where()
+			b := r.Builder
 			if s.part == nil {
-				return implies(b, applies, search{s.prim, in.inner}.succeeds(b, in.outer))
+				return implies(b, applies(), search{inner}.succeeds(b, outer))
 			}
-			inInner, inOuter := s.succeeds(b, in.inner), s.succeeds(b, in.outer)
-			claim := implies(b, inInner, inOuter)
-			if s.prim != indexPrim {
-				// An end that is long enough settles the matter both ways.
-				settles := test(b, core.OpLe, ByteLen(b, s.part), ByteLen(b, in.inner))
-				claim = both(b, claim, implies(b, both(b, settles, inOuter), inInner))
-			}
-			return implies(b, applies, claim)
+			return implies(b, both(b, applies(), s.succeeds(b, inner)), s.succeeds(b, outer))
 		})
 	}
 }
 
+var always = just(core.True)
+
 func (r *relater) concat(x, y core.Operand, joined *core.Var) {
-	r.include(inclusion{x, joined, map[*core.Prim]func() core.Operand{indexPrim: always, startsWithPrim: always}})
-	r.include(inclusion{y, joined, map[*core.Prim]func() core.Operand{indexPrim: always, endsWithPrim: always}})
+	r.include(x, joined, always)
+	r.include(y, joined, always)
 	earlier := r.pieces[x]
 	for _, s := range r.searches {
-		if part, constant := s.part.(core.Const); constant && s.prim == indexPrim && len(part.Value.Text()) == 1 {
+		if part, constant := s.part.(core.Const); constant && len(part.Value.Text()) == 1 {
 			r.fact(func() core.Operand { // one byte can't straddle the join
 				return implies(r.Builder, s.succeeds(r.Builder, joined), either(r.Builder, s.succeeds(r.Builder, x), s.succeeds(r.Builder, y)))
 			})
 		}
-		if s.part != nil || s.prim == endsWithPrim {
+		if s.part != nil {
 			continue
 		}
 		for _, piece := range earlier {
 			r.fact(func() core.Operand {
-				sought := search{s.prim, piece}
-				return implies(r.Builder, sought.succeeds(r.Builder, x), sought.succeeds(r.Builder, joined))
+				return implies(r.Builder, search{piece}.succeeds(r.Builder, x), search{piece}.succeeds(r.Builder, joined))
 			})
 		}
 	}
@@ -207,19 +172,12 @@ func (r *relater) concat(x, y core.Operand, joined *core.Var) {
 func (r *relater) apply(a *core.Apply) {
 	b, text := r.Builder, a.Args[0]
 	switch {
-	case isSearch(a.Prim):
-		if part, constant := a.Args[1].(core.Const); constant && len(r.searches) > 1 {
-			found := func() core.Operand { return search{a.Prim, part}.succeeds(b, text) }
-			r.include(inclusion{part, text, map[*core.Prim]func() core.Operand{indexPrim: found, a.Prim: found}})
+	case a.Prim == indexPrim && len(r.searches) > 1, a.Prim == startsWithPrim, a.Prim == endsWithPrim:
+		if part, constant := a.Args[1].(core.Const); constant {
+			r.include(part, text, func() core.Operand { return search{part}.succeeds(b, text) })
 		}
-	case a.Prim == substringPrim:
-		r.include(inclusion{a.Dst, text, map[*core.Prim]func() core.Operand{
-			indexPrim:      always,
-			startsWithPrim: func() core.Operand { return test(b, core.OpEq, a.Args[1], integer(0)) },
-			endsWithPrim:   func() core.Operand { return test(b, core.OpEq, a.Args[2], CharLen(b, text)) },
-		}})
-	case slices.Contains(trimPrims[:], a.Prim):
-		r.include(inclusion{a.Dst, text, map[*core.Prim]func() core.Operand{indexPrim: always}})
+	case a.Prim == substringPrim, a.Prim == byteSlicePrim, slices.Contains(trimPrims[:], a.Prim):
+		r.include(a.Dst, text, always)
 	case a.Prim == signedTextPrim || a.Prim == unsignedTextPrim:
 		for _, s := range r.searches {
 			if part, constant := s.part.(core.Const); constant && strings.Trim(part.Value.Text(), "-0123456789") != "" {

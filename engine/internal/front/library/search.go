@@ -98,9 +98,7 @@ func (l *Library) extreme(b *core.Builder, name string, xs core.Operand, at sour
 		b.Fact(func() core.Operand {
 			return quantify(b, false, xs, func(x core.Operand) core.Operand { return precedes(b, first, x) })
 		})
-		b.Fact(func() core.Operand {
-			return quantify(b, true, xs, func(x core.Operand) core.Operand { return test(b, core.OpEq, first, x) })
-		})
+		b.Fact(func() core.Operand { return holds(b, xs, first) })
 		return first
 	})
 }

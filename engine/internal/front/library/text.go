@@ -36,6 +36,17 @@ func isTrivialPart(b *core.Builder, s, part core.Operand) core.Operand {
 
 // IndexOf is the first position of part in s, in characters, or -1. Its type t is I32 or I64.
 func IndexOf(b *core.Builder, t *core.Type, s, part core.Operand, at source.Span) *core.Var {
+	index := find(b, t, s, part, at)
+	found := func() core.Operand { return test(b, core.OpLe, core.Const{Type: t}, index) }
+	aligned(b, s, found, func() core.Operand { return widen(b, index) }, func() core.Operand { return firstByte(b, s, part) })
+	aligned(b, s, found, func() core.Operand { return arithmetic(b, core.OpAdd, widen(b, index), CharLen(b, part)) },
+		func() core.Operand { return arithmetic(b, core.OpAdd, firstByte(b, s, part), ByteLen(b, part)) })
+	provided(b, found, func() core.Operand { return occurs(b, s, part, firstByte(b, s, part)) })
+	return index
+}
+
+// find is IndexOf, for whoever needs to know only whether part is there.
+func find(b *core.Builder, t *core.Type, s, part core.Operand, at source.Span) *core.Var {
 	index := b.Apply(indexPrim, t, at, s, part)
 	b.Fact(func() core.Operand {
 		i := widen(b, index)
@@ -46,12 +57,13 @@ func IndexOf(b *core.Builder, t *core.Type, s, part core.Operand, at source.Span
 	b.Fact(func() core.Operand {
 		return implies(b, isTrivialPart(b, s, part), test(b, core.OpEq, index, core.Const{Type: t}))
 	})
+	describeSearch(b, s, part, func() core.Operand { return test(b, core.OpLe, core.Const{Type: t}, index) })
 	return index
 }
 
 // Contains is whether part occurs in s.
 func Contains(b *core.Builder, s, part core.Operand, at source.Span) *core.Var {
-	return b.Op(core.OpLe, core.Bool, at, integer(0), IndexOf(b, core.I64, s, part, at))
+	return b.Op(core.OpLe, core.Bool, at, integer(0), find(b, core.I64, s, part, at))
 }
 
 // StartsWith is whether s starts with part.
@@ -67,7 +79,16 @@ func EndsWith(b *core.Builder, s, part core.Operand, at source.Span) *core.Var {
 func hasAffix(b *core.Builder, prim *core.Prim, s, part core.Operand, at source.Span) *core.Var {
 	has := b.Apply(prim, core.Bool, at, s, part)
 	b.Fact(func() core.Operand { return implies(b, has, fitsIn(b, part, s)) })
-	b.Fact(func() core.Operand { return implies(b, isTrivialPart(b, s, part), has) })
+	// inner is the length of what comes before the end of part that is inside s.
+	inner := func(length func(*core.Builder, core.Operand) *core.Var) func() core.Operand {
+		return func() core.Operand {
+			if prim == startsWithPrim {
+				return length(b, part)
+			}
+			return arithmetic(b, core.OpSub, length(b, s), length(b, part))
+		}
+	}
+	aligned(b, s, just(has), inner(CharLen), inner(ByteLen))
 	provided(b, just(has), func() core.Operand {
 		index := b.Apply(indexPrim, core.I64, nowhere, s, part)
 		if prim == startsWithPrim {
@@ -75,30 +96,30 @@ func hasAffix(b *core.Builder, prim *core.Prim, s, part core.Operand, at source.
 		}
 		return test(b, core.OpLe, integer(0), index)
 	})
-	provided(b, just(has), func() core.Operand {
-		return implies(b, test(b, core.OpEq, ByteLen(b, part), ByteLen(b, s)), test(b, core.OpEq, part, s))
-	})
 	return has
 }
 
 // Substring is the characters of s from lo up to hi, which may have any signed
 // type. The caller ensures 0 <= lo <= hi <= length, as ClampRange does.
 func Substring(b *core.Builder, s, lo, hi core.Operand, at source.Span) *core.Var {
-	return slice(b, substringPrim, CharLen, s, widen(b, lo), widen(b, hi), at)
+	lo, hi = widen(b, lo), widen(b, hi)
+	part := b.Apply(substringPrim, s.TypeOf(), at, s, lo, hi)
+	b.Fact(func() core.Operand {
+		return both(b, test(b, core.OpEq, CharLen(b, part), arithmetic(b, core.OpSub, hi, lo)), fitsIn(b, part, s))
+	})
+	b.Fact(func() core.Operand {
+		// Raw bytes before the first character go with it.
+		from := b.Choose(core.I64, test(b, core.OpLt, integer(0), lo), nowhere, func() core.Operand { return offsetOf(b, s, lo) }, just(integer(0)))
+		to := offsetOf(b, s, hi)
+		return both(b, between(b, from, to, ByteLen(b, s)), test(b, core.OpEq, part, b.Apply(byteSlicePrim, part.Type, nowhere, s, from, to)))
+	})
+	return part
 }
 
 // ByteSlice is Substring in bytes, for a string of RawBytes.
 func ByteSlice(b *core.Builder, s, lo, hi core.Operand, at source.Span) *core.Var {
-	return slice(b, byteSlicePrim, ByteLen, s, lo, hi, at)
-}
-
-func slice(b *core.Builder, prim *core.Prim, length func(*core.Builder, core.Operand) *core.Var, s, lo, hi core.Operand, at source.Span) *core.Var {
-	part := b.Apply(prim, s.TypeOf(), at, s, lo, hi)
-	b.Fact(func() core.Operand { return test(b, core.OpEq, length(b, part), arithmetic(b, core.OpSub, hi, lo)) })
+	part := b.Apply(byteSlicePrim, s.TypeOf(), at, s, lo, hi)
 	b.Fact(func() core.Operand { return fitsIn(b, part, s) })
-	b.Fact(func() core.Operand {
-		return implies(b, test(b, core.OpEq, length(b, part), length(b, s)), test(b, core.OpEq, part, s))
-	})
 	return part
 }
 
@@ -117,7 +138,7 @@ func Split(b *core.Builder, s, separator core.Operand, at source.Span) *core.Var
 	pieces := b.Apply(splitPrim, core.SeqOf(s.TypeOf()), at, s, separator)
 	b.Fact(func() core.Operand {
 		cuts := arithmetic(b, core.OpSub, Len(b, pieces), integer(1))
-		occurs := both(b, test(b, core.OpNot, isEmptyText(b, separator)), search{indexPrim, separator}.succeeds(b, s))
+		occurs := both(b, test(b, core.OpNot, isEmptyText(b, separator)), search{separator}.succeeds(b, s))
 		return both(b, between(b, integer(0), cuts, ByteLen(b, s)),
 			implies(b, test(b, core.OpLt, integer(0), CharLen(b, separator)), test(b, core.OpLe, cuts, CharLen(b, s))),
 			test(b, core.OpEq, occurs, test(b, core.OpLt, integer(0), cuts)))
@@ -153,6 +174,14 @@ func Repeat(b *core.Builder, s, n core.Operand, at source.Span) *core.Var {
 		return both(b,
 			test(b, core.OpEq, CharLen(b, repeated), arithmetic(b, core.OpMul, CharLen(b, s), n)),
 			test(b, core.OpEq, ByteLen(b, repeated), arithmetic(b, core.OpMul, ByteLen(b, s), n)))
+	})
+	provided(b, func() core.Operand { return test(b, core.OpLt, integer(0), n) }, func() core.Operand {
+		return both(b, b.Apply(startsWithPrim, core.Bool, nowhere, repeated, s), b.Apply(endsWithPrim, core.Bool, nowhere, repeated, s))
+	})
+	provided(b, func() core.Operand { return test(b, core.OpEq, ByteLen(b, s), integer(1)) }, func() core.Operand {
+		return overPositions(b, false, n, func(i core.Operand) core.Operand {
+			return test(b, core.OpEq, byteOf(b, repeated, i), byteOf(b, s, integer(0)))
+		})
 	})
 	return repeated
 }
@@ -234,6 +263,11 @@ func IntToText(b *core.Builder, t *core.Type, n core.Operand, at source.Span) *c
 	b.Fact(func() core.Operand {
 		length := CharLen(b, text)
 		return both(b, between(b, integer(1), length, integer(int64(longest))), test(b, core.OpEq, length, ByteLen(b, text)))
+	})
+	b.Fact(func() core.Operand {
+		isDigit := func(i core.Operand) core.Operand { return between(b, integer('0'), byteOf(b, text, i), integer('9')) }
+		first := pick(b, test(b, core.OpLt, n, core.Const{Type: n.TypeOf()}), test(b, core.OpEq, byteOf(b, text, integer(0)), integer('-')), isDigit(integer(0)))
+		return both(b, first, isDigit(arithmetic(b, core.OpSub, ByteLen(b, text), integer(1))))
 	})
 	b.Fact(func() core.Operand { // padding a number with zeros depends on these
 		var claims []core.Operand

@@ -20,10 +20,10 @@ var (
 		}
 		return value.Int(int64(value.CharLen(s[:offset])))
 	}}
-	startsWithPrim = &core.Prim{Name: "starts with", Eval: func(args []value.Value) value.Value {
+	startsWithPrim = &core.Prim{Name: "starts with", Meaning: core.MeansPrefix, Eval: func(args []value.Value) value.Value {
 		return value.Bool(strings.HasPrefix(args[0].Text(), args[1].Text()))
 	}}
-	endsWithPrim = &core.Prim{Name: "ends with", Eval: func(args []value.Value) value.Value {
+	endsWithPrim = &core.Prim{Name: "ends with", Meaning: core.MeansSuffix, Eval: func(args []value.Value) value.Value {
 		return value.Bool(strings.HasSuffix(args[0].Text(), args[1].Text()))
 	}}
 	substringPrim = &core.Prim{Name: "substring", Eval: func(args []value.Value) value.Value {
@@ -33,7 +33,7 @@ var (
 		}
 		return value.String(s[:endOfChars(s, args[2].N-args[1].N)])
 	}}
-	byteSlicePrim = &core.Prim{Name: "byte slice", Eval: func(args []value.Value) value.Value {
+	byteSlicePrim = &core.Prim{Name: "byte slice", Meaning: core.MeansBytes, Eval: func(args []value.Value) value.Value {
 		return value.String(args[0].Text()[args[1].N:args[2].N])
 	}}
 	charsPrim = &core.Prim{Name: "chars", Eval: func(args []value.Value) value.Value {

@@ -210,6 +210,17 @@ func (c *Conditions) Submit(guesses func(*gate.Evidence)) {
 	c.Rejected(err)
 }
 
+// SubmitAll is Submit for many conditions, which the gate then judges only once.
+func (p *Prover) SubmitAll(all []*Conditions) {
+	evidence := make([]gate.Evidence, len(all))
+	for i, c := range all {
+		evidence[i] = c.Evidence()
+	}
+	verdict, err := p.Gate.Prove(evidence...)
+	p.Verdict = verdict
+	p.Rejected(err)
+}
+
 // Grounds are what a proof uses.
 type Grounds struct {
 	Facts     []*vcgen.Fact

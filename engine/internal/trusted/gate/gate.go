@@ -92,19 +92,29 @@ type Proof struct {
 type Contract map[*core.Func][]term
 
 // Prove takes in evidence, and gives all that is proved so far. An error is a bug in the search: the evidence is then ignored.
-func (g *Gate) Prove(e Evidence) (verdict Verdict, err error) {
+func (g *Gate) Prove(evidence ...Evidence) (verdict Verdict, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			verdict, err = g.verdict, fmt.Errorf("evidence rejected: %v", cause)
 		}
 	}()
+	for _, e := range evidence {
+		if err := g.take(e); err != nil {
+			return g.verdict, err
+		}
+	}
+	g.verdict = g.judge()
+	return g.verdict, nil
+}
+
+func (g *Gate) take(e Evidence) error {
 	f := g.fileOf[e.Conditions]
 	if f == nil {
-		return g.verdict, errors.New("evidence rejected: the gate didn't build these conditions")
+		return errors.New("evidence rejected: the gate didn't build these conditions")
 	}
 	checked, err := g.check(e.Proof)
 	if err != nil {
-		return g.verdict, err
+		return err
 	}
 	if !slices.Contains(g.files, f) {
 		g.files = append(g.files, f)
@@ -125,8 +135,7 @@ func (g *Gate) Prove(e Evidence) (verdict Verdict, err error) {
 	if checked != nil {
 		f.admitProof(checked, maps.Clone(e.Steps), g.theorems)
 	}
-	g.verdict = g.judge()
-	return g.verdict, nil
+	return nil
 }
 
 // check has the kernel check a certificate, and that each step refutes the question that it is said to.

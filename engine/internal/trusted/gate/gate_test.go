@@ -285,14 +285,14 @@ func TestAMeasureMustFallAndHaveAFloor(t *testing.T) {
 func TestAllCasesAreNeeded(t *testing.T) {
 	for left := range 4 {
 		r := newTrial(t, "fn f(x: int) -> int\n requires x >= 0\n ensures result >= 0\n { return x }")
-		cases := vcgen.Range{Param: r.f.Params[0], Lo: 0, Hi: 2}.Cases()
+		cases := vcgen.Box{{Param: r.f.Params[0], Lo: 0, Hi: 2}}.Cases()
 		prove := func(c vcgen.Case) bool {
 			vc := r.conditions(vcgen.Plan{Case: &c})
 			return r.submit(gate.Evidence{Conditions: vc, Proof: r.refute(goalsOf(vc), r.earlier(vc))}).Safe
 		}
 		other := cases[left]
-		other.Hi++
-		for _, c := range append(slices.Delete(slices.Clone(cases), left, left+1), other, vcgen.Case{Range: cases[0].Range, Value: 9}) {
+		other.Box[0].Hi++
+		for _, c := range append(slices.Delete(slices.Clone(cases), left, left+1), other, vcgen.Case{Box: cases[0].Box, Values: [4]int64{9}}) {
 			r.want("with a case missing", prove(c), false)
 		}
 		r.want("with all", prove(cases[left]), true)
@@ -301,7 +301,7 @@ func TestAllCasesAreNeeded(t *testing.T) {
 
 func TestACaseWithNoValidInputIsNoVacuousContract(t *testing.T) {
 	r := newTrial(t, identity)
-	vc := r.conditions(vcgen.Plan{Case: &vcgen.Range{Param: r.f.Params[0]}.Cases()[0]})
+	vc := r.conditions(vcgen.Plan{Case: &vcgen.Box{{Param: r.f.Params[0]}}.Cases()[0]})
 	verdict, _ := r.Prove(gate.Evidence{Conditions: vc, Proof: r.refute([]vcgen.Question{{Point: *vc.Valid, Bad: r.b.Bool(true)}}, r.earlier(vc))})
 	r.want("vacuous", verdict.Vacuous(r.f), false)
 }

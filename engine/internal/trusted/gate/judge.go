@@ -95,7 +95,7 @@ func (g *Gate) filesOf(function *core.Func) []*file {
 func (g *Gate) judgeFunction(function *core.Func, fallen map[any]bool) *judgement {
 	j, places := &judgement{proved: map[core.Place]bool{}}, g.Graph.Places(function)
 	type split struct {
-		vcgen.Range
+		vcgen.Box
 		at core.Place
 	}
 	cases := map[split]map[vcgen.Case]bool{}
@@ -113,10 +113,10 @@ func (g *Gate) judgeFunction(function *core.Func, fallen map[any]bool) *judgemen
 			case open[at]:
 			case c == nil:
 				j.proved[at] = true
-			case cases[split{c.Range, at}] == nil:
-				cases[split{c.Range, at}] = map[vcgen.Case]bool{*c: true}
+			case cases[split{c.Box, at}] == nil:
+				cases[split{c.Box, at}] = map[vcgen.Case]bool{*c: true}
 			default:
-				cases[split{c.Range, at}][*c] = true
+				cases[split{c.Box, at}][*c] = true
 			}
 			delete(open, at)
 		}
@@ -125,7 +125,7 @@ func (g *Gate) judgeFunction(function *core.Func, fallen map[any]bool) *judgemen
 		}
 	}
 	for s, done := range cases {
-		if s.Hi-s.Lo >= 0 && s.Hi-s.Lo < int64(len(done)) && !slices.ContainsFunc(s.Cases(), func(c vcgen.Case) bool { return !done[c] }) {
+		if s.Within(len(done)) && !slices.ContainsFunc(s.Cases(), func(c vcgen.Case) bool { return !done[c] }) {
 			j.proved[s.at] = true
 		}
 	}

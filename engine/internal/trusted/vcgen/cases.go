@@ -1,39 +1,72 @@
 package vcgen
 
-import "github.com/proviso-verify/proviso/engine/internal/core"
+import (
+	"slices"
 
-// A Range is some values of an integer parameter, from Lo to Hi.
+	"github.com/proviso-verify/proviso/engine/internal/core"
+)
+
+// A Range is some values of a parameter that is an integer or an enumeration, from Lo to Hi. With no Param it stands for nothing.
 type Range struct {
 	Param  *core.Var
 	Lo, Hi int64
 }
 
-// A Case is the inputs whose parameter is Value or, if Rest is set, is outside the range.
+// A Box is the inputs that lie in all of a few ranges.
+type Box [4]Range
+
+// A Case is the inputs whose parameters have these Values or, if Rest is set, that lie outside the box.
 type Case struct {
-	Range
-	Value int64
-	Rest  bool
+	Box
+	Values [len(Box{})]int64
+	Rest   bool
 }
 
-// Cases divides up all inputs, valid or not. So nothing rests on the range being right.
-// The greatest value comes first, as it is usually the hardest.
-func (r Range) Cases() []Case {
-	var cases []Case
-	for value := r.Hi; value >= r.Lo && value <= r.Hi; value-- {
-		cases = append(cases, Case{Range: r, Value: value})
+// Within reports whether the box has at least one setting of its parameters, and at most so many.
+func (box Box) Within(most int) bool {
+	for _, r := range box {
+		if r.Hi < r.Lo || r.Hi-r.Lo < 0 || r.Hi-r.Lo >= int64(most) {
+			return false
+		}
+		most /= int(r.Hi-r.Lo) + 1
 	}
-	return append(cases, Case{Range: r, Rest: true})
+	return true
 }
 
-// restrict is the value of param in case c, which may be nil.
-func (c *Case) restrict(x *executor, param *core.Var, unknown term) term {
-	switch {
-	case c == nil || c.Param != param || param.Type.Kind != core.KindInt:
-		return unknown
-	case c.Rest:
-		x.assume(x.b.Or(x.b.Lt(unknown, x.b.Int(c.Lo)), x.b.Gt(unknown, x.b.Int(c.Hi))))
-		return unknown
+// Cases divides up all inputs, valid or not. So nothing rests on the ranges being right.
+// The greatest values come first, as they are usually the hardest. The box must be Within some size.
+func (box Box) Cases() []Case {
+	cases := []Case{{Box: box}}
+	for i, r := range box {
+		var finer []Case
+		for _, c := range cases {
+			for below := range r.Hi - r.Lo + 1 {
+				c.Values[i] = r.Hi - below
+				finer = append(finer, c)
+			}
+		}
+		cases = finer
 	}
-	x.assume(x.b.Eq(unknown, x.b.Int(c.Value)))
-	return x.b.Int(c.Value)
+	return append(cases, Case{Box: box, Rest: true})
+}
+
+// restrict goes on with the inputs of case c, which may be nil, and puts their values among those of the parameters.
+func (c *Case) restrict(x *executor, params []term) {
+	if c == nil {
+		return
+	}
+	var outside []term
+	for i, r := range c.Box {
+		switch n := slices.Index(x.vc.Func.Params, r.Param); {
+		case n < 0 || !params[n].IsInt() || r.Param.Type.Kind != core.KindInt && r.Param.Type.Kind != core.KindSum:
+		case c.Rest:
+			outside = append(outside, x.b.Lt(params[n], x.b.Int(r.Lo)), x.b.Gt(params[n], x.b.Int(r.Hi)))
+		default:
+			x.assume(x.b.Eq(params[n], x.b.Int(c.Values[i])))
+			params[n] = x.b.Int(c.Values[i])
+		}
+	}
+	if c.Rest {
+		x.assume(x.b.Or(outside...))
+	}
 }

@@ -27,10 +27,10 @@ type executor struct {
 	lengths         map[term]term // of the arrays that the run has made
 	valid           map[*logic.Symbol]bool
 	lookalikes      [][2]*core.Type
-	conversions     []conversion // the last few of integers to floats
-	readings        []Draw       // the last few of the clock
-	defining        bool         // the calls of the function's own group are to be listed
-	followed        int          // work spent inside calls and loop turns that could have been summarised
+	outcomes        []outcome // the last few of float operations
+	readings        []Draw    // the last few of the clock
+	defining        bool      // the calls of the function's own group are to be listed
+	followed        int       // work spent inside calls and loop turns that could have been summarised
 	guard           stack.Guard
 }
 
@@ -59,8 +59,9 @@ func (g *Generator) newExecutor(f *core.Func, plan Plan, summary func(*core.Func
 func (x *executor) start() {
 	vc, f := x.vc, x.vc.Func
 	for _, param := range f.Params {
-		vc.Params = append(vc.Params, x.plan.Case.restrict(x, param, x.input(param)))
+		vc.Params = append(vc.Params, x.input(param))
 	}
+	x.plan.Case.restrict(x, vc.Params)
 	x.frame.begin(vc.Params, x.heaps)
 	vc.Heaps = x.heaps
 	x.distinguish(leavesOf(f.Params, vc.Params))

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/value"
+	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 )
@@ -32,19 +34,42 @@ func (x *executor) floatOp(s *core.Assign, args []term) term {
 	switch {
 	case ends != nil && constant:
 	case s.Args[0].TypeOf().Kind == core.KindInt:
-		laws = append(f.conversionLaws(result, args[0]), x.orderOfConversions(conversion{s.Dst.Type.Bits, args[0], result})...)
+		laws = f.conversionLaws(result, args[0])
 	case s.Op != core.OpToFloat:
 		laws = f.lawsOf(s.Op, result, args)
 	}
 	for _, law := range laws {
 		x.assumeLazily(law)
 	}
+	if !constant {
+		x.noteWhole(s.Args)
+		x.relate(outcome{s.Op, nil, s.Args[0].TypeOf(), s.Dst.Type, args[0], args[len(args)-1], result})
+	}
+	return x.amongEnds(s.Dst.Type, s.Span, result, ends, constant)
+}
+
+// growing is the result of a primitive that keeps order, at v.
+func (x *executor) growing(s *core.Apply, v, result term) term {
+	t := s.Dst.Type
+	x.relate(outcome{prim: s.Prim, from: t, to: t, x: v, y: v, result: result})
+	ends := x.endsOfFloat(v)
+	for i, end := range ends {
+		// The end of a range of 32-bit floats need not be one.
+		if ends[i] = s.Prim.Eval([]value.Value{core.FloatConst(t, end).Value}).Float(); math.IsNaN(ends[i]) || t.Bits != 64 {
+			return result
+		}
+	}
+	return x.amongEnds(t, s.Span, result, ends, false)
+}
+
+// amongEnds is result, which lies between the least and the greatest of ends, if there are any. If it is constant they are the same.
+func (x *executor) amongEnds(t *core.Type, at source.Span, result term, ends []float64, constant bool) term {
 	if ends == nil {
 		return result
 	}
 	ranks := make([]int64, len(ends))
 	for i, end := range ends {
-		ranks[i] = RankOf(core.FloatConst(s.Dst.Type, end).Value.Float())
+		ranks[i] = RankOf(core.FloatConst(t, end).Value.Float())
 	}
 	lo, hi := slices.Min(ranks), slices.Max(ranks)
 	if constant {
@@ -57,28 +82,7 @@ func (x *executor) floatOp(s *core.Assign, args []term) term {
 	if hi == -1 {
 		hi = 0
 	}
-	return x.narrowed(s, result, logic.Between(num.Of(lo), num.Of(hi)))
-}
-
-// A conversion is an integer, and the nearest float of some width.
-type conversion struct {
-	bits     int
-	from, to term
-}
-
-// orderOfConversions states that this conversion and the last few keep the order of their integers.
-func (x *executor) orderOfConversions(this conversion) (laws []term) {
-	const mostKept = 4
-	if len(x.positions) > 0 || x.unbounded || slices.Contains(x.conversions, this) {
-		return nil
-	}
-	for _, other := range x.conversions {
-		if other.bits == this.bits {
-			laws = append(laws, floats{x.b}.keepsOrder(this.from, other.from, this.to, other.to))
-		}
-	}
-	x.conversions = append(x.conversions[max(0, len(x.conversions)+1-mostKept):], this)
-	return laws
+	return x.narrowed(at, result, logic.Between(num.Of(lo), num.Of(hi)))
 }
 
 // boundsHere adds what the nearest branches say. It is too costly for every integer operation.
@@ -101,12 +105,12 @@ func (x *executor) floatResult(s *core.Assign) term {
 }
 
 // narrowed is v, which here lies in the given interval.
-func (x *executor) narrowed(s *core.Assign, v term, within logic.Interval) term {
+func (x *executor) narrowed(at source.Span, v term, within logic.Interval) term {
 	if x.unbounded || len(x.positions) > 0 {
 		x.assumeLazily(x.within(v, within))
 		return v
 	}
-	narrow := x.unknown(&logic.Sort{Range: within}, v.Symbol.Name, x.now(floatGap, x.spanOf(s.Span)))
+	narrow := x.unknown(&logic.Sort{Range: within}, v.Symbol.Name, x.now(floatGap, x.spanOf(at)))
 	x.assumeLazily(x.b.Eq(narrow, v))
 	return narrow
 }
@@ -192,6 +196,7 @@ func (x *executor) toInt(s *core.Assign, v term) term {
 	result := x.floatResult(s)
 	x.assumeLazily(f.Eq(f.Ge(v, f.of(1)), f.Ge(result, f.Int(1))))
 	x.assumeLazily(f.Eq(f.Le(v, f.of(-1)), f.Le(result, f.Int(-1))))
+	x.relate(outcome{s.Op, nil, s.Args[0].TypeOf(), t, v, v, result})
 	ends := x.endsOfFloat(v)
 	if ends == nil || !isFinite(ends) {
 		return result
@@ -200,7 +205,7 @@ func (x *executor) toInt(s *core.Assign, v term) term {
 	if lo.Equal(hi) {
 		return x.b.Const(lo)
 	}
-	return x.narrowed(s, result, logic.Between(lo, hi))
+	return x.narrowed(s.Span, result, logic.Between(lo, hi))
 }
 
 func truncate(f float64) num.Int {

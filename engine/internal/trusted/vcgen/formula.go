@@ -1,6 +1,7 @@
 package vcgen
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
@@ -191,7 +192,7 @@ type definitionKey struct {
 
 func (g *Generator) define(f *core.Func, ranges Ranges) (d *Definition) {
 	// A call that a function value makes would be no edge of the recursion.
-	if g.layoutOf(f).loops || slices.ContainsFunc(g.Graph.Groups[g.Graph.GroupOf(f)], func(member *core.Func) bool {
+	if g.layoutOf(f).loops && f.Unfolding == nil || slices.ContainsFunc(g.Graph.Groups[g.Graph.GroupOf(f)], func(member *core.Func) bool {
 		return slices.ContainsFunc(g.layoutOf(member).makes, func(made *core.Func) bool { return g.sameGroup(made, f) })
 	}) {
 		return nil
@@ -200,7 +201,7 @@ func (g *Generator) define(f *core.Func, ranges Ranges) (d *Definition) {
 		x.frame.begin(inputs, x.heaps)
 		named, requires := x.namedResult(x.frame, x.vc.Keys), x.conjunction(f.Requires)
 		x.defining = true
-		if x.block(f.Body); !x.dead {
+		if x.block(cmp.Or(f.Unfolding, f.Body)); !x.dead {
 			guard, body := x.path.Term(x.b), x.get(f.Result)
 			d = &Definition{f, x.b.Box(named), x.b.Implies(guard, x.b.Same(named, body)), guard, x.b.Box(body), requires, x.vc.Unseen}
 		}

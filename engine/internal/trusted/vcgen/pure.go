@@ -7,6 +7,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 )
 
 // A pure function has a symbol. Where its body, run over unbounded integers and with
@@ -101,8 +102,14 @@ func (x *executor) operands(operands []core.Operand) []Leaf {
 // apply runs a primitive if its arguments are known, and otherwise names its result.
 func (x *executor) apply(s *core.Apply) term {
 	args, t := x.operands(s.Args), s.Dst.Type
-	if folded := x.fold(s.Prim, t, args); folded != nil {
+	if folded := x.foldEach(s.Prim, t, args, new(mostChoices)); folded != nil {
 		return folded
+	}
+	if s.Prim.Meaning == core.MeansSame {
+		return x.b.Eq(args[0].Term, args[1].Term)
+	}
+	if result := x.textOp(s.Prim, args); result != nil {
+		return result
 	}
 	for _, arg := range args {
 		if arg.Type.Kind == core.KindInt {
@@ -113,7 +120,34 @@ func (x *executor) apply(s *core.Apply) term {
 	if t.Contains(HasIdentity) {
 		return x.fresh(t, s.Prim.Name, x.now(gap, at))
 	}
-	return x.held(t, x.resultOf(s.Prim, s.Prim.Name, Origin{Gap: gap, Span: at}, t, args))
+	result := x.held(t, x.resultOf(s.Prim, s.Prim.Name, Origin{Gap: gap, Span: at}, t, args))
+	if s.Prim.Meaning == core.MeansGrowth || s.Prim.Meaning == core.MeansRounding {
+		return x.growing(s, args[0].Term, result)
+	}
+	return result
+}
+
+// mostChoices bounds the cases that a primitive is run on, as on the rows of a table.
+const mostChoices = 128
+
+// foldEach is fold, for arguments that may choose among known values. It makes no more choices than there is room for.
+func (x *executor) foldEach(prim *core.Prim, t *core.Type, args []Leaf, room *int) term {
+	i := slices.IndexFunc(args, func(arg Leaf) bool { return arg.Term.Op == logic.OpIte })
+	if i < 0 {
+		return x.fold(prim, t, args)
+	}
+	var sides [2]term
+	for n := range sides {
+		chosen := slices.Clone(args)
+		chosen[i].Term = args[i].Term.Args[1+n]
+		if *room--; *room < 0 {
+			return nil
+		}
+		if sides[n] = x.foldEach(prim, t, chosen, room); sides[n] == nil {
+			return nil
+		}
+	}
+	return x.b.Ite(args[i].Term.Args[0], sides[0], sides[1])
 }
 
 // fold is the result of prim if its arguments are known and it is small, else nil.
@@ -132,5 +166,14 @@ func (x *executor) fold(prim *core.Prim, t *core.Type, args []Leaf) term {
 	if prim.Size != nil && prim.Size(known) > largestFolded {
 		return nil
 	}
-	return x.Constant(t, prim.Eval(known))
+	if result, defined := evaluate(prim, known); defined {
+		return x.Constant(t, result)
+	}
+	return nil
+}
+
+// evaluate runs prim. It may panic on arguments that no run gives it, as in a case that is ruled out elsewhere.
+func evaluate(prim *core.Prim, args []value.Value) (result value.Value, defined bool) {
+	defer func() { defined = recover() == nil }()
+	return prim.Eval(args), true
 }

@@ -123,7 +123,7 @@ func (x *executor) cut() {
 func (x *executor) link(inv *invocation) {
 	if f := inv.callee.fn; !x.dead && x.Repeats(f) {
 		if named := x.namedResult(inv.callee, inv.keys); named != nil {
-			x.assumeLazily(x.b.Eq(named, x.get(f.Result)))
+			x.add(Fact{Claim: x.b.Eq(named, x.get(f.Result)), Lazy: f.Unfolding == nil})
 		}
 	}
 }
