@@ -78,7 +78,7 @@ func (w *waterfall) orient(t term, spare bool) literal {
 // simplify rewrites each literal of g by the others, and reports whether they contradict each other.
 // The first few, up to ready, are so already.
 func (w *waterfall) simplify(g *goal, ready int, log *step) (refuted bool) {
-	const mostTurns = 150
+	const mostTurns = 250
 	done, pending := slices.Clone(g.literals[:ready]), slices.Clone(g.literals[ready:])
 	for turn := 0; len(pending) > 0 && turn < mostTurns; turn++ {
 		next := pending[0]
@@ -91,7 +91,7 @@ func (w *waterfall) simplify(g *goal, ready int, log *step) (refuted bool) {
 			return true
 		case t.IsTrue():
 			// A literal of the goal's own mustn't be lost to a spare twin.
-			if i := slices.IndexFunc(done, func(l literal) bool { return l.term == next.term }); i >= 0 && !next.spare {
+			if i := slices.IndexFunc(done, func(l literal) bool { return l.from == w.recalled }); i >= 0 && !next.spare && !isEquation(done[i].term) {
 				done[i].spare = false
 			}
 			continue
@@ -110,18 +110,21 @@ func (w *waterfall) simplify(g *goal, ready int, log *step) (refuted bool) {
 			continue
 		}
 		l := w.orient(t, next.spare)
+		l.counted = next.counted && t.Op == logic.OpNot
 		touched := l.from
 		if subject := comparedIn(l.from); subject != nil {
 			touched = subject
 		}
-		done = slices.DeleteFunc(done, func(other literal) bool {
-			stale := w.occurs(touched, other.term)
-			if stale {
-				pending = append(pending, other)
+		// These go first, since those that are pending have yet to be rewritten by them.
+		var kept, stale []literal
+		for _, other := range done {
+			if w.occurs(touched, other.term) {
+				stale = append(stale, other)
+			} else {
+				kept = append(kept, other)
 			}
-			return stale
-		})
-		done = append(done, l)
+		}
+		done, pending = append(kept, l), append(stale, pending...)
 	}
 	w.assume(done, log)
 	if values := changed(g.values, w.normalise); values != nil {

@@ -1,6 +1,10 @@
 // Package induct finds the theorems that a proof about recursive functions needs: their
 // equations, their contracts, and lemmas that it conjectures and proves by induction.
 //
+// A waterfall plans each proof by rewriting (waterfall.go), and the solver then follows the plan (certify.go).
+// Lemmas come from generalise.go, bridge.go, explore.go, peano.go and shrink.go. A claim that has
+// quantifiers, or needs more than rewriting, goes straight to the solver (induction.go).
+//
 // A conjecture is first tried on small values, which kills a false one in microseconds.
 // The gate checks every theorem, so nothing here can make a proof wrong.
 package induct

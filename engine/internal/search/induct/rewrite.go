@@ -13,11 +13,12 @@ const maxRewrites = 1500
 
 // A rewriter brings terms to normal form: by what is assumed, by definitions and by rules.
 type rewriter struct {
-	log    *step // that notes what the solver will need to follow; may be nil
-	known  marker
-	limits []limit
-	normal marker
-	fuel   int
+	log      *step // that notes what the solver will need to follow; may be nil
+	known    marker
+	limits   []limit
+	normal   marker
+	fuel     int
+	recalled term // the last term whose value was known
 }
 
 // A limit says that sum+k is at least 0 (if holds), or below it, or, for an equation, that it isn't 0.
@@ -31,7 +32,7 @@ type limit struct {
 func (w *waterfall) assume(literals []literal, log *step) {
 	w.known.reset()
 	w.normal.reset()
-	w.log, w.limits, w.fuel = log, w.limits[:0], maxRewrites
+	w.log, w.limits, w.fuel, w.recalled = log, w.limits[:0], maxRewrites, nil
 	for _, l := range literals {
 		w.steps += 2
 		w.known.set(l.from, l.to)
@@ -112,10 +113,14 @@ func isShallow(cond term) bool {
 func (w *waterfall) atHead(t term) term {
 	b := w.b
 	if value := w.known.get(t); value != nil {
+		w.recalled = t
 		return value
 	}
 	switch t.Op {
 	case logic.OpNonNeg, logic.OpZero:
+		if parts, _, k := summands(t.Args[0]); t.Op == logic.OpZero && len(parts) == 1 && parts[0].Sort == logic.Flag {
+			return b.Eq(b.Unbox(logic.Flag, parts[0]), b.Bool(!k.IsZero()))
+		}
 		return w.decide(t)
 	case logic.OpMul:
 		return w.expand(t.Args[0], t.Args[1])
