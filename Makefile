@@ -85,9 +85,15 @@ lint-workflows: $(ACTIONLINT)
 	scripts/lint-workflows.sh $(ACTIONLINT)
 
 # Needs z3 on PATH, and a quiet machine. PROGRAMS is a folder to use in place of generated programs.
+# CASES is a folder of programs with `expect` comments: only those are scored and timed, with no peer.
+ifdef CASES
+bench: build
+	go run ./scripts/perf -cases "$(CASES)"
+else
 bench: site $(BENCH_PEER)
 	go run ./scripts/perf $(if $(PROGRAMS),-programs "$(PROGRAMS)")
 	browser=$$(scripts/browser.sh) && PROVISO_BROWSER="$$browser" node $(WEB)/benchmark/main.js
+endif
 
 clean:
 	rm -rf bin dist site/built

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -19,9 +20,10 @@ type suite struct {
 	out      string
 	programs []string // paths, each with a twin that ends in .smt2
 	rounds   int
-
-	onlyProjects bool
 }
+
+// A measure gives the rows that it could take, even with an error.
+type measure func() ([]row, error)
 
 // A row is one comparison. Its ratio is to be at least target if faster is set, and else at most.
 type row struct {
@@ -33,46 +35,67 @@ type row struct {
 func main() {
 	s := suite{out: filepath.Join("dist", "bench")}
 	flag.StringVar(&s.proviso, "proviso", "bin/proviso", "the command to measure")
-	flag.IntVar(&s.rounds, "rounds", 5, "how many times to take each measure; the median counts")
-	flag.BoolVar(&s.onlyProjects, "projects", false, "measure only projects and the language server")
+	flag.IntVar(&s.rounds, "rounds", 5, "how many times to take each measure; the median counts (for growth, the best of at most 3)")
+	projects := flag.Bool("projects", false, "measure only projects and the language server")
+	growth := flag.Bool("growth", false, "measure only how cost grows with a program's size")
+	folder := flag.String("cases", "", "only score and time the programs under this folder, once each, by their expect comments")
 	count := flag.Int("count", 90, "how many programs to generate")
 	seed := flag.Uint64("seed", 1, "of the generated programs")
 	given := flag.String("programs", "", "a folder of programs with SMT-LIB twins, to use in place of generated ones")
 	flag.Parse()
-	if err := s.run(*given, *count, *seed); err != nil {
-		fmt.Fprintln(os.Stderr, "perf:", err)
-		os.Exit(1)
+	cases := func() ([]row, error) { return s.cases(cmp.Or(*folder, filepath.Join("engine", "testdata", "course"))) }
+	generated := func() ([]row, error) {
+		if err := s.prepare(*given, *count, *seed); err != nil {
+			return nil, err
+		}
+		return s.generated()
+	}
+	var measures []measure
+	if *growth {
+		measures = append(measures, s.growth)
+	}
+	if *projects {
+		measures = append(measures, s.projects)
+	}
+	if *folder != "" {
+		measures = append(measures, cases)
+	}
+	if measures == nil {
+		if _, err := exec.LookPath("z3"); err != nil {
+			fail(errors.New("the peer, z3, is not on PATH: install your system's package of it"))
+		}
+		// A child's peak memory starts from its parent's, so that is measured while this process is small.
+		measures = []measure{s.scaling, s.growth, s.projects, cases, generated, s.smallFile, s.machine}
+	}
+	if s.rounds < 1 || *count < 1 {
+		fail(errors.New("-rounds and -count must be positive"))
+	}
+	if err := s.run(measures); err != nil {
+		fail(err)
 	}
 }
 
-func (s *suite) run(given string, count int, seed uint64) error {
-	if _, err := exec.LookPath("z3"); err != nil {
-		return errors.New("the peer, z3, is not on PATH: install your system's package of it")
-	}
-	if s.rounds < 1 || count < 1 {
-		return errors.New("-rounds and -count must be positive")
-	}
+func fail(err error) {
+	fmt.Fprintln(os.Stderr, "perf:", err)
+	os.Exit(1)
+}
+
+// run prints the table. A measure that fails doesn't cost the others their rows.
+func (s *suite) run(measures []measure) error {
 	if err := os.MkdirAll(s.out, 0o755); err != nil {
 		return err
 	}
-	prepare := func() ([]row, error) { return nil, s.prepare(given, count, seed) }
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintln(table, "measure\tproviso\tpeer\tratio\ttarget")
-	// A child's peak memory starts from its parent's, so that is measured while this process is small.
-	measures := []func() ([]row, error){s.scaling, s.projects, prepare, s.generated, s.smallFile, s.machine}
-	if s.onlyProjects {
-		measures = measures[1:2]
-	}
-	for _, measure := range measures {
-		rows, err := measure()
-		if err != nil {
-			return err
-		}
+	var failures error
+	for _, take := range measures {
+		rows, err := take()
+		failures = errors.Join(failures, err)
 		for _, r := range rows {
 			_, _ = fmt.Fprintln(table, r)
 		}
 	}
-	return table.Flush()
+	return errors.Join(failures, table.Flush())
 }
 
 // prepare fills the folder of programs, with those given or with new ones.

@@ -12,6 +12,9 @@ import (
 var oneCore = []string{"GOMAXPROCS=1"}
 
 func milliseconds(d time.Duration) string {
+	if d.Round(time.Millisecond) >= time.Second {
+		return seconds(d)
+	}
 	return fmt.Sprintf("%.3g ms", float64(d)/float64(time.Millisecond))
 }
 
@@ -49,7 +52,7 @@ func (s *suite) generated() ([]row, error) {
 		return nil, err
 	}
 	ours, theirs := m[0].time/time.Duration(n), m[1].time/time.Duration(n)
-	return []row{{fmt.Sprintf("each of %d programs, one core", n), milliseconds(ours), "Z3: " + milliseconds(theirs), ratio(theirs, ours), 3, true}}, nil
+	return []row{{fmt.Sprintf("each of %d programs, one core", n), milliseconds(ours), "Z3: " + milliseconds(theirs), ratio(theirs, ours), 10, true}}, nil
 }
 
 const safeSubTwin = `(declare-const a Int)(declare-const b Int)
@@ -106,10 +109,11 @@ func (s *suite) machine() (rows []row, err error) {
 		return nil, err
 	}
 	for _, w := range []struct {
-		name string
-		inGo func(int64) int64
-		n    int64
-	}{{"fib", fib, 34}, {"churn", churn, 50_000_000}} {
+		name   string
+		inGo   func(int64) int64
+		n      int64
+		target float64
+	}{{"fib", fib, 34, 7}, {"churn", churn, 50_000_000, 15}} {
 		call, want := fmt.Sprintf("%s(%d)", w.name, w.n), w.inGo(w.n)
 		m, err := medians(s.rounds, process(nil, prints(fmt.Sprintln(want)), s.proviso, "run", "--call", call, path), func() (sample, error) {
 			start := time.Now()
@@ -121,7 +125,7 @@ func (s *suite) machine() (rows []row, err error) {
 		if err != nil {
 			return nil, err
 		}
-		rows = append(rows, row{"run " + call, seconds(m[0].time), "Go: " + seconds(m[1].time), ratio(m[0].time, m[1].time), 15, false})
+		rows = append(rows, row{"run " + call, seconds(m[0].time), "Go: " + seconds(m[1].time), ratio(m[0].time, m[1].time), w.target, false})
 	}
 	return rows, nil
 }

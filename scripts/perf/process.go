@@ -25,8 +25,12 @@ type sample struct {
 // A trial does some work once, and fails if its answer is wrong.
 type trial func() (sample, error)
 
-// medians runs the trials in turn, so that a busy moment costs them alike.
 func medians(rounds int, trials ...trial) ([]sample, error) {
+	return ranked(rounds/2, rounds, trials...)
+}
+
+// ranked gives each trial's cost of that rank, where 0 is its best. It runs them in turn, so that a busy moment costs them alike.
+func ranked(rank, rounds int, trials ...trial) ([]sample, error) {
 	times, memories := make([][]time.Duration, len(trials)), make([][]int64, len(trials))
 	for range rounds {
 		for i, t := range trials {
@@ -41,7 +45,7 @@ func medians(rounds int, trials ...trial) ([]sample, error) {
 	for i := range result {
 		slices.Sort(times[i])
 		slices.Sort(memories[i])
-		result[i] = sample{times[i][rounds/2], memories[i][rounds/2]}
+		result[i] = sample{times[i][rank], memories[i][rank]}
 	}
 	return result, nil
 }

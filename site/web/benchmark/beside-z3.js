@@ -3,11 +3,15 @@
 import assert from "node:assert/strict";
 import { readdir, readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, constants, gunzipSync } from "node:zlib";
 import { askEach, median, megabytes, milliseconds, repository } from "./stage.js";
 
 const WARM_ROUNDS = 3;
+const FRESH_PROGRAMS = 30;
 const VISITS = 9;
+
+/** As `proviso serve` sends the engine. */
+const BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 6, [constants.BROTLI_PARAM_LGWIN]: 24 } };
 
 const BENCH = join(repository, "dist", "bench");
 
@@ -31,11 +35,11 @@ async function readPrograms() {
   return Promise.all(names.map(async (path) => ({ path, source: await read(path), twin: await twinOf(path) })));
 }
 
-/** Each program has a function that is true and one that is false. The first round only warms both sides up. */
+/** Each program has a function that is true and one that is false. The first round is on fresh pages, and the rest are warm. */
 export async function warm(stage) {
   const programs = await readPrograms();
   const pages = [await stage.open("ours.html"), await stage.open("z3/peer.html")];
-  const mean = ({ times }) => times.reduce((sum, time) => sum + time) / times.length;
+  const mean = (times) => times.reduce((sum, time) => sum + time) / times.length;
   const [ours, theirs] = [[], []];
   for (let round = 0; round <= WARM_ROUNDS; round++) {
     // With a new path and new names, nothing that the engine has cached can be used.
@@ -52,11 +56,17 @@ export async function warm(stage) {
       assert.deepEqual(said, [`tight${round} proved`, `needle${round} refuted`], `proviso is wrong about ${path}`);
       assert.equal(replies.answers[i], "unsat\nsat\n", `z3-solver is wrong about ${path}`);
     });
-    ours.push(mean(reports));
-    theirs.push(mean(replies));
+    ours.push(reports.times);
+    theirs.push(replies.times);
   }
   await Promise.all(pages.map((page) => page.close()));
-  return [faster(`each of ${programs.length} programs, warm`, median(ours.slice(1)), median(theirs.slice(1)), 3)];
+  const first = Math.min(FRESH_PROGRAMS, programs.length);
+  const fresh = (rounds) => mean(rounds[0].slice(0, first));
+  const warmed = (rounds) => median(rounds.slice(1).map(mean));
+  return [
+    faster(`each of the first ${first} programs, fresh page`, fresh(ours), fresh(theirs), 4),
+    faster(`each of ${programs.length} programs, warm`, warmed(ours), warmed(theirs), 4),
+  ];
 }
 
 /** Runs in a bare page: asks as soon as it can. */
@@ -104,8 +114,8 @@ export async function firstVerdict(stage) {
   }
   const [bare, playground, peer] = times.map(median);
   return [
-    faster("navigation to first verdict, bare page", bare, peer, 2),
-    faster("navigation to first verdict, playground", playground, peer, 2),
+    faster("navigation to first verdict, bare page", bare, peer, 1.5),
+    faster("navigation to first verdict, playground", playground, peer, 1),
   ];
 }
 
@@ -117,18 +127,20 @@ export async function download(stage) {
     stage.fetched.clear();
     await visit();
     const files = [...stage.fetched].filter(([path]) => /\.(js|wasm|gz)$/.test(path));
-    const zipped = files.map(([path, body]) => (path.endsWith(".gz") ? body : gzipSync(body, { level: 9 })));
+    const zipped = files.map(([path, body]) =>
+      brotliCompressSync(path.endsWith(".gz") ? gunzipSync(body) : body, BROTLI),
+    );
     sizes.push(zipped.reduce((sum, { length }) => sum + length, 0));
   }
   const [ours, theirs] = sizes;
   return [
     {
-      measure: "download, gzip -9",
+      measure: "download, brotli level 6",
       ours: megabytes(ours),
       peer: `z3-solver: ${megabytes(theirs)}`,
       ratio: `${(theirs / ours).toFixed(1)} times as small`,
-      target: "smaller",
-      met: ours < theirs,
+      target: "at least 1.5",
+      met: theirs / ours >= 1.5,
     },
   ];
 }

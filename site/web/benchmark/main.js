@@ -2,10 +2,11 @@
 // site, installs the peer, and leaves the programs in dist/bench. Name some measures to take only those.
 
 import { download, firstVerdict, warm } from "./beside-z3.js";
+import { course } from "./course.js";
 import { editing } from "./editing.js";
 import { Stage } from "./stage.js";
 
-const MEASURES = { warm, firstVerdict, download, editing };
+const MEASURES = { warm, firstVerdict, download, editing, course };
 
 const asked = process.argv.slice(2);
 if (!process.env.PROVISO_BROWSER || asked.some((name) => !Object.hasOwn(MEASURES, name))) {
