@@ -81,6 +81,7 @@ test("files are added, renamed and deleted by keyboard on a phone, and kept in t
   await press(page, "Delete file");
   await verdict(page, "each", "unknown");
   assert.deepEqual(await tabs(page), ["program.ig"]);
+  assert.equal(await page.locator("option", { hasText: "2 files" }).count(), 1, "the earlier draft has the file");
   await press(page, "Bring it back");
   await page.reload();
   await verdict(page, "each", "refuted");

@@ -10,8 +10,8 @@ import { FileTabs } from "./tabs";
 export interface SourceEvents {
   /** The open file's text has changed from `before`. */
   edited(edit: TextEdit, before: string): void;
-  /** A file has been added, renamed or deleted. */
-  rearranged(): void;
+  /** A file has been added, renamed or deleted. `isLoss` is whether text has gone that no earlier deletion set aside. */
+  rearranged(isLoss: boolean): void;
   /** Another file is open. `isChosen` is whether by its tab, and not by following a result. */
   opened(isChosen: boolean): void;
   submitted(): void;
@@ -25,6 +25,8 @@ export class Sources {
   #project = new Project({ source: "", dialect: "ailang" });
   #shown: ProjectFile = this.#project.main;
   #isLoading = false;
+  /** Whether a deletion has been reported as a loss, with nothing typed since. */
+  #isSetAside = false;
 
   constructor(root: HTMLElement, events: SourceEvents) {
     this.#events = events;
@@ -71,6 +73,7 @@ export class Sources {
       return;
     }
     this.#project = project;
+    this.#isSetAside = false;
     this.#shown = project.main;
     this.editor.show(this.#shown);
     this.#undoBar?.replaceChildren();
@@ -129,23 +132,26 @@ export class Sources {
 
   #edited(edit: TextEdit): void {
     const before = this.#shown.text;
+    this.#isSetAside = false;
     // An editor has only one kind of line end, and a file keeps its own.
     this.#shown.text = before.includes("\r\n") ? this.editor.text.replaceAll("\n", "\r\n") : this.editor.text;
     if (!this.#isLoading) this.#events.edited(edit, before);
   }
 
-  #rearrange(open: ProjectFile): void {
+  #rearrange(open: ProjectFile, isLoss = false): void {
     this.#shown = open;
     this.editor.show(open);
     this.refresh();
-    this.#events.rearranged();
+    this.#events.rearranged(isLoss);
   }
 
   #remove(): void {
     const file = this.#shown;
     const index = this.#project.files.indexOf(file);
+    const isLoss = !this.#isSetAside && file.text.trim() !== "";
+    this.#isSetAside ||= isLoss;
     const restore = this.#project.remove(file);
-    this.#rearrange(this.#project.files[index] ?? this.#project.files[index - 1] ?? this.#project.main);
+    this.#rearrange(this.#project.files[index] ?? this.#project.files[index - 1] ?? this.#project.main, isLoss);
     this.tabs.focus();
     const undo = () => {
       restore();

@@ -53,7 +53,7 @@ export function setupOf(root: HTMLElement): { example: Example; source: string }
 }
 
 export class Workspace {
-  /** Called when the contents have changed. `isReplaced` is whether most of a file's text went at one stroke. */
+  /** Called when the contents have changed. `isReplaced` is whether a file, or most of its text, went at one stroke. */
   onEdit = (_isReplaced: boolean) => {};
   /** Called when another file is open. */
   onShow = () => {};
@@ -84,7 +84,7 @@ export class Workspace {
     this.#status = new StatusLine(root, () => this.#stopped());
     this.#sources = new Sources(root, {
       edited: (edit, before) => this.#edited(edit, before),
-      rearranged: () => this.#rearranged(),
+      rearranged: (isLoss) => this.#rearranged(isLoss),
       opened: (isChosen) => this.#opened(isChosen),
       submitted: () => void this.verify(),
     });
@@ -260,13 +260,13 @@ export class Workspace {
     this.#changed(PROGRAM_CHANGED, isReplaced);
   }
 
-  #rearranged(): void {
+  #rearranged(isLoss: boolean): void {
     const { order } = this.#runner;
     if (order && !this.project.sources.includes(order.file)) this.#runner.clear();
     this.#mayBeOtherDialect = false;
     this.#checker.panels.arrange(this.project, this.#sources.current);
     this.#followExample();
-    this.#changed(PROGRAM_CHANGED);
+    this.#changed(PROGRAM_CHANGED, isLoss);
   }
 
   #opened(isChosen: boolean): void {
