@@ -174,6 +174,9 @@ test("proviso.js reads the modules that it is given, and no others", async (t) =
   assert.equal(await status(PROGRAM), "refuted");
   assert.equal(await status({ ...PROGRAM, path: undefined }), "refuted");
   assert.equal(await status({ ...PROGRAM, modules: undefined, files: PROGRAM.modules }), "unknown");
+  const calor = "§M{m1:App}\n§F{f1:Twice:pub} (i32:x) -> i32\n  §S (== result 2)\n  §R (* 2 §C{One} §/C)\n";
+  const modules = { "lib.calr": "§M{m2:Lib}\n§F{f2:One:pub} () -> i32\n  §R 1\n" };
+  assert.equal(await status({ source: calor, dialect: "calor", modules }), "proved");
   assert.equal((await call("run", PROGRAM)).output, "3\n");
   assert.equal(await call("verify", { ...PROGRAM, modules: [LIB] }), "TypeError: modules must be an object");
 });

@@ -71,6 +71,8 @@ export class Workspace {
   readonly #stepping = new Latest();
   readonly #measuring = new Latest();
   #example: Example | undefined;
+  /** That example, unless another program has taken its place. */
+  #shownExample: Example | undefined;
   #mayBeOtherDialect = false;
   /** Greater until the program changes, once the reader has asked for that. */
   #effort = 1;
@@ -97,7 +99,7 @@ export class Workspace {
         ...this.project.programOf(file),
         ...this.#inputs.settings,
         effort: this.#effort,
-        search: this.#example?.search,
+        search: this.#shownExample?.search,
       }),
     };
     this.#traps = new TrapSwitches(part(root, "traps"), (changes) => this.#sources.apply(this.project.main, changes));
@@ -301,8 +303,9 @@ export class Workspace {
     const { main } = this.project;
     const example = this.#example;
     const isShown = example?.dialect === main.dialect && resembles(main.text, example.source);
-    this.#traps.show(isShown ? example : undefined, main.text);
-    this.project.suggestName(isShown ? example.file : undefined);
+    this.#shownExample = isShown ? example : undefined;
+    this.#traps.show(this.#shownExample, main.text);
+    this.project.suggestName(this.#shownExample?.file);
     this.#sources.refresh();
   }
 
