@@ -251,7 +251,7 @@ func verdictLabel(f engine.Function) string {
 		}
 		return fmt.Sprintf("TESTED (%d cases)", f.Cases)
 	case engine.Proved:
-		if slices.ContainsFunc(f.Warnings, func(w engine.Warning) bool { return w.Kind == "termination" }) {
+		if slices.ContainsFunc(f.Warnings, func(w engine.Warning) bool { return w.Kind == "termination" || w.Kind == "noreturn" }) {
 			return "PROVED if it returns"
 		}
 	}

@@ -76,7 +76,7 @@ test("an input passes only if it is valid and its run fails", async (t) => {
     ["toPay(2000, 500)", /returns 1999, and that meets the contract/],
     ["toPay(0, 1000)", /isn't a valid input/],
     ["toPay(1 / 0, 0)", /with a plain value in place of each name/],
-    ["<b>other(0)", /Write a call of toPay/],
+    ["<b>other(0)", /Write toPay\(basket, voucher\)/],
   ]) {
     await callBox(root).fill(call);
     assert.match((await check(root)).join(), said);

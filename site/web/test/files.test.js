@@ -81,7 +81,11 @@ test("files are added, renamed and deleted by keyboard on a phone, and kept in t
   await press(page, "Delete file");
   await verdict(page, "each", "unknown");
   assert.deepEqual(await tabs(page), ["program.ig"]);
-  assert.equal(await page.locator("option", { hasText: "2 files" }).count(), 1, "the earlier draft has the file");
+  assert.equal(
+    await page.locator("option", { hasText: "2 files" }).count(),
+    2,
+    "the undo and the deletion each left a draft",
+  );
   await press(page, "Bring it back");
   await page.reload();
   await verdict(page, "each", "refuted");

@@ -16,7 +16,7 @@ import {
 } from "./harness.js";
 
 /** Only the fuzzer can judge `costly`, so with ENDLESS cases it gets no verdict while a test lasts. */
-const SLOW = `func spin(n: int) -> int = if n <= 0 then 1 else (spin(n - 1) * 31) % 1009
+const SLOW = `func spin(n: int) -> int = if n <= 0 then 1 else { let s = spin(n - 1); (s * s + 1) % 1000003 }
 func costly(n: int, m: int) -> int requires { n >= 500, n <= 2000 } ensures { result != 0 } =
   spin(n) + (m - m)
 `;
@@ -120,7 +120,7 @@ test("cached reports are the same as fresh ones, even after cancelled work", asy
     ["income * 5 / 100", "income * 5 /"],
     ["income * 5 /", "income * 6 / 100"],
     ["765 / 1000", "765 / 10000"],
-    ["% 1009", "% 1"],
+    ["% 1000003", "% 1"],
     ["hourlyRate * hours", "\n  hourlyRate - hours"],
   ]) {
     assert.ok(versions.at(-1).includes(before), before);

@@ -81,7 +81,7 @@ test("an endless loop leaves the page alive, and can be stopped", async (t) => {
   const page = await visit(t, linkTo({ source, dialect: "ingle" }));
   await verdict(page, "main", "uncontracted");
   await press(page, "Run");
-  assert.match(await page.locator(".run").innerText(), /STOPPED.*step/s);
+  assert.match(await page.locator(".run").innerText(), /STOPPED.*never ends/s);
 
   // An engine that really never answers.
   const hang = () =>
@@ -155,9 +155,9 @@ test("the panel shows routes, warnings, test rows and invariants", async (t) => 
 fn outer(n: int) -> int
     ensures result == n
 { return inner(n) }
-fn spin(n: int) -> int
+fn leave(n: int) -> int
     ensures result == 0
-{ loop { } }
+{ exit(1)  return 1 }
 fn count(n: int) -> int
     requires n >= 0
     ensures result == n
@@ -169,7 +169,7 @@ fn sum(a: int, b: int) -> int { return a + b }`;
   const page = await visit(t, linkTo({ source: ingle, dialect: "ingle" }));
   const textOf = async (name, status) => (await verdict(page, name, status)).innerText();
   assert.match(await textOf("outer", "refuted"), /outer\(0\).*requires n > 0.*Route\s+outer.*→ inner/s);
-  assert.match(await textOf("spin", "proved"), /PROVED if it returns.*No return/s);
+  assert.match(await textOf("leave", "proved"), /PROVED if it returns.*No return/s);
   assert.match(await textOf("count", "proved"), /Inferred invariant/);
   assert.doesNotMatch(await textOf("sum", "uncontracted"), /Seen with/);
   await page.locator('[data-function="sum"]').getByText("Can overflow", { exact: true }).click();

@@ -21,7 +21,9 @@ export function verdictLabel(f: FunctionReport): string {
     case "tested":
       return `TESTED (${plural(f.cases ?? 0, "case")})`;
     case "proved":
-      return f.warnings.some((warning) => warning.kind === "termination") ? "PROVED if it returns" : "PROVED";
+      return f.warnings.some(({ kind }) => kind === "termination" || kind === "noreturn")
+        ? "PROVED if it returns"
+        : "PROVED";
     default:
       return f.status.toUpperCase();
   }
