@@ -59,12 +59,25 @@ func (a *analysis) withInference() Offer {
 	}
 	proofs := again.proofs()
 	used, support, complete := again.invariantsUsed(proofs)
-	invariants, isSource := again.written(again.fewest(used, proofs))
+	// What goes without saying here comes first, so that it is the last to be dropped.
+	var free []inferred
+	known := a.known()
+	for i := 0; len(used) > 0 && len(known) > 0 && i < len(used[0].in.Loops); i++ {
+		c := used[0].in
+		for _, fact := range c.Guessed(c.Loops[i].Entry) {
+			u := inferred{c, c.Loops[i], fact.Claim}
+			if texts, _ := again.written([]inferred{u}); len(texts) == 1 && slices.Contains(known, texts[0]) && !slices.Contains(used, u) {
+				free = append(free, u)
+			}
+		}
+	}
+	invariants, isSource := again.written(again.fewest(append(free, used...), proofs))
+	invariants = slices.DeleteFunc(invariants, func(invariant Invariant) bool { return slices.Contains(known, invariant) })
 	if !complete || !isSource {
 		return nil
 	}
 	proofs = slices.Concat(proofs, support)
-	offer, written := again.offer(slices.DeleteFunc(invariants, a.knows), proofs)
+	offer, written := again.offer(invariants, proofs)
 	for _, f := range again.unfolded(proofs) {
 		if a.graph.Recursive(f) && f.Measure == nil && a.library.Measure(f) == nil {
 			measure, ok := again.measureAddition(f)
@@ -77,8 +90,8 @@ func (a *analysis) withInference() Offer {
 	return offer
 }
 
-// knows reports whether an invariant is one that was inferred here too, as the bounds of a counter always are.
-func (a *analysis) knows(invariant Invariant) bool {
+// known lists the invariants that are inferred even with inference off: the bounds of counters.
+func (a *analysis) known() []Invariant {
 	var known []inferred
 	for i := 0; a.first != nil && i < len(a.first.Loops); i++ {
 		for _, fact := range a.first.Guessed(a.first.Loops[i].Entry) {
@@ -86,5 +99,5 @@ func (a *analysis) knows(invariant Invariant) bool {
 		}
 	}
 	invariants, _ := a.written(known)
-	return slices.Contains(invariants, invariant)
+	return invariants
 }

@@ -99,9 +99,9 @@ func (a *analysis) invariantWanted(s *stop, loop *vcgen.Loop, own bool) source.T
 	case len(written) == 0:
 		return a.located("no invariant strong enough was found for the loop", loop.Span).Then(": it needs one that gives " + a.needed(s))
 	case len(written) == 1:
-		return a.located("the invariant "+written[0], loop.Span).Then(" is too weak to give " + a.needed(s))
+		return a.located("the invariant "+written[0]+" of the loop", loop.Span).Then(" is too weak to give " + a.needed(s))
 	case len(written) <= most:
-		return a.located("the invariants "+listed(written), loop.Span).Then(" are too weak to give " + a.needed(s))
+		return a.located("the invariants "+listed(written)+" of the loop", loop.Span).Then(" are too weak to give " + a.needed(s))
 	}
 	return a.located("the invariants of the loop", loop.Span).Then(" are too weak to give " + a.needed(s))
 }
