@@ -116,7 +116,8 @@ func (l *Library) generalise(c *prove.Conditions, q vcgen.Question) (statement, 
 	for _, cond := range slices.Concat(conds, path) {
 		premises = append(premises, conjunctsOf(b, cond)...)
 	}
-	conclusion := asEquation(b, b.Not(q.Bad))
+	premises, conclusion := l.asCalls(premises, b.Not(q.Bad))
+	conclusion = asEquation(b, conclusion)
 	if alternatives := conjunctsOf(b, b.Not(conclusion)); len(alternatives) > 1 {
 		last := slices.MaxFunc(alternatives, func(x, y term) int { return l.weight(x) - l.weight(y) })
 		premises, conclusion = append(premises, slices.DeleteFunc(alternatives, func(t term) bool { return t == last })...), b.Not(last)
