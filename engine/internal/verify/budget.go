@@ -12,7 +12,7 @@ var (
 	proofBudget      = budget{40_000_000, 20_000_000} // for a function's obligations
 	inferenceBudget  = budget{15_000_000, 2_000_000}  // for its invariants
 	nonlinearBudget  = budget{10_000_000, 4_000_000}  // for obligations with products, where a proof comes soon or never
-	polynomialBudget = budget{6_000_000, 3_000_000}   // for invariants with products, likewise
+	polynomialBudget = budget{6_000_000, 1_000_000}   // for invariants with products, likewise
 	inductionBudget  = budget{30_000_000, 1_000_000}  // for its lemmas
 	unrolledBudget   = budget{6_000_000, 4_000_000}   // for anything, once unrolling has multiplied the cases
 	hopefulBudget    = budget{1_000_000, 500_000}     // for unrolling that could only clear a warning

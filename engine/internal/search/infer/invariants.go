@@ -61,11 +61,12 @@ type pool interface {
 // prove any, it leaves the loops as they were and reports false. Sample runs call functions through e.
 func Invariants(c *prove.Conditions, effort Effort, e *eval.Evaluator) bool {
 	pools := make([]pool, len(c.Loops))
-	if effort == Sampled {
+	switch effort {
+	case Sampled:
 		pools = sampledPools(c, e)
-	} else if effort == Polynomial || effort == Phases {
+	case Polynomial, Phases:
 		pools = seededPools(c, effort, e)
-	} else {
+	default:
 		c.Shortsighted = len(c.Loops) > manyLoops
 		defer func() { c.Shortsighted = false }()
 		var found atoms

@@ -38,11 +38,11 @@ func NeedsPolynomials(c *prove.Conditions) bool {
 }
 
 // nonlinear adds the polynomial equations that the samples satisfy, and the bounds that go with them.
-func (g *guesser) nonlinear(s *sampler) {
+func (g *guesser) nonlinear(s *sampler, found atoms) {
 	g.eager = true
 	g.polynomials(s)
 	g.addSigns(nil, g.formsOf(filter(g.atoms, maxContext, func(atom term) bool { return !isLinear(atom) })))
-	if slices.ContainsFunc(g.atoms, divides) {
+	if slices.ContainsFunc(found.ofGoals, divides) {
 		for i := range g.related() {
 			g.congruences(g.related()[i : i+1])
 		}
@@ -64,7 +64,16 @@ func (g *guesser) polynomials(s *sampler) {
 	relations, steps := vanishing(points[:min(len(points), maxPoints)], weights, max(leastWeight, slices.Max(weights)+1))
 	g.c.Charge(steps)
 	var equations []term
+	heaviest := 0
 	for _, relation := range g.independent(relations) {
+		// Once the equations leave the state only a curve to move on, a heavier one just says that the runs were short.
+		weight := 0
+		for i, power := range relation[0].powers {
+			weight += power * weights[i]
+		}
+		if len(equations) >= max(1, len(g.quantities)-1) && weight > heaviest {
+			break
+		}
 		sum := g.b.Int(0)
 		for _, part := range relation {
 			product := g.b.Int(1)
@@ -75,10 +84,12 @@ func (g *guesser) polynomials(s *sampler) {
 			}
 			sum = g.b.Add(sum, g.b.Scale(part.coef, product))
 		}
-		equations = append(equations, sum)
+		if g.scope.changing(sum) {
+			equations, heaviest = append(equations, sum), weight
+		}
 	}
 	t := &hull{}
-	for _, sum := range filter(equations, maxRelations, g.scope.changing) {
+	for _, sum := range equations[:min(len(equations), maxRelations)] {
 		t.features, t.changing = append(t.features, g.feature(sum)), t.changing+1
 	}
 	g.templates = append(g.templates, t)

@@ -28,7 +28,7 @@ func seededPools(c *prove.Conditions, effort Effort, e *eval.Evaluator) []pool {
 		case effort == Phases:
 			g.phases(found)
 		case len(s.samples[loop]) > 0:
-			g.nonlinear(s)
+			g.nonlinear(s, found)
 		}
 		for _, values := range s.table(loop, g.features[atHead]) {
 			g.see(values)

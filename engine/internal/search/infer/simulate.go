@@ -29,7 +29,10 @@ func (l *learner) weaken(m *model.Model, at side) {
 		quantified = quantified || fact.Claim.Quantified() && fact.Source.Kind != vcgen.FromType
 	})
 	turn := model.New(func(t term, args []num.Int) num.Int {
-		value, known := num.Int{}, false
+		var (
+			value num.Int
+			known bool
+		)
 		if l.isFixed(t) {
 			value, known = m.Lookup(t, args)
 		} else {
