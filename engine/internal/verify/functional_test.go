@@ -18,8 +18,9 @@ type functional struct {
 	names    int
 }
 
-const functionalPrelude = `import std/list (length, map, filter, foldl, take, drop, reverse, nth, any)
+const functionalPrelude = `import std/list (length, map, filter, foldl, foldr, take, drop, reverse, nth, any)
 import std/string as S
+import std/math (floor, round, sqrt)
 import std/option (getOrElse)
 type Tree = Leaf | Node(Tree, int, Tree)
 type Pair = {x: int, o: Option[int]}
@@ -33,7 +34,7 @@ var forms = map[string][]string{
 	"int": {
 		"(<int> + <int>)", "(<int> - <int>)", "(<int> * 2)", "(<int> / 2)", "(<int> % 3)", "(<int> * <int>)", "(<int> / <int>)",
 		"length(<[int]>)", "_list_nth(<[int]>, <int>)", "S.length(<string>)", "S.find(<string>, <string>)", "getOrElse(<Option[int]>, <int>)",
-		"(<Pair>).x", "floatToInt(<float>)", "foldl(\\$x $y. <int|x:int|y:int>, <int>, <[int]>)",
+		"(<Pair>).x", "floatToInt(<float>)", "foldl(\\$x $y. <int|x:int|y:int>, <int>, <[int]>)", "foldr(\\$x $y. <int|x:int|y:int>, <int>, <[int]>)",
 		"(match <[int]> { [] => <int>, $x :: $y => <int|x:int|y:[int]> })",
 		"(match <Option[int]> { Some($x) if <bool|x:int> => <int|x:int>, _ => <int> })",
 		"(match <Tree> { Leaf => <int>, Node($x, $y, _) => <int|x:Tree|y:int> })",
@@ -44,14 +45,15 @@ var forms = map[string][]string{
 		"map(\\$x. <int|x:int>, <[int]>)", "filter(\\$x. <bool|x:int>, <[int]>)",
 	},
 	"Option[int]": {"Some(<int>)", "nth(<[int]>, <int>)", "(<Pair>).o", "S.stringToInt(<string>)"},
-	"string":      {"(<string> ++ <string>)", "show(<int>)", "S.substring(<string>, <int>, <int>)", "S.trim(<string>)", "S.toUpper(<string>)"},
+	"string":      {"(<string> ++ <string>)", "show(<int>)", "S.substring(<string>, <int>, <int>)", "S.trim(<string>)", "S.toUpper(<string>)", "S.repeat(<string>, <int> % 3)"},
 	"Tree":        {"Node(<Tree>, <int>, <Tree>)", "(match <Tree> { Leaf => <Tree>, Node(_, _, $x) => $x })"},
 	"Pair":        {"{x: <int>, o: <Option[int]>}", "(let $x = <Pair> in {$x | x: <int>})"},
-	"float":       {"intToFloat(<int>)", "(<float> + <float>)", "(<float> - <float>)", "(<float> * <float>)", "(<float> / <float>)", "(-<float>)"},
+	"float":       {"intToFloat(<int>)", "(<float> + <float>)", "(<float> - <float>)", "(<float> * <float>)", "(<float> / <float>)", "(-<float>)", "floor(<float>)", "round(<float>)", "sqrt(<float>)"},
 	"bool": {
 		"(<int> < <int>)", "(<int> >= <int>)", "(<int> == <int>)", "(<bool> && <bool>)", "(<bool> || <bool>)", "(not <bool>)",
 		"(<[int]> == <[int]>)", "(<Option[int]> != <Option[int]>)", "(<string> == <string>)", "(<Tree> == <Tree>)", "(<Pair> == <Pair>)",
 		"(<float> < <float>)", "(<float> >= <float>)", "(<float> == <float>)", "([<float>] == [<float>])", "S.contains(<string>, <string>)",
+		"S.startsWith(<string>, <string>)", "S.endsWith(<string>, <string>)",
 		"any(\\$x. <bool|x:int>, <[int]>)", "(forall $x: <int>..<int> => <bool|x:int>)",
 		"(let $y = <[int]> in forall $x: 0..length($y) => _list_nth($y, $x) <= <int|x:int>)",
 	},
