@@ -158,10 +158,10 @@ func (b *Builder) Load(heap, ref *Term) *Term {
 		return b.node(OpLoad, heap.Sort.Elem, heap, ref)
 	}
 	return b.part(partKey{op: OpLoad, whole: heap, which: ref}, func() *Term {
-		switch {
-		case heap.Op == OpStore:
+		switch heap.Op {
+		case OpStore:
 			return b.either(b.Eq(ref, heap.Args[1]), func() *Term { return heap.Args[2] }, func() *Term { return b.Load(heap.Args[0], ref) })
-		case heap.Op == OpIte:
+		case OpIte:
 			return b.eachBranch(heap, func(side *Term) *Term { return b.Load(side, ref) })
 		}
 		return b.eachBranch(ref, func(side *Term) *Term { return b.Load(heap, side) })
