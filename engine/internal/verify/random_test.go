@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/front/ailang"
 	"github.com/proviso-verify/proviso/engine/internal/front/calor"
@@ -138,7 +139,7 @@ func TestVerdictsAgreeWithRunningEveryInput(t *testing.T) {
 				counts[o.Status]++
 				checkObligation(t, program, result.Func, o, found)
 				if o.Suggestion != "" {
-					s.checkSuggestion(t, i, o.Suggestion, func(found truth) string { return found.failures[found.places[n]] })
+					s.checkSuggestion(t, i, isInRequires(result.Func, o.Place), o.Suggestion, func(found truth) string { return found.failures[found.places[n]] })
 				}
 			}
 			s.checkWarnings(t, i, result, found)
@@ -179,7 +180,7 @@ func (s *sample) checkWarnings(t *testing.T, i int, result verify.Result, found 
 	for _, w := range result.Warnings {
 		warned[w.Kind] = true
 		if w.Kind == "overflow" && w.Suggestion != "" {
-			s.checkSuggestion(t, i, w.Suggestion, func(found truth) string { return found.overflow })
+			s.checkSuggestion(t, i, false, w.Suggestion, func(found truth) string { return found.overflow })
 		}
 	}
 	if found.overflow != "" && !warned["overflow"] {
@@ -200,12 +201,20 @@ func (s *sample) checkWarnings(t *testing.T, i int, result verify.Result, found 
 	}
 }
 
-// checkSuggestion pastes a suggested requires in, and sees that it does what it claims.
-func (s *sample) checkSuggestion(t *testing.T, i int, suggestion string, remaining func(truth) string) {
+func isInRequires(f *core.Func, place core.Place) bool {
+	return slices.ContainsFunc(f.Requires, func(c *core.Clause) bool { return c.Site.Span.Contains(flow.SpanOf(place)) })
+}
+
+// checkSuggestion pastes a suggested requires in, first or last, and sees that it does what it claims.
+func (s *sample) checkSuggestion(t *testing.T, i int, first bool, suggestion string, remaining func(truth) string) {
 	guarded := *s
 	guarded.functions = slices.Clone(s.functions)
 	f := &guarded.functions[i]
-	f.requires = append(slices.Clip(f.requires), suggestion)
+	if first {
+		f.requires = append([]string{suggestion}, f.requires...)
+	} else {
+		f.requires = append(slices.Clip(f.requires), suggestion)
+	}
 	program := guarded.program(t)
 	if call := remaining(runEverything(program, named(program, f.name))); call != "" {
 		t.Errorf("with the suggested %s, %s still goes wrong", suggestion, call)
