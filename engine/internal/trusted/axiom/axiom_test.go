@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/proviso-verify/proviso/engine/internal/trusted/axiom"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/bitvector"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic/logictest"
 )
@@ -23,6 +24,10 @@ func someTerms(p *logictest.Pool) []term {
 			terms = append(terms, []term{arg, p.Like(arg)}[p.IntN(2)])
 		}
 		return terms
+	case 4:
+		b, x, y := p.Builder, p.Of(logic.Int), p.Of(logic.Int)
+		inputs := []bitvector.Input{{Term: x, Width: p.IntN(3), Signed: p.IntN(2) == 0}, {Term: y, Width: p.IntN(3), Signed: p.IntN(2) == 0}}
+		return axiom.Contradiction(b, inputs, []term{b.Gt(b.BitAnd(x, y), b.Add(x, b.Int(p.Int64N(3))))}).Terms
 	case 2, 3:
 		first = p.Of(logic.Int)
 	}
