@@ -14,7 +14,7 @@ type term = *logic.Term
 // someTerms picks terms that go together in one of the ways that laws ask for, whether or not they suit any given law.
 func someTerms(p *logictest.Pool) []term {
 	first := p.Terms[p.IntN(len(p.Terms))]
-	switch p.IntN(8) {
+	switch p.IntN(10) {
 	case 0:
 		q, _, _ := p.Quantifier()
 		return []term{q, p.Of(logic.Int)}
@@ -28,6 +28,8 @@ func someTerms(p *logictest.Pool) []term {
 		b, x, y := p.Builder, p.Of(logic.Int), p.Of(logic.Int)
 		inputs := []bitvector.Input{{Term: x, Width: p.IntN(3), Signed: p.IntN(2) == 0}, {Term: y, Width: p.IntN(3), Signed: p.IntN(2) == 0}}
 		return axiom.Contradiction(b, inputs, []term{b.Gt(b.BitAnd(x, y), b.Add(x, b.Int(p.Int64N(3))))}).Terms
+	case 5:
+		return []term{p.Where(func(t term) bool { return t.Sort.Kind == logic.KindData }), p.Builder.Int(p.Int64N(3))}
 	case 2, 3:
 		first = p.Of(logic.Int)
 	}
