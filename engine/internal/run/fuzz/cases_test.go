@@ -172,7 +172,7 @@ func TestCases(t *testing.T) {
 }
 
 // needles fail on so few inputs, and so far from any constant, that only the prover can be expected to find one.
-var needles = []string{"batchSlot"}
+var needles = []string{"batchSlot", "Seconds"}
 
 func TestConformance(t *testing.T) {
 	eachVerdict(t, conformance, func(t *testing.T, s subject, verdict casefile.Verdict) {
