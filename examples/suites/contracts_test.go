@@ -111,7 +111,7 @@ func TestJudge(t *testing.T) {
 		{"wrong", header + "{ a - b }", engine.Refuted, "safeSub(0, 1): "},
 		{"only the examples", header + "{ if a == 9 then 5 else 0 }", engine.Refuted, "safeSub(1, 0): "},
 		{"too strict", header + "requires { a >= b } { a - b }", engine.Refuted, "safeSub(0, 1): "},
-		{"endless", header + "{ if a == 9 && b == 4 then 5 else safeSub(a, b) }", engine.Unknown, "safeSub(0, 0) has an answer, but never returns"},
+		{"endless", header + "{ if a == 9 && b == 4 then 5 else safeSub(a, b) }", engine.Refuted, "safeSub(0, 0): the run never ends"},
 		{"overflowing", header + "{ if a == 9 && b == 4 then 5 else a + 9223372036854775807 + 1 }", engine.Unknown, "safeSub(0, 0) has an answer, but overflows"},
 		{
 			"too deep", "func sink(n: int) -> int { if n <= 0 then 0 else sink(n - 1) * sink(n - 1) }\n" +
