@@ -14,7 +14,7 @@ import (
 // Calor's types are core types, each made once so that == compares them.
 var (
 	str            = core.Units16
-	char           = &core.Type{Kind: core.KindInt, Bits: 16}
+	char           = &core.Type{Kind: core.KindInt, Bits: 16, Name: "char"}
 	zero32, zero64 = core.IntConst(core.I32, 0), core.IntConst(core.I64, 0)
 	stringBuilder  = &core.Type{Kind: core.KindArray, Cell: true, Elem: str, Name: "StringBuilder"}
 	// invalid is the type of poison, which stands for an expression with an error.

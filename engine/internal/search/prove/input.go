@@ -2,6 +2,7 @@ package prove
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
@@ -50,6 +51,7 @@ type Reader struct {
 	parts, depth int
 	ok           bool
 	arrays       map[string]value.Value
+	arrayTypes   []*core.Type
 	named        map[string]string // the text made up for each string
 	taken        map[string]bool
 	opaque       map[string]int64
@@ -120,7 +122,12 @@ func (r *Reader) fill(list value.Value, elem *core.Type, elements term) value.Va
 
 // array gives equal references one object, before it reads the elements, which may lead back to it.
 func (r *Reader) array(t *core.Type, ref term) value.Value {
-	key := fmt.Sprintf("%p %v", r.SortOf(core.SeqOf(t.Elem)), r.m.Int(ref))
+	// Arrays of two types can't be one, even where the types are stored alike.
+	kind := slices.IndexFunc(r.arrayTypes, func(u *core.Type) bool { return core.SameType(t, u) })
+	if kind < 0 {
+		kind, r.arrayTypes = len(r.arrayTypes), append(r.arrayTypes, t)
+	}
+	key := fmt.Sprint(kind, r.m.Int(ref))
 	if known, found := r.arrays[key]; found {
 		return known
 	}
