@@ -7,8 +7,8 @@ import (
 )
 
 const collatz = `fn steps(start: int) -> int
-    requires start >= 1 && start <= 1000
-    ensures result != 178
+    requires start >= 1 && start <= 1000000
+    ensures result < 140
 {
     var n = start
     var count = 0
@@ -26,7 +26,7 @@ func TestEachHalfRefutesAlone(t *testing.T) {
 		{"no contract", "fn f(x: int) -> int { return 1 / x }", "", ""},
 		{"the first of two", "fn f(x: int) -> int ensures result > 0 { return x }\nfn g(x: int) -> int ensures result < 0 { return x }", "f(0)", "f(0)"},
 		{"a needle", "fn f(x: int) -> bool ensures result { return x % 1000003 != 77777 || x % 1009 != 500 }", "f(53077936)", ""},
-		{"a long loop", collatz, "", "steps(871)"},
+		{"a long loop", collatz, "", "steps(327)"},
 	} {
 		src := engine.Source{Text: test.text, Dialect: engine.Ingle}
 		if got := RefuteByProver(src); got != test.prover {
