@@ -14,7 +14,7 @@ GOLANGCI_VERSION := v2.15.0
 ACTIONLINT := .tools/actionlint
 ACTIONLINT_VERSION := v1.7.12
 
-.PHONY: build serve site worker cloudflare install dist assets book test test-go test-browser test-extension test-install lint lint-go lint-web lint-extension lint-workflows bench clean
+.PHONY: build serve site worker cloudflare install dist assets book test test-go test-browser test-extension test-sweeps test-install lint lint-go lint-web lint-extension lint-workflows bench clean
 
 # bin/proviso, with the site and the wasm inside it. Without cgo it needs no system library.
 build: book
@@ -61,6 +61,10 @@ test-extension: $(EXTENSION_PACKAGES)
 # Set PROVISO_BROWSER to use a Chrome or Chromium that isn't on PATH.
 test-browser: site worker
 	browser=$$(scripts/browser.sh) && cd $(WEB) && PROVISO_BROWSER="$$browser" npm test
+
+# Takes every page through axe, and every case through both the command line and the browser.
+test-sweeps: site
+	browser=$$(scripts/browser.sh) && cd $(WEB) && PROVISO_BROWSER="$$browser" npm run sweeps
 
 # Installs proviso in each way that the manual gives, which is too slow for `make test`.
 test-install:

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { allPages, assertAccessible, PHONE, serveFile, siteFolder, startHost, visit } from "./harness.js";
+import { allPages, assertAccessible, PHONE, serveFile, siteFolder, startHost, visit } from "../harness.js";
 
 /** Starting the engine is the slow part, so each page is checked with the verdicts from the build. */
 function holdEngine(page) {
