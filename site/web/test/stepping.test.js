@@ -63,6 +63,8 @@ test("a link opens on a function with its input run, which can be stepped throug
 test("a typed call is run, refused or explained, and any step of a long one is in reach", async (t) => {
   const page = await visit(t, linkTo({ source: GAP, dialect: "ingle" }));
   const suggested = await (await verdict(page, "gap", "refuted")).locator(".call").first().textContent();
+  // The call is offered once every function has its verdict.
+  await page.getByPlaceholder(suggested).waitFor({ state: "attached" });
   await press(page, "Call");
   await page.locator(".run", { hasText: suggested }).waitFor();
   assert.match(await (await call(page, "gap(9, 0)")).innerText(), /FINISHED.*Returned 9/s);
