@@ -120,7 +120,10 @@ func asEquation(b *logic.Builder, t term) term {
 
 // match extends values, those of the variables, so that pattern is t. If it can't, they may be left changed.
 func (w *waterfall) match(pattern, t term, variables, values []term) bool {
-	w.steps++
+	// Shared parts are matched once for each way to them, which can be exponentially many.
+	if w.steps++; w.steps > w.left() {
+		return false
+	}
 	if i := slices.Index(variables, pattern); i >= 0 {
 		if values[i] == nil && pattern.Sort.Has(t) {
 			values[i] = t
