@@ -95,6 +95,7 @@ func licenseIn(folder string) (texts []byte, err error) {
 	}
 	for _, entry := range entries {
 		name, _, _ := strings.Cut(strings.ToUpper(entry.Name()), ".")
+		name, _, _ = strings.Cut(name, "-") // as in LICENSE-MIT
 		if !entry.IsDir() && slices.Contains([]string{"LICENSE", "LICENCE", "COPYING", "NOTICE"}, name) {
 			text, err := os.ReadFile(filepath.Join(folder, entry.Name()))
 			if err != nil {
