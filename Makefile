@@ -76,7 +76,7 @@ lint-go: $(GOLANGCI) assets
 	$(GOLANGCI) run ./...
 	$(GOLANGCI) run --build-tags assets,install ./site/... ./scripts/dist
 	GOOS=js GOARCH=wasm $(GOLANGCI) run ./wasm/... $$(GOOS=js GOARCH=wasm go list -deps \
-		-f '{{if not .Standard}}{{.Dir}}{{end}}' ./wasm/playground)
+		-f '{{if and .Module .Module.Main}}{{.Dir}}{{end}}' ./wasm/playground)
 
 lint-web: $(PACKAGES)
 	cd $(WEB) && npm run lint

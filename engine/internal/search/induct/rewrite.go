@@ -123,7 +123,9 @@ func (w *waterfall) atHead(t term) term {
 		}
 		return w.decide(t)
 	case logic.OpMul:
-		return w.expand(t.Args[0], t.Args[1])
+		if isSmallPolynomial(t) {
+			return w.expand(t.Args[0], t.Args[1])
+		}
 	case logic.OpIte:
 		if t.Args[1] == b.Int(1) && t.Args[2] == b.Int(0) {
 			return b.Box(t.Args[0])
@@ -187,6 +189,17 @@ func (w *waterfall) decide(atom term) term {
 		return w.b.Bool(true)
 	}
 	return atom
+}
+
+// isSmallPolynomial reports whether t has few enough factors and summands to multiply out. Repeated squaring soon has too many.
+func isSmallPolynomial(t term) bool {
+	room := 64
+	var fits func(t term) bool
+	fits = func(t term) bool {
+		room--
+		return room > 0 && (t.Op != logic.OpMul && t.Op != logic.OpSum || !slices.ContainsFunc(t.Args, func(arg term) bool { return !fits(arg) }))
+	}
+	return fits(t)
 }
 
 // expand multiplies out a product, with the factors of each monomial in order.
