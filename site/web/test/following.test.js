@@ -113,7 +113,7 @@ test("proviso.js cancels a verification without losing its worker", async (t) =>
 
 test("cached reports are the same as fresh ones, even after cancelled work", async (t) => {
   const page = await visitWithEngine(t);
-  const versions = [(await readExample("payroll_chain.ail")) + SLOW.replace("result != 0", "m == m")];
+  const versions = [(await readExample("payroll_chain.ail")) + SLOW.replace("result != 0", "result == 0")];
   for (const [before, after] of [
     ["765 / 10000", "765 / 1000"],
     ["module", "-- moved\n\nmodule"],
