@@ -34,6 +34,9 @@ func (a *analysis) allow(limit budget) {
 		limit = budget{min(limit.total, sideBudget.total), min(limit.question, sideBudget.question)}
 	}
 	a.prover.Budget, a.prover.PerQuestion = min(a.scale*limit.total, max(least, a.scale*share-a.prover.Spent+a.spentBefore)), a.scale*limit.question
+	if most := a.options.MostSteps; most > 0 {
+		a.prover.Budget = min(a.prover.Budget, most, max(most/8, 3*most-a.prover.Spent+a.spentBefore))
+	}
 }
 
 // scaleFor is how many times the usual budgets a function gets, so that size alone loses no proof. Its size is its variables, temporaries included.

@@ -18,6 +18,9 @@ const casesForWarnings = 40
 // try runs the input that m describes, and takes in whatever the run shows.
 func (a *analysis) try(vc *vcgen.VC, m *model.Model) *fuzz.Case {
 	const mostKept = 16
+	if a.options.SkipModels {
+		return nil
+	}
 	input, ok := prove.InputOf(vc, m)
 	if !ok {
 		return nil
@@ -93,6 +96,9 @@ func failsAt(c *fuzz.Case, p *place) bool {
 // refute tries to turn a model of question into a run that fails at p. It
 // reports whether it found one that no other model of question is simpler than.
 func (a *analysis) refute(c *prove.Conditions, p *place, question *prove.Question, m *model.Model) bool {
+	if a.options.SkipModels {
+		return false
+	}
 	first := a.try(c.VC, m)
 	narrowed := false
 	if first != nil && !failsAt(first, p) {

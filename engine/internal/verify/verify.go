@@ -28,6 +28,10 @@ type Options struct {
 	SkipInference          bool // guess no invariant, measure, contract or lemma
 	SkipOffers             bool // offer no invariant, measure, contract or lemma as an edit
 	SkipAdvice             bool // leave out suggestions, and warnings of overflow
+
+	// These two are for the soak.
+	SkipModels bool // run none of the solver's models, so that no counterexample hides a wrong proof
+	MostSteps  int  // if set, caps each of the solver's budgets
 }
 
 // shared is what all the work on one program has in common.
