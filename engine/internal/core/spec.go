@@ -1,6 +1,10 @@
 package core
 
-import "github.com/proviso-verify/proviso/engine/internal/source"
+import (
+	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/source"
+)
 
 // A Clause is one condition of a contract. A run fails at Site if it is false.
 type Clause struct {
@@ -89,4 +93,19 @@ func (f *Func) NewGhost(name string, t *Type) *Var {
 	v := f.NewVar(name, t)
 	v.Ghost = true
 	return v
+}
+
+// HasHints reports whether f has a commented clause or statement: one that no run needs to get past.
+func (f *Func) HasHints() bool {
+	commented := func(c *Clause) bool { return c.Hint }
+	found := slices.ContainsFunc(f.Requires, commented) || slices.ContainsFunc(f.Ensures, commented)
+	f.Walk(func(s Stmt) {
+		switch s := s.(type) {
+		case *Hint:
+			found = true
+		case *Loop:
+			found = found || slices.ContainsFunc(s.Invariants, commented)
+		}
+	})
+	return found
 }

@@ -67,7 +67,7 @@ func (p *place) open() bool { return !p.argued && p.failure == nil }
 func (p *place) pending() bool { return p.open() && !p.abandoned }
 
 func (g *group) newAnalysis(f *core.Func) *analysis {
-	a := &analysis{group: g, f: f, hinted: f.HasContract && hasHints(f), scale: g.options.Effort * scaleFor(len(f.Vars)), byPlace: map[core.Place]*place{}, fuzzer: fuzz.New(g.machine, f)}
+	a := &analysis{group: g, f: f, hinted: f.HasContract && isGuided(f), scale: g.options.Effort * scaleFor(len(f.Vars)), byPlace: map[core.Place]*place{}, fuzzer: fuzz.New(g.machine, f)}
 	a.fuzzer.Pulse = g.pulse
 	for _, at := range g.graph.Places(f) {
 		a.addPlace(at)

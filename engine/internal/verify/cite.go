@@ -56,6 +56,8 @@ func (a *analysis) theorems(claims []*logic.Term, lemmas []*induct.Theorem) (pre
 		case theorem == nil:
 		case theorem.Kind == induct.Summation:
 			premise.Name = "the definition of a sum"
+		case theorem.Kind == induct.Exponent:
+			premise.Name = "the definition of a power"
 		case theorem.Kind == induct.Lemma:
 			premise.Name = fmt.Sprintf("lemma %d", 1+slices.Index(lemmas, theorem))
 		default:

@@ -95,16 +95,15 @@ func usesIn(f *core.Func) []*core.Use {
 	return uses
 }
 
-// hasHints reports whether f has specifications that no run needs to get past.
-func hasHints(f *core.Func) bool {
-	commented := func(c *core.Clause) bool { return c.Hint }
-	found := f.Ghost || f.Measure != nil || len(f.EntryUses)+len(f.ExitUses) > 0 || slices.ContainsFunc(slices.Concat(f.Requires, f.Ensures), commented)
+// isGuided reports whether the author of f has had a hand in its proof, with a hint, a measure or a lemma.
+func isGuided(f *core.Func) bool {
+	found := f.Ghost || f.Measure != nil || f.HasHints()
 	f.Walk(func(s core.Stmt) {
 		switch s := s.(type) {
-		case *core.Hint, *core.Use:
+		case *core.Use:
 			found = true
 		case *core.Loop:
-			found = found || s.Measure != nil || slices.ContainsFunc(s.Invariants, commented)
+			found = found || s.Measure != nil
 		}
 	})
 	return found

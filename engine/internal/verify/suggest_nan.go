@@ -26,8 +26,7 @@ func (s *suggester) withoutNaN() (guards []guard) {
 
 // suggestNoNaN is a guard from withoutNaN under which p is proved, by induction if need be; or "".
 func (a *analysis) suggestNoNaN(p *place) string {
-	inexact := func(t *core.Type) bool { return t.Kind == core.KindFloat || t.Kind == core.KindOpaque }
-	if a.first == nil || !slices.ContainsFunc(a.f.Params, func(param *core.Var) bool { return param.Type.Contains(inexact) }) {
+	if a.first == nil || !slices.ContainsFunc(a.f.Params, func(param *core.Var) bool { return param.Type.Contains(vcgen.IsInexact) }) {
 		return ""
 	}
 	c := a.first

@@ -23,7 +23,7 @@ func wantedTotal(program *core.Program, graph *flow.Graph) []bool {
 		})
 		for _, f := range group {
 			wanted[f.Index] = wanted[f.Index] || isBeneath && graph.Has(f, flow.Repeats)
-			hinted := f.HasContract && hasHints(f)
+			hinted := f.HasContract && isGuided(f)
 			for _, callee := range graph.References(f) {
 				specified[callee.Index], beneath[callee.Index] = specified[callee.Index] || isSpecified, beneath[callee.Index] || isBeneath || hinted
 			}

@@ -116,7 +116,7 @@ func (l *Library) addEquation(d *vcgen.Definition, rank vcgen.Rank, theorem term
 	}
 	keys, decisive := vcgen.Terms(l.Gate.FormalsOf(d.Func).Keys), []int{}
 	for i, key := range keys {
-		if slices.ContainsFunc(rank.Measure, func(part term) bool { return mentions(part, key) }) {
+		if slices.ContainsFunc(rank.Measure, func(part term) bool { return part.Contains(key) }) {
 			decisive = append(decisive, i)
 		}
 	}
@@ -140,5 +140,3 @@ func callIn(d *vcgen.Definition) (call term) {
 	})
 	return call
 }
-
-func mentions(whole, part term) bool { return logic.Any(whole, func(t term) bool { return t == part }) }

@@ -135,7 +135,7 @@ func (l *Library) steps(c vcgen.Conjecture) (instances [][]term) {
 	for _, call := range l.recursiveCalls(c.Claim) {
 		d := l.definitions[call.Symbol]
 		if !slices.ContainsFunc(d.decisive, func(i int) bool {
-			return slices.Contains(c.Unknowns, call.Args[i]) && mentions(c.Measure[0], call.Args[i])
+			return slices.Contains(c.Unknowns, call.Args[i]) && c.Measure[0].Contains(call.Args[i])
 		}) {
 			continue
 		}

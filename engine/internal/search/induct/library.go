@@ -71,6 +71,7 @@ const (
 	Contract              // of a function that is proved total
 	Lemma                 // proved here
 	Summation             // the definition of a sum of elements, which is no function of the program
+	Exponent              // the definition of how often one number must be multiplied by a base to make another, likewise
 )
 
 // A definition is a function's equation, with the measure that its recursion goes down.

@@ -40,7 +40,7 @@ func (w *waterfall) adopt() {
 		switch t := w.origins[w.Theorems[w.adopted]]; {
 		case t.rewrites != nil:
 			w.addRule(rule{lemma: &lemma{statement: statement{unknowns: t.rewrites.keys}, closed: t.Claim}, from: t.rewrites.call, to: t.rewrites.body})
-		case t.Kind != Equation && t.Kind != Summation && t.Claim.Op == logic.OpForall && w.planned[t.Claim] == nil:
+		case (t.Kind == Contract || t.Kind == Lemma) && t.Claim.Op == logic.OpForall && w.planned[t.Claim] == nil:
 			unknowns := w.renamed(t.Claim.Args[1:])
 			w.learn(&lemma{statement: statement{unknowns: unknowns}, closed: t.Claim}, w.b.Instantiate(t.Claim, unknowns...))
 		}

@@ -32,7 +32,7 @@ func (p *proposer) lastWritten(c vcgen.Change) {
 	b := p.b
 	for _, l := range p.lists {
 		for _, w := range l.writes {
-			if _, even := p.sweepOf(w.index); !even || w.value == nil || !w.value.IsInt() || !mentions(w.value, c.Term) {
+			if _, even := p.sweepOf(w.index); !even || w.value == nil || !w.value.IsInt() || !w.value.Contains(c.Term) {
 				continue
 			}
 			before := map[term]term{}

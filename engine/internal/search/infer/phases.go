@@ -115,5 +115,5 @@ func (g *guesser) splitters(found atoms) []term {
 
 // isOpen reports whether the way to the loop leaves a condition undecided.
 func (g *guesser) isOpen(cond term) bool {
-	return !slices.ContainsFunc(g.loop.Entry.Path.Conds(nil), func(passed term) bool { return mentions(passed, cond) })
+	return !slices.ContainsFunc(g.loop.Entry.Path.Conds(nil), func(passed term) bool { return passed.Contains(cond) })
 }

@@ -135,7 +135,7 @@ func (g *guesser) weighed() (variables []term, weights []int) {
 	weightOf := map[term]int{}
 	for range g.quantities {
 		for _, q := range g.quantities {
-			if gain := g.spelled(g.b.Sub(q.Next, q.Head)); !mentions(gain, q.Head) {
+			if gain := g.spelled(g.b.Sub(q.Next, q.Head)); !gain.Contains(q.Head) {
 				if degree, known := g.degree(gain, weightOf); known && degree < maxDegree {
 					weightOf[q.Head] = degree + 1
 				}

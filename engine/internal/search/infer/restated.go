@@ -114,7 +114,7 @@ func (p *proposer) companions(equations []term) {
 		}
 		for _, call := range summands(equation.Args[0]) {
 			for _, c := range p.counters {
-				if isCall(call) && !p.isStepper(p.loop, c.Term) && !mentions(call, c.Term) {
+				if isCall(call) && !p.isStepper(p.loop, c.Term) && !call.Contains(c.Term) {
 					claims = append(claims, p.b.Eq(c.Term, call))
 				}
 			}
@@ -180,9 +180,9 @@ func (p *proposer) goalBodies(k term) (families []family) {
 func (p *proposer) isTangled(body, k term) bool {
 	return logic.Any(body, func(t term) bool {
 		if t.Op == logic.OpIte && t.Args[0].Op == logic.OpZero {
-			return mentions(t.Args[0], k) && !readsElement(t.Args[0]) && logic.Any(t.Args[0], func(part term) bool { return p.states[part].loop != nil })
+			return t.Args[0].Contains(k) && !readsElement(t.Args[0]) && logic.Any(t.Args[0], func(part term) bool { return p.states[part].loop != nil })
 		}
-		return t.Op == logic.OpForall && t.Closed() && !mentions(t, k)
+		return t.Op == logic.OpForall && t.Closed() && !t.Contains(k)
 	})
 }
 
@@ -204,7 +204,7 @@ func (p *proposer) requiredBodies(k term) (families []family) {
 // bodiesAt lists the bodies, at k and without their ranges, of the outermost quantifiers over positions in some terms.
 func bodiesAt(b *logic.Builder, terms []term, k term) (bodies []term) {
 	isBound := func(t term) bool {
-		return mentions(t, k) && !logic.Any(t, func(part term) bool {
+		return t.Contains(k) && !logic.Any(t, func(part term) bool {
 			return part.Op == logic.OpAt || part.Op == logic.OpForall || part.Op == logic.OpZero || isCall(part)
 		})
 	}

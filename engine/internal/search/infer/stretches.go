@@ -114,7 +114,7 @@ func (p *proposer) readingInside(claim, k term) term {
 	conds := []term{claim}
 	branches := logic.Any(claim, func(t term) bool { return t.Op == logic.OpIte || t.Op == logic.OpOr })
 	for _, read := range reads(claim) {
-		if index := read.Args[1]; index == k && claim.Op != logic.OpOr || !branches && mentions(index, k) {
+		if index := read.Args[1]; index == k && claim.Op != logic.OpOr || !branches && index.Contains(k) {
 			conds = append(conds, p.b.Inside(read.Args[0], index))
 		}
 	}
@@ -248,7 +248,7 @@ func (p *proposer) flags() (flags []term) {
 		}
 	}
 	for _, c := range p.counters {
-		indexes := slices.ContainsFunc(reads(p.work()...), func(read term) bool { return read != c.Term && mentions(read.Args[1], c.Term) })
+		indexes := slices.ContainsFunc(reads(p.work()...), func(read term) bool { return read != c.Term && read.Args[1].Contains(c.Term) })
 		switch {
 		case p.isSetToConstants(c):
 			for _, value := range filter(p.assigned(c), 2, p.scope.allows) {
@@ -282,7 +282,7 @@ func (p *proposer) assigned(c vcgen.Change) (values []term) {
 // isLeftOver reports whether a counter only holds where an inner loop's own counter ended, which starts afresh on each turn.
 func (p *proposer) isLeftOver(c vcgen.Change) bool {
 	inner := p.states[c.Next]
-	return inner.loop != p.loop && p.isStepper(inner.loop, c.Next) && !mentions(inner.Entry, c.Term)
+	return inner.loop != p.loop && p.isStepper(inner.loop, c.Next) && !inner.Entry.Contains(c.Term)
 }
 
 // isSetToConstants reports whether a counter is a flag written as a number.

@@ -218,10 +218,6 @@ func formalScope(formals ...vcgen.Leaf) *scope {
 	return &scope{allowed: func(t term) bool { return t.Symbol.Born == 0 || isFormal(t) }, isState: isFormal}
 }
 
-func mentions(t term, parts ...term) bool {
-	return logic.Any(t, func(part term) bool { return slices.Contains(parts, part) })
-}
-
 // examine works out the usage of terms, in one walk.
 func (s *scope) examine(terms ...term) {
 	logic.Walk(terms, func(t term) {

@@ -120,7 +120,7 @@ func newRule(b *logic.Builder, q term) *rule {
 	whole := slices.DeleteFunc(slices.Clone(patterns), func(t term) bool { return !covers(t, used) })
 	for _, t := range whole {
 		cost := step
-		if slices.ContainsFunc(whole, func(other term) bool { return other != t && other.Op == logic.OpApp && contains(other, t) }) && t.Op != logic.OpAt {
+		if slices.ContainsFunc(whole, func(other term) bool { return other != t && other.Op == logic.OpApp && other.Contains(t) }) && t.Op != logic.OpAt {
 			cost = 2 * step
 		}
 		r.triggers = append(r.triggers, trigger{[]term{t}, cost})
@@ -142,7 +142,7 @@ func newRule(b *logic.Builder, q term) *rule {
 func (r *rule) addMultiples(patterns, variables []term) {
 	const most = 3
 	largest := slices.DeleteFunc(slices.Clone(patterns), func(t term) bool {
-		return slices.ContainsFunc(patterns, func(other term) bool { return other != t && contains(other, t) })
+		return slices.ContainsFunc(patterns, func(other term) bool { return other != t && other.Contains(t) })
 	})
 	for i := range min(len(largest), most) {
 		chosen := cover(slices.Concat(largest[i:], largest[:i]), variables)
@@ -166,8 +166,6 @@ func cover(patterns, variables []term) (chosen []term) {
 	}
 	return chosen
 }
-
-func contains(whole, part term) bool { return logic.Any(whole, func(t term) bool { return t == part }) }
 
 func isPattern(t term) bool {
 	switch t.Op {

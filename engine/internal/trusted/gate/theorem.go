@@ -36,9 +36,14 @@ func (g *Gate) Apply(f *core.Func) (theorem, call, body term) {
 }
 
 // Sum gives the theorem that defines the sum of the first elements of one sort of sequence.
-func (g *Gate) Sum(sort *logic.Sort) (theorem, call, body term) {
-	law, call, body := g.PrefixSumLaw(sort)
-	return g.admit(law), call, body
+func (g *Gate) Sum(sort *logic.Sort) vcgen.Ghost { return g.admitGhost(g.PrefixSumLaw(sort)) }
+
+// Powers gives the theorem that defines the exponent of one base.
+func (g *Gate) Powers(base int64) vcgen.Ghost { return g.admitGhost(g.ExponentLaw(base)) }
+
+func (g *Gate) admitGhost(ghost vcgen.Ghost) vcgen.Ghost {
+	g.admit(ghost.Law)
+	return ghost
 }
 
 // answered checks that p answers all the questions from theorems, and perhaps one more hypothesis.

@@ -8,6 +8,7 @@
 package logic
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -196,6 +197,11 @@ func Walk(roots []*Term, visit func(*Term)) {
 func Any(t *Term, test func(*Term) bool) (found bool) {
 	Walk([]*Term{t}, func(part *Term) { found = found || test(part) })
 	return found
+}
+
+// Contains reports whether t is one of parts, or has one inside it.
+func (t *Term) Contains(parts ...*Term) bool {
+	return Any(t, func(part *Term) bool { return slices.Contains(parts, part) })
 }
 
 const pageSize = 32

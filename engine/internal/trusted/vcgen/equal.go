@@ -8,8 +8,8 @@ import (
 // maxUnfolding is how many levels of two values with floats inside are compared part by part.
 const maxUnfolding = 3
 
-// isInexact reports whether == on t differs from being one value: 0.0 == -0.0, and a NaN equals nothing.
-func isInexact(t *core.Type) bool { return t.Kind == core.KindFloat || t.Kind == core.KindOpaque }
+// IsInexact reports whether == on t differs from being one value: 0.0 == -0.0, and a NaN equals nothing.
+func IsInexact(t *core.Type) bool { return t.Kind == core.KindFloat || t.Kind == core.KindOpaque }
 
 // equal is left == right, for values of type t that are depth levels inside the ones compared.
 func (x *executor) equal(t *core.Type, left, right term, depth int) term {
@@ -23,7 +23,7 @@ func (x *executor) equal(t *core.Type, left, right term, depth int) term {
 		return same
 	case left.Sort.Record:
 		return x.equalFields(t, 0, left, right, depth)
-	case t.Kind == core.KindArray || t.Kind == core.KindChannel || !t.Contains(isInexact):
+	case t.Kind == core.KindArray || t.Kind == core.KindChannel || !t.Contains(IsInexact):
 		return b.Eq(left, right)
 	case t.Kind == core.KindOpaque || depth >= maxUnfolding:
 		return x.equivalent(left, right)
@@ -73,7 +73,7 @@ func (x *executor) equivalent(left, right term) term {
 
 // Reflexive is whether parameter i equals itself, as a requires would put it. It is nil if that goes without saying.
 func (vc *VC) Reflexive(i int) (holds term) {
-	if t := vc.Func.Params[i].Type; t.Contains(isInexact) && !t.Contains(HasIdentity) {
+	if t := vc.Func.Params[i].Type; t.Contains(IsInexact) && !t.Contains(HasIdentity) {
 		vc.Builder.Within(maxWork, func() {
 			x := vc.newExecutor(vc.Func, Plan{}, func(*core.Func) Summary { return Summary{} })
 			x.formula = true

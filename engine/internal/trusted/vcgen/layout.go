@@ -79,15 +79,12 @@ func newLayout(f *core.Func) *layout {
 }
 
 func (l *layout) survey(f *core.Func) {
-	commented := func(c *core.Clause) bool { return c.Hint }
-	l.specifies = slices.ContainsFunc(f.Requires, commented) || slices.ContainsFunc(f.Ensures, commented)
+	l.specifies = f.HasHints()
 	l.onlyCalls = len(f.Ensures) == 0 && f.Measure == nil
 	f.Walk(func(s core.Stmt) {
 		switch s := s.(type) {
 		case *core.Loop:
-			l.loops, l.specifies = true, l.specifies || slices.ContainsFunc(s.Invariants, commented)
-		case *core.Hint:
-			l.specifies = true
+			l.loops = true
 		case *core.MakeClosure:
 			l.makes = append(l.makes, s.Func)
 		case *core.Call:
