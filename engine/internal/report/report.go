@@ -243,4 +243,6 @@ type Explanation struct {
 type Step struct {
 	Depth int    `json:"depth"`
 	Text  string `json:"text"`
+	// Role is "induction" (which it opens), "case", "goal" (what is left to show), "hypothesis" (a use of an induction's) or empty.
+	Role string `json:"role,omitempty"`
 }

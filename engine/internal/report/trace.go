@@ -12,8 +12,10 @@ type TraceWindow struct {
 // A Snapshot is a run as it stands after one step.
 type Snapshot struct {
 	Note        `json:"step"`
-	Comparisons []Comparison `json:"comparisons"` // those that a false clause made
-	Operands    []Argument   `json:"operands"`    // of an operation that stopped the run
+	Comparisons []Comparison `json:"comparisons"`         // those that a false clause made
+	Operands    []Argument   `json:"operands"`            // of an operation that stopped the run
+	Witnesses   []Argument   `json:"witnesses,omitempty"` // the values that decided a false clause's quantifiers
+	Figures     []Figure     `json:"figures,omitempty"`
 	// Notes are the latest that happened at each place in the innermost call, oldest first.
 	Notes     []Note      `json:"notes"`
 	Variables []Argument  `json:"variables"` // of the innermost call, as last assigned

@@ -19,7 +19,7 @@ import (
 
 // What an explanation calls each thing that a proof uses.
 
-const hypothesis = "the induction hypothesis"
+const hypothesis = explain.Hypothesis
 
 // argument sorts out what a proof uses. The lemmas are those that the reader has been shown.
 func (a *analysis) argument(proof *prove.Proof, lemmas []*induct.Theorem) explain.Argument {

@@ -101,12 +101,12 @@ func (u *Runner) Replay(job Job) (replay *Replay) {
 
 // Trace does a job for at most count steps, and keeps some of them as vm.Machine.TraceUntil
 // does. conclude describes a run that got to its end; it is nil if a diagnostic says why there was none.
-func (u *Runner) Trace(job Job, kept, count int) (history vm.History, conclude func() *Run) {
+func (u *Runner) Trace(job Job, kept, count int, watcher vm.Watcher) (history vm.History, conclude func() *Run) {
 	s := u.prepare(job)
 	if s == nil {
 		return history, nil
 	}
-	history = u.Machine().TraceUntil(s.call, s.args, s.options, kept, count)
+	history = u.Machine().TraceUntil(s.call, s.args, s.options, kept, count, watcher)
 	return history, func() *Run { return u.conclude(s, history.Outcome) }
 }
 

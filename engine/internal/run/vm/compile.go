@@ -377,9 +377,11 @@ func (c *compiler) quantify(s *core.Quantify) {
 	c.inspect(opMark, mark)
 	c.place(top)
 	c.inspect(opRewind, mark)
+	c.probe(probe{kind: stepReaching})
 	c.emit(opJumpLe, c.operand(s.Hi, 0), counter, int32(exhausted))
-	c.probeAssigned(s.Var)
+	c.watched.quantifiers++
 	c.list(s.Body.Code, s.Body.Value)
+	c.watched.quantifiers--
 	c.from(s, s.Span)
 	c.guardGhosts([]core.Operand{s.Body.Value}, nil)
 	c.demandOperand(opNeed, s.Body.Value)
@@ -393,6 +395,7 @@ func (c *compiler) quantify(s *core.Quantify) {
 	c.place(exhausted)
 	c.emit(opConst, c.reg(s.Dst), int32(truth(!s.Exists)), 0)
 	c.place(end)
+	c.probe(probe{kind: stepQuantified})
 	c.probeAssigned(s.Dst)
 }
 

@@ -83,10 +83,11 @@ func (c *compiler) simple(s core.Stmt) {
 	switch s := s.(type) {
 	case *core.Assign:
 		c.from(s, s.Span)
-		c.probeComparison(s)
+		c.probeOperands(s)
 		c.assign(s)
 	case *core.Store:
 		c.from(s, s.Span)
+		c.probe(probe{kind: stepReaching})
 		c.store(s)
 		c.probeAssigned(s.Var)
 		return

@@ -78,6 +78,7 @@ func (m *Machine) resume(t *task) {
 		m.outcome.Stop = nil
 		t.closeNurseries(len(t.nurseries) - h.nurseries)
 		t.top = h.top
+		t.unwind()
 		t.frames[t.top].pc = h.resume
 		m.closeHint()
 	}

@@ -61,8 +61,8 @@ func (c *compiler) declare(s core.Stmt) {
 	}
 }
 
-// witnessOf is the variable that stands for the turn of a quantifier, or nil.
-func witnessOf(s *core.Quantify) *core.Var {
+// WitnessOf is the variable that stands for the turn of a quantifier, or nil.
+func WitnessOf(s *core.Quantify) *core.Var {
 	if s.Var.Name != "" {
 		return s.Var
 	}
@@ -78,7 +78,7 @@ func witnessOf(s *core.Quantify) *core.Var {
 
 // noteWitness puts the deciding value of s before those of the quantifiers inside it, which start at mark.
 func (m *Machine) noteWitness(fn *function, regs []value.Value, s *core.Quantify, mark int64) {
-	v := witnessOf(s)
+	v := WitnessOf(s)
 	if v == nil {
 		return
 	}
@@ -101,14 +101,19 @@ func (m *Machine) dropWitnesses(site *core.Site) {
 	m.witnesses = slices.DeleteFunc(m.witnesses, func(w witness) bool { return w.of(m.task.top, site) })
 }
 
-func (m *Machine) details(site *core.Site) *Details {
-	const mostWitnesses = 8
-	d := &Details{Changed: m.changed()}
+// witnessesOf lists those of a condition that has just been found false.
+func (m *Machine) witnessesOf(site *core.Site) (found []Binding) {
+	const most = 8
 	for _, w := range m.witnesses {
-		if w.of(m.task.top, site) && len(d.Witnesses) < mostWitnesses {
-			d.Witnesses = append(d.Witnesses, w.Binding)
+		if w.of(m.task.top, site) && len(found) < most {
+			found = append(found, w.Binding)
 		}
 	}
+	return found
+}
+
+func (m *Machine) details(site *core.Site) *Details {
+	d := &Details{Changed: m.changed(), Witnesses: m.witnessesOf(site)}
 	f := &m.task.frames[m.task.top]
 	at, regs := f.origin(), m.task.stack[f.base:]
 	if at.old {

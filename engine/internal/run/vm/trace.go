@@ -19,7 +19,7 @@ const (
 	StepBranch                 // nothing; Holds is the condition
 	StepTurn                   // nothing: a loop starts a turn
 	StepEffect                 // the arguments, then the result
-	StepClause                 // nothing; Holds is the condition
+	StepClause                 // the witnesses of a false one; Holds is the condition
 	StepReturn                 // the result
 	StepGuard                  // as StepBranch, of a match arm's guard; Span is the pattern
 	StepArm                    // the value of the arm taken by an `if` or a `match`
@@ -27,6 +27,8 @@ const (
 	stepComparison // kept aside in case its clause fails
 	stepCompared   // the answer to that comparison
 	stepArrays     // an assignment of each array that has changed under another name
+	stepReaching   // see Watcher
+	stepQuantified
 )
 
 // A Step is one thing that the reader's code did. Library code takes no steps but its effects.
@@ -54,7 +56,11 @@ type Activation struct {
 	// Start and End are the numbers of its first step and its return. End is 0 if it was not seen to return.
 	Start, End int
 
-	arrays []shownArray // until it returns
+	// These last until it returns.
+	Watched any // belongs to the Watcher
+	arrays  []shownArray
+	task    *task
+	top     int // its frame
 }
 
 // A Datum is a value as it was at one step.
@@ -95,8 +101,12 @@ func (m *Machine) observe(fn *function, regs []value.Value, p probe) {
 	if fn.source == m.program.source.Finish {
 		return
 	}
-	m.fuel -= observingSteps
 	t, at := &m.task.trace, m.task.frames[m.task.top].origin()
+	if p.kind == stepReaching || p.kind == stepQuantified {
+		m.tellWatcher(p.kind, at.stmt)
+		return
+	}
+	m.fuel -= observingSteps
 	step := Step{Kind: p.kind, In: t.call, Span: cmp.Or(p.span, at.span)}
 	show := func(x core.Operand) Datum { return m.datum(x, fn.read(regs, x)) }
 	switch p.kind {
@@ -112,11 +122,12 @@ func (m *Machine) observe(fn *function, regs []value.Value, p probe) {
 		t.depth++
 	case StepReturn:
 		step.Values = []Datum{show(fn.source.Result)}
-		t.compared = t.compared[:t.frameStart()]
 		step.Span = fn.source.NameSpan
 		m.tracer.noteReturn(t.call)
-		t.call.arrays, t.call = nil, t.call.Caller
-		t.depth--
+		m.take(step)
+		t.leave()
+		m.tracer.call = m.activation()
+		return
 	case StepAssign:
 		step.Values = []Datum{show(p.variable)}
 		t.call.follow(step.Values[0], fn.read(regs, p.variable))
@@ -132,6 +143,9 @@ func (m *Machine) observe(fn *function, regs []value.Value, p probe) {
 		step.Site, step.Holds = check.Site, fn.read(regs, check.Cond).Bool()
 		if made := t.takeComparisons(at.span); !step.Holds {
 			step.Comparisons = made
+			for _, w := range m.witnessesOf(check.Site) {
+				step.Values = append(step.Values, m.datum(w.Var, w.Value))
+			}
 		} else if !isContract(check.Site.Kind) {
 			return
 		}
@@ -152,6 +166,9 @@ func (m *Machine) observe(fn *function, regs []value.Value, p probe) {
 func (m *Machine) observeStop(end End) {
 	if m.tracer == nil || end != Failed && end != Overflowed && end != Invalid {
 		return
+	}
+	if in := m.activation(); in != nil && m.tracer.watcher != nil {
+		m.tracer.watcher.Faulted(in)
 	}
 	f := &m.task.frames[m.task.top]
 	if f.fn.source.Role == core.RoleLibrary {
@@ -189,7 +206,7 @@ func (m *Machine) activation() *Activation {
 
 // activate starts the record of a call whose frame has just been entered.
 func (m *Machine) activate(f *core.Func, args []Datum) *Activation {
-	call := &Activation{Func: f, Args: args, Caller: m.activation(), Depth: m.task.trace.depth, Start: m.tracer.count}
+	call := &Activation{Func: f, Args: args, Caller: m.activation(), Depth: m.task.trace.depth, Start: m.tracer.count, task: m.task, top: m.task.top}
 	isOwn := true
 	for p := range m.positions {
 		if !isOwn && !p.inLibrary() {
@@ -209,6 +226,25 @@ func (m *Machine) take(step Step) {
 	}
 	m.tracer.add(step)
 	m.tracer.call = m.activation()
+	if w := m.tracer.watcher; w != nil {
+		w.Stepped(&m.tracer.steps[len(m.tracer.steps)-1])
+	}
+}
+
+// leave ends the record of the innermost call.
+func (t *taskTrace) leave() {
+	t.compared = t.compared[:t.frameStart()]
+	call := t.call
+	call.Watched, call.arrays, call.task = nil, nil, nil
+	t.call = call.Caller
+	t.depth--
+}
+
+// unwind leaves the calls that a hint had under way when it was passed over.
+func (t *task) unwind() {
+	for t.trace.depth > 0 && t.trace.call.top > t.top {
+		t.trace.leave()
+	}
 }
 
 func isContract(kind core.SiteKind) bool {

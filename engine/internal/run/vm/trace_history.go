@@ -31,13 +31,13 @@ type History struct {
 // taken: half from the start and half from the end. Watching a step costs some
 // of the step budget, so that a traced run takes no longer to stop than another.
 func (m *Machine) Trace(f *core.Func, args []value.Value, options Options, limit int) History {
-	return m.TraceUntil(f, args, options, limit, math.MaxInt)
+	return m.TraceUntil(f, args, options, limit, math.MaxInt, nil)
 }
 
 // TraceUntil is Trace of a run that is cut short after count steps. Since runs
-// are repeatable, it reaches the steps that Trace omits.
-func (m *Machine) TraceUntil(f *core.Func, args []value.Value, options Options, limit, count int) History {
-	t := &tracer{first: limit / 2, last: max(limit-limit/2, 1), until: count, returns: map[int]int{}, longCall: LongCall}
+// are repeatable, it reaches the steps that Trace omits. The watcher may be nil.
+func (m *Machine) TraceUntil(f *core.Func, args []value.Value, options Options, limit, count int, watcher Watcher) History {
+	t := &tracer{first: limit / 2, last: max(limit-limit/2, 1), until: count, returns: map[int]int{}, longCall: LongCall, watcher: watcher}
 	outcome := m.start(f, args, options, t)
 	t.trim()
 	history := History{Outcome: outcome, Steps: t.steps, Omitted: t.count - len(t.steps), Last: t.call, Operands: t.operands, Returns: t.returns, standing: t.standing}
@@ -112,6 +112,7 @@ func (s *Step) place() stepPlace {
 type tracer struct {
 	first, last int
 	until       int
+	watcher     Watcher
 	steps       []Step
 	standing    []Step
 	count       int

@@ -22,6 +22,8 @@ type watch struct {
 	counts     map[core.Stmt]source.Span // the statements that step a loop's counter, with its header
 	producers  map[*core.Var]source.Span
 	hasArrays  bool
+	// quantifiers counts those around the code being compiled. Their turns are no steps.
+	quantifiers int
 }
 
 func (c *compiler) tracing() bool { return c.mode&tracing != 0 }
@@ -106,7 +108,7 @@ func (c *compiler) probeBranch(s *core.If) {
 // probeAssigned follows a statement that has written to vars.
 func (c *compiler) probeAssigned(vars ...*core.Var) {
 	for _, v := range vars {
-		if v.Name != "" && v.Type.Kind != core.KindUnit {
+		if v.Name != "" && v.Type.Kind != core.KindUnit && c.watched.quantifiers == 0 {
 			c.probe(probe{kind: StepAssign, variable: v, span: c.watched.counts[c.at.stmt]})
 		}
 	}
@@ -140,7 +142,11 @@ func (c *compiler) isWatched(s *core.Assign) bool {
 		slices.ContainsFunc(c.watched.conditions, func(span source.Span) bool { return within(s.Span, span) })
 }
 
-func (c *compiler) probeComparison(s *core.Assign) {
+// probeOperands precedes an operation.
+func (c *compiler) probeOperands(s *core.Assign) {
+	if s.Op == core.OpIndex && !s.Args[0].TypeOf().Cell {
+		c.probe(probe{kind: stepReaching})
+	}
 	if !c.isWatched(s) {
 		return
 	}

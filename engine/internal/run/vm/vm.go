@@ -133,7 +133,7 @@ func (m *Machine) prepare(options Options, tracer *tracer) {
 		m.mode |= checkingFacts
 	}
 	if tracer != nil {
-		m.mode |= tracing
+		m.mode |= tracing | inspecting // which knows what is in scope, and keeps that whole
 	}
 	if options.Inspect {
 		m.mode |= inspecting

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/front/compile"
 	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/run/launch"
@@ -36,6 +37,9 @@ func (t *Trace) snapshot(number int) report.Snapshot {
 	}
 	if step.Kind == vm.StepReturn {
 		snapshot.Notes = append(snapshot.Notes, snapshot.Note)
+	}
+	if step.Kind == vm.StepClause {
+		snapshot.Witnesses = u.spellAll(step.Values)
 	}
 	for _, c := range step.Comparisons {
 		if comparison, isWritten := u.comparison(c); isWritten {
@@ -219,8 +223,9 @@ func isInside(inner, outer source.Span) bool {
 func clip(text string) string { return compile.Clip(text, longestNote) }
 
 func (u narrator) spell(d vm.Datum) string {
-	text := u.Literal(d.Type, d.Value)
-	if d.Clipped {
+	// A tree whose parts are shared may be vast when written out, and only its start is shown.
+	text, fits := literal.FormatWithin(u.Program.Notation, d.Type, d.Value, 8*longestNote)
+	if d.Clipped || !fits {
 		text += " (cut short)"
 	}
 	return clip(text)

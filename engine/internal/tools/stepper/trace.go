@@ -8,6 +8,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/run/launch"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
+	"github.com/proviso-verify/proviso/engine/internal/tools/picture"
 )
 
 // stretch is how many steps in a row a Trace holds: at each end of the run, and in one place between.
@@ -24,13 +25,15 @@ type Trace struct {
 	runner       *launch.Runner
 	options      launch.Options
 	ends, middle vm.History
+	album        *picture.Album
 }
 
 // New makes a run in a sandbox. Whatever goes wrong, now or later, is a diagnostic in each Window.
 func New(unit *compile.Unit, options launch.Options) *Trace {
 	t := &Trace{unit: narrator{unit}, runner: launch.New(unit), options: options}
 	unit.Guard(func() {
-		conclude := t.follow(&t.ends, math.MaxInt)
+		t.album = picture.NewAlbum(unit)
+		conclude := t.follow(&t.ends, math.MaxInt, t.album.Survey())
 		if conclude == nil {
 			return
 		}
@@ -45,9 +48,9 @@ func New(unit *compile.Unit, options launch.Options) *Trace {
 func isFalseClause(step *vm.Step) bool { return step.Kind == vm.StepClause && !step.Holds }
 
 // follow makes the run again, for at most count steps.
-func (t *Trace) follow(into *vm.History, count int) (conclude func() *launch.Run) {
+func (t *Trace) follow(into *vm.History, count int, watcher vm.Watcher) (conclude func() *launch.Run) {
 	job := launch.Job{Call: t.options.Call, Tape: t.options.Tape, Host: t.options.Sandbox()}
-	*into, conclude = t.runner.Trace(job, 2*stretch, count)
+	*into, conclude = t.runner.Trace(job, 2*stretch, count, watcher)
 	return conclude
 }
 
@@ -58,9 +61,17 @@ func (t *Trace) holding(number int) *vm.History {
 	}
 	// A short call under way must be seen to return.
 	if t.middle.Step(number) == nil || t.middle.Step(number+vm.LongCall) == nil {
-		t.follow(&t.middle, number+stretch/2)
+		t.follow(&t.middle, number+stretch/2, t.album.Around(number))
 	}
 	return &t.middle
+}
+
+// figures gives the pictures of a step, for which the run may have to be made again.
+func (t *Trace) figures(number int) []report.Figure {
+	if !t.album.Has(number) {
+		t.follow(&t.middle, number+stretch/2, t.album.Around(number))
+	}
+	return t.album.At(number)
 }
 
 // Window describes count steps from one, or as many as there are. The first is 0.
@@ -72,7 +83,9 @@ func (t *Trace) Window(from, count int) report.TraceWindow {
 	t.unit.Guard(func() {
 		made := []report.Snapshot{}
 		for number := max(from, 0); number < min(from+count, t.Count); number++ {
-			made = append(made, t.snapshot(number))
+			snapshot := t.snapshot(number)
+			snapshot.Figures = t.figures(number)
+			made = append(made, snapshot)
 		}
 		window.Snapshots = made
 	})

@@ -130,7 +130,7 @@ func (d describer) explanation(why *verify.Explanation) *report.Explanation {
 	}
 	x := &report.Explanation{Assumptions: report.Each(why.Assumptions, d.say), Steps: []report.Step{}, Omitted: why.Omitted}
 	for _, line := range why.Steps {
-		x.Steps = append(x.Steps, report.Step{Depth: line.Depth, Text: line.Text})
+		x.Steps = append(x.Steps, report.Step{Depth: line.Depth, Text: line.Text, Role: string(line.Role)})
 	}
 	return x
 }

@@ -104,7 +104,11 @@ type telling struct {
 	outline bool // whether to leave out the steps inside cases
 }
 
-func (t *telling) say(depth int, text string) { t.lines = append(t.lines, Line{depth, text}) }
+func (t *telling) say(depth int, text string) { t.sayAs("", depth, text) }
+
+func (t *telling) sayAs(role Role, depth int, text string) {
+	t.lines = append(t.lines, Line{depth, text, role})
+}
 
 // body tells what follows in the case n.
 func (t *telling) body(n *node, depth int) {
@@ -158,16 +162,16 @@ func (t *telling) branch(opening string, parent, n *node, depth int) {
 		heading, joint = heading+joint+values, ", and "
 	}
 	if verdict := n.verdict(); verdict != "" {
-		t.say(depth, heading+joint+verdict)
+		t.sayAs(Case, depth, heading+joint+verdict)
 		return
 	}
 	if t.outline && n.then == nil {
 		_, steps := narrate(n, t.length)
-		t.say(depth, heading+joint+n.outcome())
+		t.sayAs(Case, depth, heading+joint+n.outcome())
 		t.omitted += steps
 		return
 	}
-	t.say(depth, heading+":")
+	t.sayAs(Case, depth, heading+":")
 	t.body(n, depth+1)
 }
 

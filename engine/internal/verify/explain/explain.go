@@ -44,7 +44,7 @@ type Setting struct {
 // An Argument shows that Failure can't happen where the Premises hold. With no Failure, it shows that they never hold.
 type Argument struct {
 	Heading  string // tells it from the other arguments for the same claim
-	Opening  string // says how it goes, if it has cases to cite things in
+	Opening  string // says what induction it goes by, if any
 	Premises []Premise
 	Laws     []axiom.Instance
 	Failure  *logic.Term
@@ -85,7 +85,22 @@ func (x *Explanation) Append(more Explanation) {
 type Line struct {
 	Depth int
 	Text  string
+	Role  Role
 }
+
+// A Role is the part that a line plays, for a picture of the proof. Most have none.
+type Role string
+
+// The roles.
+const (
+	Induction Role = "induction"  // opens a proof by induction
+	Goal      Role = "goal"       // says what is left to show
+	Case      Role = "case"       // heads a case, or is the whole of a short one
+	Inductive Role = "hypothesis" // uses the induction hypothesis
+)
+
+// Hypothesis is the Name of a premise that an induction grants.
+const Hypothesis = "the induction hypothesis"
 
 type explainer struct {
 	*copier
@@ -115,19 +130,19 @@ func Explain(setting Setting, arguments ...Argument) Explanation {
 	for i, a := range arguments {
 		if len(e.Steps) >= length.lines && i > 1 {
 			e.Omitted += len(arguments) - i
-			e.Steps = append(e.Steps, Line{0, fmt.Sprintf("The other ways to get here (%d) are proved too", len(arguments)-i)})
+			e.Steps = append(e.Steps, Line{Text: fmt.Sprintf("The other ways to get here (%d) are proved too", len(arguments)-i)})
 			break
 		}
 		depth := 0
 		if a.Heading != "" {
-			depth, e.Steps = 1, append(e.Steps, Line{0, a.Heading})
+			depth, e.Steps = 1, append(e.Steps, Line{Text: a.Heading})
 		}
 		for _, line := range e.argue(a, laws[i]) {
-			e.Steps = append(e.Steps, Line{depth + line.Depth, line.Text})
+			e.Steps = append(e.Steps, Line{depth + line.Depth, line.Text, line.Role})
 		}
 	}
 	if len(arguments) == 0 {
-		e.Steps = []Line{{0, "It holds on every path, once the values are filled in"}}
+		e.Steps = []Line{{Text: "It holds on every path, once the values are filled in"}}
 	}
 	return e.Explanation
 }
@@ -136,7 +151,7 @@ func (e *explainer) argue(a Argument, laws []law) []Line {
 	t := &telling{length: e.length}
 	if e.state(a, t, len(laws) == 0); len(laws) > 0 {
 		if e.Obvious = false; a.Opening != "" {
-			t.lines = slices.Insert(t.lines, 0, Line{0, a.Opening})
+			t.lines = slices.Insert(t.lines, 0, Line{0, a.Opening, Induction})
 		}
 		e.teach(a, laws, t)
 		e.Omitted += t.omitted

@@ -28,11 +28,11 @@ func narrate(of *node, length Length) (lines []Line, steps int) {
 		if n.Room < 0 || utf8.RuneCountInString(text) > length.width {
 			return nil, len(n.drafts)
 		}
-		lines = append(lines, Line{d.depth, text})
+		lines = append(lines, Line{Depth: d.depth, Text: text})
 	}
 	// Some steps have no words, and one of them may be the last.
 	if len(lines) == 0 || !strings.Contains(lines[len(lines)-1].Text, "impossible") {
-		lines = append(lines, Line{0, "With the facts above, that is impossible"})
+		lines = append(lines, Line{Text: "With the facts above, that is impossible"})
 	}
 	return lines, len(lines)
 }

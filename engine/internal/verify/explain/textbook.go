@@ -165,7 +165,7 @@ func (book *textbook) tell(n *node, depth int, restate bool) {
 	cases, shaped := book.split(n)
 	// A claim with choices in it waits until the cases have made them.
 	if claim := n.claim(book.length); restate && claim != "" && !book.plain(n) && (cases == nil || n.namelessChoice(n.only(fromFailure)) == nil) {
-		book.say(depth, "To show: "+claim)
+		book.sayAs(Goal, depth, "To show: "+claim)
 		restate = false
 	}
 	if cases == nil {
@@ -182,10 +182,10 @@ func (book *textbook) tell(n *node, depth int, restate bool) {
 	}
 	for _, c := range cases {
 		if book.absurd(c) {
-			book.say(depth, c.heading+" can't arise")
+			book.sayAs(Case, depth, c.heading+" can't arise")
 			continue
 		}
-		book.say(depth, c.heading+":")
+		book.sayAs(Case, depth, c.heading+":")
 		book.tell(c.node, depth+1, restate || shaped)
 	}
 }
@@ -327,7 +327,11 @@ func (book *textbook) conclude(n *node, depth int) {
 	}
 	told := book.citations(n)
 	for _, line := range told {
-		book.say(depth, clipped(line, book.length))
+		var role Role
+		if strings.HasPrefix(line, "By "+Hypothesis) {
+			role = Inductive
+		}
+		book.sayAs(role, depth, clipped(line, book.length))
 	}
 	ending := "The claim follows"
 	if !n.needsFailure() {

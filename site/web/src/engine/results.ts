@@ -105,6 +105,8 @@ export interface Snapshot {
   step: Note;
   comparisons: Comparison[];
   operands: Argument[];
+  witnesses?: Argument[];
+  figures?: Figure[];
   notes: Note[];
   variables: Argument[];
   stack: StackCall[];
@@ -221,6 +223,20 @@ export interface Argument {
   sameAs?: string;
 }
 
+export interface Figure {
+  kind: string;
+  name: string;
+  aliases?: string[];
+  function: string;
+  outer?: boolean;
+  height?: number;
+  rows?: Row[];
+  nodes?: Node[];
+  pointers?: Pointer[];
+  marks?: Mark[];
+  claims?: CellClaim[];
+}
+
 export interface StackCall {
   call: string;
   file?: string;
@@ -269,6 +285,7 @@ export interface Edit {
 export interface Step {
   depth: number;
   text: string;
+  role?: string;
 }
 
 export interface Frame {
@@ -276,6 +293,41 @@ export interface Frame {
   file?: string;
   line: number;
   omitted?: number;
+}
+
+export interface Row {
+  at: number;
+  length: number;
+  cells: Cell[];
+}
+
+export interface Node {
+  kind: string;
+  text: string;
+  parent: number;
+  field?: string;
+  same: number;
+}
+
+export interface Pointer {
+  name: string;
+  at: number;
+  isRow?: boolean;
+}
+
+export interface Mark {
+  kind: string;
+  row: number;
+  at: number;
+}
+
+export interface CellClaim {
+  kind: string;
+  code: string;
+  place: number;
+  holds: boolean;
+  stale?: boolean;
+  stretches?: Stretch[];
 }
 
 export interface Difference {
@@ -288,4 +340,16 @@ export interface Difference {
 
 export interface Change extends Range {
   text: string;
+}
+
+export interface Cell {
+  at: number;
+  text: string;
+}
+
+export interface Stretch {
+  name?: string;
+  row: number;
+  from: number;
+  to: number;
 }
