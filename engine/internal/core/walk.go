@@ -1,30 +1,35 @@
 package core
 
+import "slices"
+
 // Lists gives the statement lists directly inside s, in the order they run.
-func Lists(s Stmt) [][]Stmt {
+// Like Writes, it is small enough to inline, so that its result seldom needs the heap.
+func Lists(s Stmt) [][]Stmt { return innerLists(make([][]Stmt, 0, 2), s) }
+
+func innerLists(lists [][]Stmt, s Stmt) [][]Stmt {
 	switch s := s.(type) {
 	case *If:
-		return [][]Stmt{s.Then, s.Else}
+		return append(lists, s.Then, s.Else)
 	case *Block:
-		return [][]Stmt{s.Body}
+		return append(lists, s.Body)
 	case *Loop:
-		return append(measureLists(clauseLists(nil, s.Invariants), s.Measure), s.Body)
+		return append(measureLists(clauseLists(lists, s.Invariants), s.Measure), s.Body)
 	case *Hint:
-		return [][]Stmt{s.Body}
+		return append(lists, s.Body)
 	case *Use:
-		return [][]Stmt{s.Code}
+		return append(lists, s.Code)
 	case *Old:
-		return [][]Stmt{s.Code}
+		return append(lists, s.Code)
 	case *Quantify:
-		return [][]Stmt{s.Body.Code}
+		return append(lists, s.Body.Code)
 	case *Fact:
-		return [][]Stmt{s.Code}
+		return append(lists, s.Code)
 	case *Nursery:
-		return [][]Stmt{s.Body}
+		return append(lists, s.Body)
 	case *Spawn:
-		return [][]Stmt{{s.Call}}
+		return append(lists, []Stmt{s.Call})
 	}
-	return nil
+	return lists
 }
 
 func clauseLists(lists [][]Stmt, clauses []*Clause) [][]Stmt {
@@ -51,8 +56,10 @@ func useLists(lists [][]Stmt, uses []*Use) [][]Stmt {
 }
 
 // Lists gives the statement lists of f, those of its clauses included, in the order they run.
-func (f *Func) Lists() [][]Stmt {
-	lists := useLists(measureLists(clauseLists(nil, f.Requires), f.Measure), f.EntryUses)
+func (f *Func) Lists() [][]Stmt { return f.lists(make([][]Stmt, 0, 12)) }
+
+func (f *Func) lists(lists [][]Stmt) [][]Stmt {
+	lists = useLists(measureLists(clauseLists(lists, f.Requires), f.Measure), f.EntryUses)
 	return clauseLists(useLists(append(lists, f.Body.Body), f.ExitUses), f.Ensures)
 }
 
@@ -63,7 +70,7 @@ func Walk(code []Stmt, visit func(Stmt)) { walk(code, visit, true) }
 func WalkRun(code []Stmt, visit func(Stmt)) { walk(code, visit, false) }
 
 func walk(code []Stmt, visit func(Stmt), intoUses bool) {
-	pending := [][]Stmt{code}
+	pending := append(make([][]Stmt, 0, 8), code)
 	for len(pending) > 0 {
 		top := len(pending) - 1
 		if len(pending[top]) == 0 {
@@ -76,9 +83,8 @@ func walk(code []Stmt, visit func(Stmt), intoUses bool) {
 		if _, isUse := s.(*Use); isUse && !intoUses {
 			continue
 		}
-		lists := Lists(s)
-		for i := len(lists) - 1; i >= 0; i-- {
-			pending = append(pending, lists[i])
+		if pending = innerLists(pending, s); len(pending) > top+2 {
+			slices.Reverse(pending[top+1:])
 		}
 	}
 }
@@ -151,37 +157,36 @@ func Reads(s Stmt) []Operand {
 }
 
 // Writes lists the variables that s itself may assign.
-func Writes(s Stmt) []*Var {
+func Writes(s Stmt) []*Var { return written(make([]*Var, 0, 2), s) }
+
+func written(writes []*Var, s Stmt) []*Var {
 	switch s := s.(type) {
 	case *Assign:
-		return []*Var{s.Dst}
+		return append(writes, s.Dst)
 	case *Store:
-		if s.ThroughArray() {
-			return nil
+		if !s.ThroughArray() {
+			return append(writes, s.Var)
 		}
-		return []*Var{s.Var}
 	case *Call:
-		writes := []*Var{s.Dst}
-		if s.Func != nil {
+		if writes = append(writes, s.Dst); s.Func != nil {
 			for i, param := range s.Func.Params {
 				if param.InOut {
 					writes = append(writes, s.Args[i].(*Var))
 				}
 			}
 		}
-		return writes
 	case *MakeClosure:
-		return []*Var{s.Dst}
+		return append(writes, s.Dst)
 	case *Apply:
-		return []*Var{s.Dst}
+		return append(writes, s.Dst)
 	case *Effect:
-		return append([]*Var{s.Dst}, s.Changes...)
+		return append(append(writes, s.Dst), s.Changes...)
 	case *Old:
-		return []*Var{s.Dst}
+		return append(writes, s.Dst)
 	case *Quantify:
-		return []*Var{s.Dst, s.Var}
+		return append(writes, s.Dst, s.Var)
 	}
-	return nil
+	return writes
 }
 
 // Into is the type of the part that the step selects from a value of type t.

@@ -77,13 +77,12 @@ func TestAPanicInAProjectIsTriedAgainInSmallerParts(t *testing.T) {
 		}
 	})
 	p.decode()
-	for batches := range p.compile() {
-		if len(batches) != 1 {
-			t.Fatalf("the project is %d programs", len(batches))
-		}
-		p.units[1].Funcs[0].Body = nil
-		p.verify(batches[0])
+	b, _ := p.nextBatch()
+	if len(b.inputs) != 2 {
+		t.Fatalf("the project's first program has %d files", len(b.inputs))
 	}
+	p.units[1].Funcs[0].Body = nil
+	p.verify(b)
 	if !slices.Equal(got, []report.Status{report.Proved, report.Proved}) {
 		t.Errorf("got %v", got)
 	}

@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"iter"
 	"runtime"
 	"slices"
 	"sync"
@@ -26,6 +25,10 @@ type pipeline struct {
 	names   []string
 	units   []*compile.Unit // nil once reported on
 	claimed []bool          // by a batch, or by the session's memory
+
+	compiling sync.Mutex // guards claimed and these:
+	windowEnd int        // the first input that no window has reached
+	compiled  []batch    // those that wait for a worker
 
 	mu      sync.Mutex
 	results map[int]Result // those that wait for an earlier one
@@ -67,31 +70,34 @@ func (p *pipeline) decode() {
 	}
 }
 
-// windowBytes is how much source is compiled ahead of its verification.
-const windowBytes = 1 << 20
+// windowBytes is how much source is compiled ahead of its verification. The collector
+// traces all of that at each cycle, so a wider window costs time as well as memory.
+const windowBytes = 16 << 10
 
-// compile yields the inputs as batches, a window at a time, so that a folder of unrelated
-// files takes little memory. Each file is first tried alone. Once one turns out to import
-// another, all that are left of its dialect make one batch, in which each module is
-// checked and proved once.
-func (p *pipeline) compile() iter.Seq[[]batch] {
-	return func(yield func([]batch) bool) {
-		for next := 0; next < len(p.units) && !p.stopped; {
-			var window []int
-			for size := 0; next < len(p.units) && size < windowBytes; next++ {
-				if !p.claimed[next] {
-					window, size = append(window, next), size+len(p.units[next].File.Text)
-				}
-			}
-			if !yield(p.compileWindow(window)) {
-				return
+// nextBatch gives the inputs as batches, compiling a window at a time. Each file is first
+// tried alone. Once one turns out to import another, all that are left of its dialect make
+// one batch, in which each module is checked and proved once.
+func (p *pipeline) nextBatch() (next batch, ok bool) {
+	p.compiling.Lock()
+	defer p.compiling.Unlock()
+	for len(p.compiled) == 0 && p.windowEnd < len(p.units) && !p.stopped {
+		var window []int
+		for size := 0; p.windowEnd < len(p.units) && size < windowBytes; p.windowEnd++ {
+			if i := p.windowEnd; !p.claimed[i] {
+				window, size = append(window, i), size+len(p.units[i].File.Text)
 			}
 		}
+		p.compiled = p.compileWindow(window)
 	}
+	if len(p.compiled) == 0 {
+		return batch{}, false
+	}
+	next, p.compiled = p.compiled[0], p.compiled[1:]
+	return next, true
 }
 
 func (p *pipeline) compileWindow(window []int) (batches []batch) {
-	if len(window) == 1 {
+	if len(window) == 1 && !slices.Contains(p.claimed[window[0]+1:], false) {
 		return []batch{p.compileTogether(window, false)}
 	}
 	var importing sync.Map // the dialects in which a file imports another
@@ -120,8 +126,10 @@ func (p *pipeline) compileWindow(window []int) (batches []batch) {
 func (p *pipeline) claimDialect(first int) (inputs []int) {
 	taken := map[string]bool{}
 	for i := first; i < len(p.units); i++ {
-		u := p.units[i]
-		if !p.claimed[i] && u.Dialect == p.units[first].Dialect && (u.Project != nil || !u.HasErrors()) && !taken[p.names[i]] {
+		if p.claimed[i] {
+			continue
+		}
+		if u := p.units[i]; u.Dialect == p.units[first].Dialect && (u.Project != nil || !u.HasErrors()) && !taken[p.names[i]] {
 			p.claimed[i], taken[p.names[i]], inputs = true, true, append(inputs, i)
 		}
 	}
@@ -179,7 +187,7 @@ func (p *pipeline) finish(i int, file report.File, whole bool) {
 func (p *pipeline) deliver(i int, result Result) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.results[i], p.units[i], p.claimed[i] = result, nil, true
+	p.results[i], p.units[i] = result, nil
 	for result, ready := p.results[p.emitted]; ready; result, ready = p.results[p.emitted] {
 		delete(p.results, p.emitted)
 		p.emitted++

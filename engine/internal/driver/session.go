@@ -85,7 +85,7 @@ func (p *pipeline) recallUnchangedFiles() {
 	outdated := p.reader.Outdated(bases)
 	for i, m := range known {
 		if m != nil && !outdated[m.Basis] {
-			m.call = p.session.calls
+			m.call, p.claimed[i] = p.session.calls, true
 			p.deliver(i, m.Result)
 		}
 	}

@@ -70,9 +70,11 @@ func VerifyCounting(tree load.Tree, inputs []Input, options Options, count func(
 func (p *pipeline) run() (finished bool) {
 	p.decode()
 	p.recallUnchangedFiles()
-	for batches := range p.compile() {
-		p.inParallel(len(batches), func(i int) { p.verify(batches[i]) })
-	}
+	p.inParallel(len(p.inputs), func(int) {
+		if b, ok := p.nextBatch(); ok {
+			p.verify(b)
+		}
+	})
 	return !p.stopped
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/search/infer"
+	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
@@ -55,6 +56,7 @@ type place struct {
 	failure *fuzz.Case
 	least   bool // no simpler input fails here
 	byModel bool
+	models  []*model.Model // of its goals in in, once it has failed
 
 	stop      *stop       // where its proof stopped
 	reason    source.Text // set if it was argued from something that isn't proved

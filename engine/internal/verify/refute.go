@@ -116,6 +116,9 @@ func (a *analysis) refute(c *prove.Conditions, p *place, question *prove.Questio
 	if p.failure != nil && p.in == nil {
 		p.in = c
 	}
+	if p.in == c {
+		p.models = append(p.models, m)
+	}
 	return found && least && !narrowed
 }
 

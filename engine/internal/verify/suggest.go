@@ -186,8 +186,11 @@ func (s *suggester) leavesInputs(g guard) bool {
 	if input, ok := prove.InputOf(s.c.VC, m); !ok || s.fuzzer.Run(input).Outcome.End != vm.Returned {
 		return false
 	}
-	return !slices.ContainsFunc(s.subjects, func(x subject) bool {
-		moves := s.b.Not(s.b.Eq(x.term, s.b.Const(m.Int(x.term))))
+	var moves []*logic.Term
+	for _, x := range s.subjects {
+		moves = append(moves, s.b.Not(s.b.Eq(x.term, s.b.Const(m.Int(x.term)))))
+	}
+	return len(moves) > 1 && s.valid.Ask(append(moves, g.cond)...).Model != nil || !slices.ContainsFunc(moves, func(moves *logic.Term) bool {
 		return s.valid.Ask(g.cond, moves).Model == nil && s.valid.Ask(moves).Model != nil
 	})
 }
@@ -249,12 +252,11 @@ func (a *analysis) suggestGuard(p *place) string {
 	if s == nil {
 		return ""
 	}
-	guards := s.guards()
-	// Asked bare, the question gives a failure that rules out most guards, and a search that the rest continue.
-	if m := s.questions[0].Ask().Model; m != nil {
-		s.failures = append(s.failures, m)
+	// One failure rules out most guards.
+	if s.failures = p.models; len(s.failures) == 0 {
+		s.suffices(guard{cond: s.b.Bool(true)})
 	}
-	for _, g := range guards {
+	for g := range s.guards {
 		if s.suffices(g) && (!p.promise() || s.readsAsDomain(g)) && s.leavesInputs(g) {
 			return g.text
 		}
@@ -262,33 +264,47 @@ func (a *analysis) suggestGuard(p *place) string {
 	return ""
 }
 
-// guards lists candidates: comparisons with zero and with the constants in the
+// guards yields candidates: comparisons with zero and with the constants in the
 // goals, then with each other, then two that often go together.
-func (s *suggester) guards() []guard {
-	var guards, nonNegative []guard
+func (s *suggester) guards(yield func(guard) bool) {
+	more := true
+	offer := func(guards ...guard) {
+		more = more && !slices.ContainsFunc(guards, func(g guard) bool { return !yield(g) })
+	}
 	for i, x := range s.arrays {
 		for _, y := range s.arrays[i+1:] {
 			if core.Identical(x.typ, y.typ) {
-				guards = append(guards, s.compare(x, "!=", y))
+				offer(s.compare(x, "!=", y))
 			}
 		}
 	}
+	required := s.required()
 	for _, op := range comparisons {
 		for i, x := range s.subjects {
 			for _, c := range s.edgesOf(x) {
-				if op == "!=" || op == ">=" || op == "<=" || c.IsZero() {
-					guards = append(guards, s.against(x, op, c)...)
+				if more && (op == "!=" || op == ">=" || op == "<=" || c.IsZero()) && leavesRoom(required.Of(x.term), op, c) {
+					offer(s.against(x, op, c)...)
 				}
 			}
 			for _, y := range s.subjects[i+1:] {
-				if core.Identical(x.typ, y.typ) {
-					guards = append(guards, s.compare(x, op, y))
+				if more && core.Identical(x.typ, y.typ) {
+					offer(s.compare(x, op, y))
 				}
 			}
 		}
 	}
-	var indexes []guard
+	if more {
+		offer(s.pairs(required)...)
+	}
+}
+
+// pairs lists the guard that no subject is negative, and those that one is an index below another.
+func (s *suggester) pairs(required *logic.Bounds) []guard {
+	var nonNegative, indexes []guard
 	for _, x := range s.subjects {
+		if required.Of(x.term).AtLeast(num.Int{}) {
+			continue
+		}
 		atLeastZero := s.news(s.against(x, ">=", num.Int{}))
 		nonNegative = append(nonNegative, atLeastZero...)
 		for _, y := range s.subjects {
@@ -298,9 +314,32 @@ func (s *suggester) guards() []guard {
 		}
 	}
 	if len(nonNegative) > 1 {
-		guards = append(guards, s.all(nonNegative))
+		return append([]guard{s.all(nonNegative)}, indexes...)
 	}
-	return append(guards, indexes...)
+	return indexes
+}
+
+// required is the bounds that the requires plainly sets.
+func (s *suggester) required() *logic.Bounds {
+	conds := s.c.Valid.Path.Conds(nil)
+	s.c.EachFact(0, s.c.Valid.Facts, func(fact *vcgen.Fact) { conds = append(conds, fact.Term(s.b)) })
+	return new(logic.Bounds).Given(conds...)
+}
+
+// leavesRoom reports whether a comparison with c may rule out one of some values, and keep more than one.
+func leavesRoom(values logic.Interval, op string, c num.Int) bool {
+	one := num.Of(1)
+	switch op {
+	case ">":
+		return leavesRoom(values, ">=", c.Add(one))
+	case "<":
+		return leavesRoom(values, "<=", c.Sub(one))
+	case ">=":
+		return !values.AtLeast(c) && !values.AtMost(c)
+	case "<=":
+		return !values.AtMost(c) && !values.AtLeast(c)
+	}
+	return values.Contains(logic.Between(c, c))
 }
 
 // edgesOf lists zero, and the values of x at which a comparison in the goals changes.

@@ -23,7 +23,8 @@ type Model struct {
 
 	fallback Fallback
 	cells    map[cellKey]*cell
-	draw     uint32 // what fallback gave in an earlier draw is forgotten
+	unknowns map[*logic.Term]*cell // the cells of unknown constants, which are most
+	draw     uint32                // what fallback gave in an earlier draw is forgotten
 	memos    logic.Table[memo]
 	version  uint32 // memos of an earlier version are stale
 	names    int64  // made up so far
@@ -56,7 +57,7 @@ type memo struct {
 // New returns a model in which fallback supplies the values that are not Set. It is asked once for
 // each, until Forget. With none, a number is as near 0 as it can be, and any other value is a new one.
 func New(fallback Fallback) *Model {
-	return &Model{fallback: fallback, cells: map[cellKey]*cell{}, draw: 1, version: 1}
+	return &Model{fallback: fallback, draw: 1, version: 1}
 }
 
 // Arguments are those of t that its value is looked up by.
@@ -90,11 +91,19 @@ func keyOf(t *logic.Term, args []num.Int) cellKey {
 }
 
 func (m *Model) cell(t *logic.Term, args []num.Int) *cell {
-	key := keyOf(t, args)
-	c := m.cells[key]
+	if t.IsUnknown() {
+		return cellIn(&m.unknowns, t)
+	}
+	return cellIn(&m.cells, keyOf(t, args))
+}
+
+func cellIn[K comparable](cells *map[K]*cell, key K) *cell {
+	c := (*cells)[key]
 	if c == nil {
-		c = new(cell)
-		m.cells[key] = c
+		if c = new(cell); *cells == nil {
+			*cells = map[K]*cell{}
+		}
+		(*cells)[key] = c
 	}
 	return c
 }

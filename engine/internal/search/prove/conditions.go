@@ -27,7 +27,7 @@ type Conditions struct {
 	withheld  map[*vcgen.Premise]bool
 	contracts []*gate.Contract
 	version   int
-	session   *session
+	sessions  [2]*session
 	factOf    map[term]*vcgen.Fact
 
 	pending  gate.Proof                // not yet given to the gate

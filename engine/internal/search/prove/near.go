@@ -33,5 +33,5 @@ func (q *Question) askNearby(conds []term) Answer {
 	s.take(c, from, q.at.Facts)
 	result := s.Solve(slices.Concat(summaries, given, q.given, conds), min(c.Budget, nearSteps))
 	c.Charge(result.Steps + 2*nearFacts)
-	return Answer{Model: result.Model, Impasse: s.theory.Impasse, result: result}
+	return Answer{Model: result.Model, result: result}
 }

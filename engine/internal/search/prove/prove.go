@@ -71,6 +71,30 @@ func (s *session) serves(c *Conditions, at vcgen.Point) bool {
 	return s != nil && s.version == c.version && s.facts <= at.Facts
 }
 
+// sessionFor gives the session that has got furthest without passing a point. Two are kept,
+// so that a question about the requires doesn't cost those about the body what they have learned.
+func (c *Conditions) sessionFor(at vcgen.Point) *session {
+	progress := func(s *session) int {
+		if s == nil || s.version != c.version {
+			return -1
+		}
+		return s.facts
+	}
+	ahead, behind := &c.sessions[0], &c.sessions[1]
+	if progress(*behind) > progress(*ahead) {
+		*ahead, *behind = *behind, *ahead
+	}
+	if (*ahead).serves(c, at) {
+		return *ahead
+	}
+	if !(*behind).serves(c, at) {
+		if *behind = c.newSession(false); progress(*ahead) < 0 {
+			*ahead = nil
+		}
+	}
+	return *behind
+}
+
 // advance gives the solver the facts before a point.
 func (s *session) advance(c *Conditions, at vcgen.Point) {
 	s.Assert(c.Theorems[s.theorems:]...)
@@ -113,9 +137,8 @@ func (q *Question) Assume(cond term) { q.given = append(q.given, cond) }
 
 // An Answer is a model, a refutation, or neither.
 type Answer struct {
-	Model   *model.Model // of all the facts, if the solver found one
-	Impasse func() theory.Impasse
-	result  solver.Result
+	Model  *model.Model // of all the facts, if the solver found one
+	result solver.Result
 }
 
 // Refuted reports whether the solver says that there is no such run. That may
@@ -136,10 +159,7 @@ func (q *Question) Ask(conds ...term) Answer {
 		q.farReaching = true
 	}
 	if !q.session.serves(c, q.at) {
-		if !c.session.serves(c, q.at) {
-			c.session = c.newSession(false)
-		}
-		q.session = c.session
+		q.session = c.sessionFor(q.at)
 	}
 	q.session.advance(c, q.at)
 	if !q.session.clauses || q.session.eager {
@@ -165,5 +185,5 @@ func (q *Question) solve(conds []term, steps int) Answer {
 	conds = slices.Concat(q.at.Path.Conds(nil), q.given, conds)
 	result := s.Solve(conds, min(c.Budget, steps))
 	c.Charge(result.Steps + len(conds) + 1)
-	return Answer{Model: result.Model, Impasse: s.theory.Impasse, result: result}
+	return Answer{Model: result.Model, result: result}
 }

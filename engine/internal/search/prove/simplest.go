@@ -125,25 +125,26 @@ func (m *minimiser) integer(v term) num.Int {
 	}
 	size := func() num.Int { return m.model.Int(v).Abs() }
 	// No model has a magnitude below floor.
-	if floor := one; !within(num.Int{}) {
-		for floor.Cmp(size()) < 0 && within(size().Sub(one)) {
-			for floor.Cmp(size()) < 0 {
-				probe := midpoint(floor, size())
-				if within(probe) {
-					break
-				}
-				floor = probe.Add(one)
+	for floor := (num.Int{}); floor.Cmp(size()) < 0 && within(size().Sub(one)); {
+		for floor.Cmp(size()) < 0 {
+			probe := midpoint(floor, size())
+			if within(probe) {
+				break
 			}
+			floor = probe.Add(one)
 		}
-		m.try(m.b.Eq(v, m.b.Const(size())))
 	}
+	m.try(m.b.Eq(v, m.b.Const(size())))
 	m.q.Assume(m.b.Eq(v, m.b.Const(m.model.Int(v))))
 	return m.model.Int(v)
 }
 
 // midpoint lies in lo up to hi. Far apart, it is their geometric mean, which
-// finds the number of digits first.
+// finds the number of digits first. Zero is likely enough to have a probe of its own.
 func midpoint(lo, hi num.Int) num.Int {
+	if lo.IsZero() {
+		return lo
+	}
 	if hi.BitLen()-lo.BitLen() > 2 {
 		return num.Pow2((hi.BitLen() + lo.BitLen()) / 2)
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/arith"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/linear"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/sat"
+	"github.com/proviso-verify/proviso/engine/internal/search/solver/work"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
@@ -20,12 +21,14 @@ type certifier struct {
 	clauses   map[*sat.Clause]int
 	units     map[sat.Lit]int
 	facts     map[*linear.Fact]*inference
-	lits      map[int]proof.Lit // by Boolean variable
+	lits      []proof.Lit // by Boolean variable, plus one; 0 until it is written
 	forms     linear.Index
 	atoms     map[atomKey]proof.Lit
-	monomials map[linear.Var]int
+	monomials []int // by variable: its index plus one
 	equations equationSteps
 	stamp     int
+
+	inferences work.Slab[inference]
 }
 
 type atomKey struct {
@@ -46,14 +49,17 @@ type inference struct {
 const unwritten = -1
 
 // certify writes out that the conditions which a refutation uses can't all hold.
-func (s *search) certify(out *proof.Certificate, refutation *sat.Clause) int {
+func (s *search) certify(out *proof.Certificate, refutation *sat.Resolvent) int {
 	if s.certifier == nil || s.certifier.out != out {
 		s.certifier = &certifier{
 			search: s, out: out, clauses: map[*sat.Clause]int{}, units: map[sat.Lit]int{}, facts: make(map[*linear.Fact]*inference, 32),
-			lits: map[int]proof.Lit{}, atoms: map[atomKey]proof.Lit{}, monomials: map[linear.Var]int{},
+			atoms: map[atomKey]proof.Lit{},
 		}
 	}
 	c := s.certifier
+	c.lits = append(c.lits, make([]proof.Lit, s.sat.Len()-len(c.lits))...)
+	c.monomials = append(c.monomials, make([]int, s.arith.Len()-len(c.monomials))...)
+	out.Steps, out.Atoms = slices.Grow(out.Steps, 8*len(refutation.From)), slices.Grow(out.Atoms, 4*len(refutation.From))
 	out.Whole, c.wholes = append(out.Whole, s.whole[c.wholes:]...), len(s.whole)
 	var denied []proof.Lit
 	for _, clause := range refutation.From {
@@ -93,8 +99,8 @@ func (c *certifier) clause(clause *sat.Clause) int {
 		step = c.write(proof.Step{Rule: why.rule, Lits: c.literals(clause.Lits), Instance: why.instance, Term: why.term, Other: why.other})
 	case *linear.Fact:
 		step = c.refute(why)
-	default:
-		step = c.resolve(c.literals(clause.Lits), c.antecedents(clause.From, clause.Settled))
+	case *sat.Resolvent:
+		step = c.resolve(c.literals(clause.Lits), c.antecedents(why.From, why.Settled))
 	}
 	c.guard.Leave()
 	c.clauses[clause] = step
@@ -185,7 +191,8 @@ func (c *certifier) infer(f *linear.Fact) *inference {
 	}
 	c.guard.Enter()
 	defer c.guard.Leave()
-	known := &inference{step: unwritten, unit: unwritten}
+	known := c.inferences.New()
+	known.step, known.unit = unwritten, unwritten
 	switch f.Kind {
 	case linear.Asserted:
 		known.Expr, known.lit = c.arith.Inequality(sat.Lit(f.Lit)), c.literal(sat.Lit(f.Lit))
@@ -217,10 +224,7 @@ func (c *certifier) settle(f *linear.Fact, known *inference) int {
 
 func (c *certifier) inferSum(f *linear.Fact, known *inference) {
 	step := proof.Step{Rule: proof.Sum, Lits: make([]proof.Lit, 0, len(f.Premises)+1), Factors: slices.Clip(f.Factors)}
-	var (
-		entries []linear.Entry
-		k       num.Int
-	)
+	entries, k := make([]linear.Entry, 0, 16), num.Int{}
 	for i, premise := range f.Premises {
 		p := c.infer(premise)
 		for _, e := range p.Form {
@@ -228,7 +232,7 @@ func (c *certifier) inferSum(f *linear.Fact, known *inference) {
 		}
 		k, step.Lits = k.Add(p.K.Mul(f.Factors[i])), append(step.Lits, p.lit.Not())
 	}
-	if total := (linear.Expr{Form: linear.Collect(entries), K: k}); len(total.Form) > 0 {
+	if total := (linear.Expr{Form: slices.Clone(linear.Collect(entries)), K: k}); len(total.Form) > 0 {
 		known.Expr = total.Tightened()
 		known.lit = c.inequality(known.Expr)
 		step.Lits, step.Factors = append(step.Lits, known.lit), append(step.Factors, total.Form.GCD(num.Int{}))
@@ -267,17 +271,14 @@ func (c *certifier) literal(l sat.Lit) proof.Lit {
 	if l.Negated() {
 		return c.literal(l.Not()).Not()
 	}
-	out, known := c.lits[l.Var()]
-	switch {
-	case known:
-		return out
+	switch v := l.Var(); {
+	case c.lits[v] != 0:
 	case c.arith.VarOf(l) == arith.NoVar:
-		out = c.newAtom(proof.Atom{Term: c.gates[l.Var()].term})
+		c.lits[v] = 1 + c.newAtom(proof.Atom{Term: c.gates[v].term})
 	default:
-		out = c.inequality(c.arith.Inequality(l))
+		c.lits[v] = 1 + c.inequality(c.arith.Inequality(l))
 	}
-	c.lits[l.Var()] = out
-	return out
+	return c.lits[l.Var()] - 1
 }
 
 func (c *certifier) newAtom(atom proof.Atom) proof.Lit {
@@ -311,14 +312,13 @@ func (c *certifier) inequality(e linear.Expr) proof.Lit {
 
 // monomial returns the index in the certificate of the plain variable v.
 func (c *certifier) monomial(v linear.Var) int {
-	n, known := c.monomials[v]
-	if !known {
+	if c.monomials[v] == 0 {
 		var factors []*logic.Term
 		for _, power := range c.powersOf(v) {
 			factors = append(factors, slices.Repeat([]*logic.Term{c.quantities[power.Var].term}, int(power.Coef.Low64()))...)
 		}
-		n = len(c.out.Monomials)
-		c.out.Monomials, c.monomials[v] = append(c.out.Monomials, factors), n
+		c.out.Monomials = append(c.out.Monomials, factors)
+		c.monomials[v] = len(c.out.Monomials)
 	}
-	return n
+	return c.monomials[v] - 1
 }

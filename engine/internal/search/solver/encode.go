@@ -72,24 +72,28 @@ type origin struct {
 
 func definitionOf(t *logic.Term) origin { return origin{rule: proof.Definition, term: t} }
 
+// A clauseBlock keeps a short clause in one piece of memory.
+type clauseBlock struct {
+	clause sat.Clause
+	why    origin
+	lits   [4]sat.Lit
+}
+
+func (s *search) newClause(why origin, lits ...sat.Lit) *sat.Clause {
+	block := s.blocks.New()
+	block.why, block.clause.Origin, block.clause.Lits = why, &block.why, append(block.lits[:0], lits...)
+	return &block.clause
+}
+
 // add queues a clause and returns it, unless it is trivially true.
 func (s *search) add(why origin, lits ...sat.Lit) *sat.Clause {
 	if slices.Contains(lits, sat.True) {
 		return nil
 	}
-	block := &struct {
-		clause sat.Clause
-		why    origin
-		lits   [4]sat.Lit
-	}{why: why}
-	block.clause = sat.Clause{Lits: block.lits[:0], Origin: &block.why}
-	for _, l := range lits {
-		if l != sat.False {
-			block.clause.Lits = append(block.clause.Lits, l)
-		}
-	}
-	s.pending = append(s.pending, &block.clause)
-	return &block.clause
+	c := s.newClause(why, lits...)
+	c.Lits = slices.DeleteFunc(c.Lits, func(l sat.Lit) bool { return l == sat.False })
+	s.pending = append(s.pending, c)
+	return c
 }
 
 // define adds a clause of the definition of t to list.

@@ -23,7 +23,7 @@ func TestOmegaCertificates(t *testing.T) {
 		}
 		b := logic.NewBuilder()
 		hyps := logictest.Parse(b, text)
-		s := newSearch(New(b), hyps)
+		s := newSearch(New(b))
 		s.begin(nil, hyps, 2*ample)
 		s.integers.count, s.meter.Used = firstOmega, ample
 		m, refutation := s.run()

@@ -1,6 +1,8 @@
 package solver
 
 import (
+	"slices"
+
 	"github.com/proviso-verify/proviso/engine/internal/core/stack"
 	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/arith"
@@ -60,25 +62,22 @@ type search struct {
 	assumptions []*sat.Clause
 	roots       []sat.Lit // the literals of the query's conditions
 
-	refutation *sat.Clause
+	refutation *sat.Resolvent
 	conflicts  int // in this query
 	probed     int // the variables before this one have been probed
 
 	clauseSlab work.Slab[*sat.Clause]
+	blocks     work.Slab[clauseBlock]
 	scan       scanner
 	integers   branching
 	products   products
 	reduction  reduction
 }
 
-func newSearch(solver *Solver, conds []*logic.Term) *search {
+func newSearch(solver *Solver) *search {
 	s := &search{b: solver.b, theory: solver.Theory, opaque: solver.Opaque}
-	need := estimate{literals: 4, variables: 1}
-	s.estimate(solver.hyps, &need)
-	s.estimate(conds, &need)
-	s.sat, s.gates = sat.New(&s.meter, need.literals), make([]gate, 0, need.literals)
-	s.arith, s.quantities = arith.New(s.sat, &s.meter, need.variables), make([]quantity, 0, need.variables)
-	s.pending = make([]*sat.Clause, 0, need.literals)
+	s.sat = sat.New(&s.meter)
+	s.arith = arith.New(s.sat, &s.meter)
 	if s.theory != nil {
 		s.theory.Restart()
 	}
@@ -89,11 +88,22 @@ func newSearch(solver *Solver, conds []*logic.Term) *search {
 // and growing the tables would be much of that.
 type estimate struct{ literals, variables int }
 
+// makeRoom grows the tables once for the terms that are new.
+func (s *search) makeRoom(hyps, conds []*logic.Term) {
+	var need estimate
+	s.estimate(hyps, &need)
+	s.estimate(conds, &need)
+	s.sat.Grow(need.literals)
+	s.arith.Grow(need.variables, need.literals)
+	s.gates, s.quantities = slices.Grow(s.gates, need.literals), slices.Grow(s.quantities, need.variables)
+	s.pending = slices.Grow(s.pending, need.literals)
+}
+
 func (s *search) estimate(terms []*logic.Term, need *estimate) {
 	s.guard.Enter()
 	for _, t := range terms {
 		e := s.terms.At(t)
-		if e.counted || s.isOpaque(t) {
+		if e.counted || e.done || s.isOpaque(t) {
 			continue
 		}
 		switch e.counted = true; t.Op {
@@ -132,15 +142,16 @@ func (s *search) begin(hyps, conds []*logic.Term, budget int) {
 		s.sat.PopTo(0)
 		s.arith.MoveTo(func(linear.Var) num.Int { return num.Int{} })
 	}
-	s.roots, s.assumptions, s.integers, s.conds = s.roots[:0], nil, branching{}, conds
-	s.scan.open, s.products.wishes, s.refutation, s.conflicts, s.probed = nil, nil, nil, 0, 0
+	s.roots, s.assumptions, s.integers, s.conds = s.roots[:0], s.assumptions[:0], branching{}, conds
+	s.scan.open, s.products.wishes, s.refutation, s.conflicts, s.probed = s.scan.open[:0], nil, nil, 0, 0
 	s.reduction.spent = 0
+	s.makeRoom(hyps[s.asserted:], conds)
 	for ; s.asserted < len(hyps); s.asserted++ {
 		s.state(Lemma{Claim: hyps[s.asserted]})
 	}
 	for _, cond := range conds {
 		l := s.condition(cond, whenTrue)
-		s.roots, s.assumptions = append(s.roots, l), append(s.assumptions, &sat.Clause{Lits: []sat.Lit{l}, Origin: &origin{term: cond}})
+		s.roots, s.assumptions = append(s.roots, l), append(s.assumptions, s.newClause(origin{term: cond}, l))
 	}
 	if s.firstSize == 0 {
 		s.firstSize = 1 + s.size()
@@ -161,7 +172,7 @@ func (s *search) countNew(roots []*logic.Term, allowance int) int {
 }
 
 // run returns a model or a refutation, or neither if it gives up.
-func (s *search) run() (*model.Model, *sat.Clause) {
+func (s *search) run() (*model.Model, *sat.Resolvent) {
 	nextProbe, nextRestart := firstProbe, firstRestart
 	unstick := s.theory != nil
 	s.spreadChains(longChain)

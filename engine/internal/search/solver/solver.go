@@ -16,6 +16,8 @@
 package solver
 
 import (
+	"slices"
+
 	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/sat"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
@@ -42,7 +44,7 @@ type Result struct {
 	Steps  int          // the work done
 
 	search     *search
-	refutation *sat.Clause
+	refutation *sat.Resolvent
 }
 
 // Certify adds to a certificate the steps of an Unsat result, and gives the one that denies the query's conditions.
@@ -77,7 +79,7 @@ func (s *Solver) Assert(hyps ...*logic.Term) { s.hyps = append(s.hyps, hyps...) 
 // Solve decides whether the hypotheses and all of conds can hold, within about budget steps.
 func (s *Solver) Solve(conds []*logic.Term, budget int) Result {
 	if s.search == nil || !s.search.worthResuming(s.hyps, conds) {
-		s.search = newSearch(s, conds)
+		s.search = newSearch(s)
 	}
 	current := s.search
 	current.pulse, current.pulsed = s.Pulse, 0
@@ -91,7 +93,8 @@ func (s *Solver) Solve(conds []*logic.Term, budget int) Result {
 	case r.refutation != nil:
 		r.Answer = Unsat
 	}
-	if r.Answer == Unknown || current.sat.Level() == 0 {
+	// Hypotheses that contradict each other leave a conflict that the search can't get past.
+	if r.Answer == Unknown || r.Answer == Unsat && !slices.ContainsFunc(r.refutation.From, isCondition) {
 		s.search = nil
 	}
 	return r

@@ -95,15 +95,15 @@ type Point struct {
 	holds   bool
 }
 
-// Terms yields the terms that matter and are no conditions, sums or products.
-func (p *Point) Terms() iter.Seq[*logic.Term] {
-	return func(yield func(*logic.Term) bool) {
-		for _, v := range p.s.scan.relevant {
-			if t := p.s.quantities[v].term; t != nil && !yield(t) {
-				return
-			}
+// Terms lists the terms that matter and are no conditions, sums or products.
+func (p *Point) Terms() []*logic.Term {
+	terms := make([]*logic.Term, 0, len(p.s.scan.relevant))
+	for _, v := range p.s.scan.relevant {
+		if t := p.s.quantities[v].term; t != nil {
+			terms = append(terms, t)
 		}
 	}
+	return terms
 }
 
 // Atoms yields the unknown conditions, equations and quantifiers that matter, and whether each is true.
@@ -155,8 +155,9 @@ func (p *Point) Model(name func(*logic.Term) num.Int) *model.Model {
 		}
 		return name(t)
 	}
-	for t := range p.Terms() {
-		if t.IsArithmetic() || t.Op == logic.OpIte {
+	for _, v := range p.s.scan.relevant {
+		t := p.s.quantities[v].term
+		if t == nil || t.IsArithmetic() || t.Op == logic.OpIte {
 			continue
 		}
 		var args []num.Int

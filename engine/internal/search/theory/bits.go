@@ -45,7 +45,7 @@ func (r *round) congruences() (equations []term) {
 		if !t.IsInt() || t.IsArithmetic() || t.Op == logic.OpBitAnd || len(equations) == most {
 			continue
 		}
-		others := r.byHead[headOf(t)]
+		others := r.alike(t)
 		if i := slices.IndexFunc(others, func(other term) bool { return slices.EqualFunc(t.Args, other.Args, r.equal) }); i >= 0 && others[i] != t {
 			equations = append(equations, r.b.Eq(t, others[i]))
 		}

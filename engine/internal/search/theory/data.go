@@ -225,7 +225,7 @@ func (r *round) compareTrees(equation term, cost int) {
 
 // compareArguments asks whether two calls are of one sequence or record, written in two ways.
 func (r *round) compareArguments(call term) {
-	for _, other := range r.byHead[headOf(call)] {
+	for _, other := range r.alike(call) {
 		if other.ID >= call.ID || !r.p.Spend(2) {
 			return
 		}

@@ -17,7 +17,7 @@ type graph struct {
 	nodes   map[term]*node
 	classes []*node         // the roots
 	byName  map[int64]*node // likewise
-	byHead  map[head][]term // the terms of each function
+	byHead  map[head][]term // see alike
 	unequal []term          // the false equations
 	foralls [2][]term       // the quantifiers: false, then true
 	clashes [][2]term       // pairs of numbers that congruence says are equal, and the point doesn't
@@ -52,18 +52,15 @@ type signature struct {
 }
 
 func newGraph(p *solver.Point) *graph {
-	g := &graph{point: p, nodes: map[term]*node{}, byHead: map[head][]term{}, equated: map[*node]bool{}}
-	for t := range p.Terms() {
-		g.terms = append(g.terms, t)
+	g := &graph{point: p, terms: p.Terms()}
+	if slices.ContainsFunc(g.terms, func(t term) bool { return !t.IsInt() }) {
+		g.nodes, g.equated = map[term]*node{}, map[*node]bool{}
 	}
 	slices.SortFunc(g.terms, func(a, b term) int { return a.ID - b.ID })
 	for _, t := range g.terms {
 		if !t.IsInt() {
 			n := &node{term: t, members: []term{t}}
 			g.nodes[t], n.root = n, n
-		}
-		if len(model.Arguments(t)) > 0 && t.Op != logic.OpIte {
-			g.byHead[headOf(t)] = append(g.byHead[headOf(t)], t)
 		}
 	}
 	p.Spend(2*len(g.terms) + 8*len(g.nodes))
@@ -86,6 +83,19 @@ func newGraph(p *solver.Point) *graph {
 		g.survey(slices.Concat(equations, g.unequal))
 	}
 	return g
+}
+
+// alike lists the terms that apply the same function as t.
+func (g *graph) alike(t term) []term {
+	if g.byHead == nil {
+		g.byHead = map[head][]term{}
+		for _, t := range g.terms {
+			if len(model.Arguments(t)) > 0 && t.Op != logic.OpIte {
+				g.byHead[headOf(t)] = append(g.byHead[headOf(t)], t)
+			}
+		}
+	}
+	return g.byHead[headOf(t)]
 }
 
 // close merges the applications whose arguments are equal, and reports whether there were any.

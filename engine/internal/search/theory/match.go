@@ -25,7 +25,7 @@ func (m *matcher) match(patterns []term, cost int, numbers []task) {
 		m.solve(numbers, cost)
 		return
 	}
-	for _, t := range m.byHead[headOf(patterns[0])] {
+	for _, t := range m.alike(patterns[0]) {
 		if !m.p.Spend(2) {
 			return
 		}
@@ -96,7 +96,7 @@ func (m *matcher) mayEqual(part, target term) bool {
 
 // alternatives lists the terms with the function of a pattern that are equal to target.
 func (m *matcher) alternatives(pattern, target term) (terms []term) {
-	candidates := m.byHead[headOf(pattern)]
+	candidates := m.alike(pattern)
 	if !target.IsInt() {
 		candidates = m.classOf(target).members
 	} else if headOf(target) == headOf(pattern) {

@@ -22,7 +22,7 @@ func (r *round) compareSlices() {
 		if r.p.Value(lo).IsZero() && r.settled(b.Eq(hi, b.Len(whole))) {
 			may(whole)
 		}
-		for _, part := range r.byHead[headOf(t)] {
+		for _, part := range r.alike(t) {
 			if !r.p.Spend(2) || part.Args[0] != whole {
 				continue
 			}

@@ -46,7 +46,6 @@ type Theory struct {
 	// In this query:
 	level     int // the greatest cost allowed so far
 	instances int
-	last      *graph
 	bits      bitwise
 }
 
@@ -63,7 +62,7 @@ func (t *Theory) Restart() { t.waiting, t.costs, t.followed = slices.Clone(t.laz
 
 // Begin implements solver.Theory.
 func (t *Theory) Begin() {
-	t.level, t.instances, t.last, t.bits = min(step, step*int(t.Effort)), 0, nil, bitwise{}
+	t.level, t.instances, t.bits = min(step, step*int(t.Effort)), 0, bitwise{}
 }
 
 // A round is the work on one point.
@@ -106,7 +105,6 @@ func (t *Theory) Refine(p *solver.Point) *model.Model {
 			if r.checkBits(); r.added {
 				return nil
 			}
-			t.last = r.graph
 			r.correctBits()
 			return r.m
 		}

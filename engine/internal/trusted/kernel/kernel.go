@@ -1,17 +1,17 @@
 // Package kernel checks certificates.
 //
-// It works out for itself what each term of arithmetic means, and computes with math/big. Of every
+// It works out for itself what each term of arithmetic means, and computes with exact integers. Of every
 // other operator it knows only that it is a function, and what package axiom says. It shares no code
 // with the search. A certificate has no fresh variables: every variable is a term, and has that term's value.
 package kernel
 
 import (
 	"fmt"
-	"math/big"
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core/stack"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
 )
 
@@ -44,7 +44,7 @@ type checker struct {
 	clauses []clause  // the steps accepted so far
 	assumed []int     // by literal: the last round in which it was taken as true
 	round   int
-	totals  []big.Int // by monomial: scratch space for sums
+	totals  []num.Int // by monomial: scratch space for sums
 }
 
 // A rejection unwinds to Check.
@@ -74,6 +74,7 @@ func Check(b *logic.Builder, p *proof.Certificate) (checked *Checked, err error)
 		b: b, terms: make(map[*logic.Term]*term, 2*len(p.Atoms)),
 		monomials: [][]int{nil}, monomialOf: map[string]int{"": 0},
 		inequalities: make([]polynomial, 2, 4*len(p.Atoms)+2), inequalityOf: make(map[string]literal, 2*len(p.Atoms)),
+		atoms: make([]literal, 0, len(p.Atoms)), clauses: make([]clause, 0, len(p.Steps)), assumed: make([]int, 0, 4*len(p.Atoms)+2),
 	}
 	// Whatever goes wrong with a certificate, even in a law that it misapplies, rejects it.
 	defer func() {
@@ -142,9 +143,9 @@ func (c *checker) readAtoms(p *proof.Certificate) {
 			c.atoms = append(c.atoms, c.condition(atom.Term))
 			continue
 		}
-		sum := append(make(polynomial, 0, len(atom.Summands)+1), summand{0, atom.K.Big()})
+		sum := append(make(polynomial, 0, len(atom.Summands)+1), summand{0, atom.K})
 		for _, s := range atom.Summands {
-			sum = append(sum, summand{at(monomials, s.Monomial), s.Coef.Big()})
+			sum = append(sum, summand{at(monomials, s.Monomial), s.Coef})
 		}
 		c.atoms = append(c.atoms, c.nonNegative(sum.collected()))
 	}
@@ -238,22 +239,19 @@ func (c *checker) resolves(from []int) bool {
 }
 
 func (c *checker) checkSum(claim clause, step *proof.Step) {
-	for len(c.totals) < len(c.monomials) {
-		c.totals = append(c.totals, big.Int{})
-	}
-	var scaled big.Int
+	c.totals = append(c.totals, make([]num.Int, len(c.monomials)-len(c.totals))...)
 	for i, l := range claim {
-		factor := at(step.Factors, i).Big()
+		factor := at(step.Factors, i)
 		require(factor.Sign() >= 0, "a factor is negative")
 		for _, s := range c.inequality(l.not()) {
-			c.totals[s.monomial].Add(&c.totals[s.monomial], scaled.Mul(factor, s.coef))
+			c.totals[s.monomial] = c.totals[s.monomial].Add(factor.Mul(s.coef))
 		}
 	}
 	require(c.totals[0].Sign() < 0, "the sum's constant is not negative")
-	c.totals[0].SetInt64(0)
+	c.totals[0] = num.Int{}
 	for _, l := range claim {
 		for _, s := range c.inequality(l.not()) {
-			require(c.totals[s.monomial].Sign() == 0, "a variable is left in the sum")
+			require(c.totals[s.monomial].IsZero(), "a variable is left in the sum")
 		}
 	}
 }

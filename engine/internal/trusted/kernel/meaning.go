@@ -24,7 +24,7 @@ func (c *checker) term(t *logic.Term) *term {
 	}
 	require(c.b.Owns(t) && t.Closed(), "a term is stray")
 	declared := t.Declared()
-	require(!declared.Finite() || declared.Lo.Big().Cmp(declared.Hi.Big()) <= 0, "a sort has no values")
+	require(!declared.Finite() || declared.Lo.Cmp(declared.Hi) <= 0, "a sort has no values")
 	c.terms[t] = &term{number: len(c.terms)}
 	return c.terms[t]
 }
@@ -75,9 +75,9 @@ func (c *checker) multipliedOut(t *logic.Term) polynomial {
 	if t.Op == logic.OpMul {
 		return c.times(c.value(t.Args[0]), c.value(t.Args[1]))
 	}
-	sum := constant(t.K.Big())
+	sum := append(make(polynomial, 0, len(t.Args)+1), summand{0, t.K})
 	for i, arg := range t.Args {
-		sum = sum.appendScaled(t.Coefs[i].Big(), c.value(arg))
+		sum = sum.appendScaled(t.Coefs[i], c.value(arg))
 	}
 	return sum.collected()
 }
@@ -144,7 +144,7 @@ func (c *checker) defineNumber(t *logic.Term) []clause {
 		test := c.condition(t.Args[0])
 		return slices.Concat(c.equalUnless(self, c.value(t.Args[1]), test.not()), c.equalUnless(self, c.value(t.Args[2]), test))
 	case logic.OpFloor:
-		k := constant(t.K.Big())
+		k := constant(t.K)
 		rest := c.value(t.Args[0]).minus(c.times(k, self))
 		return []clause{{c.atLeast(rest, nil)}, {c.less(rest, k)}}
 	case logic.OpQuo:
@@ -152,10 +152,10 @@ func (c *checker) defineNumber(t *logic.Term) []clause {
 	}
 	var bounds []clause
 	if declared := t.Declared(); declared.HasLo {
-		bounds = append(bounds, clause{c.atLeast(self, constant(declared.Lo.Big()))})
+		bounds = append(bounds, clause{c.atLeast(self, constant(declared.Lo))})
 	}
 	if declared := t.Declared(); declared.HasHi {
-		bounds = append(bounds, clause{c.atLeast(constant(declared.Hi.Big()), self)})
+		bounds = append(bounds, clause{c.atLeast(constant(declared.Hi), self)})
 	}
 	return bounds
 }

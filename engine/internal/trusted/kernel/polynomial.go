@@ -2,8 +2,9 @@ package kernel
 
 import (
 	"encoding/binary"
-	"math/big"
 	"slices"
+
+	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 )
 
 // Limits on multiplying out, so that a bad certificate can't exhaust memory.
@@ -13,32 +14,21 @@ const (
 )
 
 // A polynomial has its summands in the order of their monomials, with no zero coefficient.
-// Monomial 0 is the number 1. Coefficients are shared and never changed.
+// Monomial 0 is the number 1.
 type polynomial []summand
 
 type summand struct {
 	monomial int
-	coef     *big.Int
+	coef     num.Int
 }
 
 var (
-	one      = big.NewInt(1)
-	minusOne = big.NewInt(-1)
+	one      = num.Of(1)
+	minusOne = num.Of(-1)
 	unit     = polynomial{{0, one}}
 )
 
-func constant(k *big.Int) polynomial { return polynomial{{0, k}}.collected() }
-
-// product returns x*y, which is most often one of them.
-func product(x, y *big.Int) *big.Int {
-	switch {
-	case x.Cmp(one) == 0:
-		return y
-	case y.Cmp(one) == 0:
-		return x
-	}
-	return new(big.Int).Mul(x, y)
-}
+func constant(k num.Int) polynomial { return polynomial{{0, k}}.collected() }
 
 // collected turns any list of summands into a polynomial, in place.
 func (p polynomial) collected() polynomial {
@@ -46,18 +36,18 @@ func (p polynomial) collected() polynomial {
 	out := p[:0]
 	for _, s := range p {
 		if last := len(out) - 1; last >= 0 && out[last].monomial == s.monomial {
-			out[last].coef = new(big.Int).Add(out[last].coef, s.coef)
+			out[last].coef = out[last].coef.Add(s.coef)
 		} else {
 			out = append(out, s)
 		}
 	}
-	return slices.DeleteFunc(out, func(s summand) bool { return s.coef.Sign() == 0 })
+	return slices.DeleteFunc(out, func(s summand) bool { return s.coef.IsZero() })
 }
 
 // appendScaled appends k times each summand of q, and does not collect them.
-func (p polynomial) appendScaled(k *big.Int, q polynomial) polynomial {
+func (p polynomial) appendScaled(k num.Int, q polynomial) polynomial {
 	for _, s := range q {
-		p = append(p, summand{s.monomial, product(k, s.coef)})
+		p = append(p, summand{s.monomial, k.Mul(s.coef)})
 	}
 	return p
 }
@@ -77,7 +67,7 @@ func (c *checker) times(p, q polynomial) polynomial {
 	for _, a := range p {
 		for _, b := range q {
 			variables := slices.Concat(c.monomials[a.monomial], c.monomials[b.monomial])
-			out = append(out, summand{c.monomial(variables), product(a.coef, b.coef)})
+			out = append(out, summand{c.monomial(variables), a.coef.Mul(b.coef)})
 		}
 	}
 	return out.collected()
@@ -113,11 +103,7 @@ func (c *checker) nonNegative(p polynomial) literal {
 	p = p.tightened()
 	c.key = c.key[:0]
 	for _, s := range p {
-		c.key = binary.AppendUvarint(c.key, uint64(s.monomial))
-		c.key = binary.AppendVarint(c.key, int64(s.coef.Sign()*len(s.coef.Bits())))
-		for _, word := range s.coef.Bits() {
-			c.key = binary.AppendUvarint(c.key, uint64(word))
-		}
+		c.key = append(s.coef.Append(binary.AppendUvarint(c.key, uint64(s.monomial))), ' ')
 	}
 	l, known := c.inequalityOf[string(c.key)]
 	if !known {
@@ -129,18 +115,18 @@ func (c *checker) nonNegative(p polynomial) literal {
 
 // tightened divides p >= 0 by the gcd of its variables' coefficients and rounds the constant down.
 func (p polynomial) tightened() polynomial {
-	if slices.ContainsFunc(p, func(s summand) bool { return s.monomial != 0 && s.coef.CmpAbs(one) == 0 }) {
-		return p
-	}
-	gcd := new(big.Int)
+	var gcd num.Int
 	for _, s := range p {
 		if s.monomial != 0 {
-			gcd.GCD(nil, nil, gcd, s.coef)
+			gcd = num.GCD(gcd, s.coef)
 		}
+	}
+	if gcd.Is(1) {
+		return p
 	}
 	out := make(polynomial, len(p))
 	for i, s := range p {
-		out[i] = summand{s.monomial, new(big.Int).Div(s.coef, gcd)} // Div rounds down, as gcd > 0
+		out[i] = summand{s.monomial, s.coef.FloorDiv(gcd)}
 	}
 	return out.collected()
 }

@@ -141,6 +141,9 @@ func (a Int) Rem(b Int) Int {
 
 // FloorDiv returns a / b rounded down. It panics if b is 0.
 func (a Int) FloorDiv(b Int) Int {
+	if b.Is(1) {
+		return a
+	}
 	q := a.Quo(b)
 	if a.Sign()*b.Sign() < 0 && !q.Mul(b).Equal(a) {
 		return q.Sub(Of(1))
@@ -262,11 +265,14 @@ func (a Int) Big() *big.Int {
 }
 
 // String returns a in decimal.
-func (a Int) String() string {
+func (a Int) String() string { return string(a.Append(make([]byte, 0, 24))) }
+
+// Append appends a in decimal.
+func (a Int) Append(text []byte) []byte {
 	if a.large != nil {
-		return a.large.String()
+		return a.large.Append(text, 10)
 	}
-	return strconv.FormatInt(a.small, 10)
+	return strconv.AppendInt(text, a.small, 10)
 }
 
 // Hash returns a value that equal numbers share.

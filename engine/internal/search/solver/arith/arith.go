@@ -70,15 +70,18 @@ type Theory struct {
 	ruleSlab work.Slab[int32]
 }
 
-// New returns the theory for s, with room for capacity variables, and makes s use it.
-func New(s *sat.Solver, meter *work.Meter, capacity int) *Theory {
-	t := &Theory{
-		sat: s, meter: meter, round: 1,
-		vars: make([]variable, 0, capacity), bounds: make([]bound, 0, 2*capacity),
-		rules: make([]rule, 0, capacity), atoms: make([]atom, 0, 3*capacity/2), forms: linear.NewIndex(capacity),
-	}
+// New returns the theory for s, and makes s use it.
+func New(s *sat.Solver, meter *work.Meter) *Theory {
+	t := &Theory{sat: s, meter: meter, round: 1}
 	s.Theory = t
 	return t
+}
+
+// Grow makes room for some more variables and literals.
+func (t *Theory) Grow(variables, literals int) {
+	t.vars, t.rules, t.bounds = slices.Grow(t.vars, variables), slices.Grow(t.rules, variables), slices.Grow(t.bounds, 4*variables)
+	t.atoms, t.unknown = slices.Grow(t.atoms, literals), slices.Grow(t.unknown, literals)
+	t.forms.Grow(variables)
 }
 
 // NewVar returns a new plain variable.

@@ -3,6 +3,7 @@
 package linear
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
@@ -116,36 +117,55 @@ func (f Form) Primitive() (num.Int, Form) {
 	return g, f.Divided(g)
 }
 
-// An Index numbers distinct forms, in the order in which it first sees them.
+// An Index numbers distinct forms, in the order in which it first sees them. The zero value is empty.
 type Index struct {
 	Forms []Form
-	first map[uint64]int32 // by hash: a form's number plus one
-	next  []int32          // the same, for the next form with that hash
+	slots []slot // open addressing; a power of two long, at most half full
 }
 
-// NewIndex returns an index with room for capacity forms. The zero Index works too.
-func NewIndex(capacity int) Index {
-	return Index{make([]Form, 0, capacity), make(map[uint64]int32, capacity), make([]int32, 0, capacity)}
+type slot struct {
+	hash   uint32
+	number int32 // plus one
+}
+
+// Grow makes room for n more forms.
+func (x *Index) Grow(n int) {
+	x.Forms = slices.Grow(x.Forms, n)
+	old, need := x.slots, 2*(len(x.Forms)+n)
+	if need <= len(old) {
+		return
+	}
+	x.slots = make([]slot, 1<<bits.Len(uint(max(need, 8))))
+	for _, s := range old {
+		if s.number != 0 {
+			*x.find(s.hash, x.Forms[s.number-1]) = s
+		}
+	}
+}
+
+// find returns the slot that has f, or else the empty one where it belongs.
+func (x *Index) find(hash uint32, f Form) *slot {
+	same := func(a, b Entry) bool { return a.Var == b.Var && a.Coef.Equal(b.Coef) }
+	for i := hash; ; i++ {
+		if s := &x.slots[i&uint32(len(x.slots)-1)]; s.number == 0 || s.hash == hash && slices.EqualFunc(x.Forms[s.number-1], f, same) {
+			return s
+		}
+	}
 }
 
 // Number returns the number of f, and whether it is new.
 func (x *Index) Number(f Form) (n int, added bool) {
 	var hash uint64
 	for _, e := range f {
-		hash = (hash*31+uint64(e.Var))*0x9e3779b97f4a7c15 + e.Coef.Hash()
+		hash = ((hash+uint64(e.Var))*31 + e.Coef.Hash()) * 0x9e3779b97f4a7c15
 	}
-	head := x.first[hash]
-	for i := head; i != 0; i = x.next[i-1] {
-		if slices.EqualFunc(x.Forms[i-1], f, func(a, b Entry) bool { return a.Var == b.Var && a.Coef.Equal(b.Coef) }) {
-			return int(i - 1), false
-		}
+	x.Grow(1)
+	s := x.find(uint32(hash>>32), f)
+	if added = s.number == 0; added {
+		x.Forms = append(x.Forms, f)
+		*s = slot{uint32(hash >> 32), int32(len(x.Forms))}
 	}
-	if x.first == nil {
-		x.first = map[uint64]int32{}
-	}
-	x.Forms, x.next = append(x.Forms, f), append(x.next, head)
-	x.first[hash] = int32(len(x.Forms))
-	return len(x.Forms) - 1, true
+	return int(s.number - 1), added
 }
 
 // An Expr is Form + K. As an inequality it says that this is at least 0. It is never changed.

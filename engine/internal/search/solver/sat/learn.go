@@ -9,13 +9,14 @@ const (
 
 // Learn resolves a conflict: it adds the clause at the first unique implication point and jumps
 // back to where that clause forces a literal. If no decision is to blame it returns the empty clause.
-func (s *Solver) Learn(conflict *Clause) (refutation *Clause) {
+func (s *Solver) Learn(conflict *Clause) (refutation *Resolvent) {
 	level := s.highestLevel(conflict.Lits)
 	s.PopTo(level)
 	if level <= AssumptionLevel {
 		return s.refute(conflict)
 	}
-	learned := &Clause{Lits: []Lit{False}, From: []*Clause{conflict}, Settled: s.levels[0]}
+	learned := newResolvent(conflict, s.levels[0])
+	learned.Lits = append(learned.Lits, False)
 	open := s.mark(conflict, learned)
 	for i := len(s.trail) - 1; learned.Lits[0] == False; i-- {
 		l := s.trail[i]
@@ -34,9 +35,15 @@ func (s *Solver) Learn(conflict *Clause) (refutation *Clause) {
 	s.minimize(learned)
 	slices.Reverse(learned.From)
 	s.PopTo(s.highestLevel(learned.Lits[1:]))
-	s.Add(learned)
+	s.Add(&learned.Clause)
 	s.decay()
 	return nil
+}
+
+func newResolvent(conflict *Clause, settled int) *Resolvent {
+	r := &Resolvent{From: append(make([]*Clause, 0, 8), conflict), Settled: settled}
+	r.Origin = r
+	return r
 }
 
 func (s *Solver) highestLevel(lits []Lit) int {
@@ -48,7 +55,7 @@ func (s *Solver) highestLevel(lits []Lit) int {
 }
 
 // mark notes the unsettled literals of c. It adds those of earlier levels to learned, and counts the rest.
-func (s *Solver) mark(c, learned *Clause) (current int) {
+func (s *Solver) mark(c *Clause, learned *Resolvent) (current int) {
 	s.meter.Spend(2 + len(c.Lits))
 	for _, l := range c.Lits {
 		v := &s.vars[l.Var()]
@@ -67,7 +74,7 @@ func (s *Solver) mark(c, learned *Clause) (current int) {
 }
 
 // minimize drops the literals of learned that its others imply in one step, and clears their marks.
-func (s *Solver) minimize(learned *Clause) {
+func (s *Solver) minimize(learned *Resolvent) {
 	earlier := learned.Lits[1:]
 	slices.SortFunc(earlier, func(a, b Lit) int { return s.Position(b) - s.Position(a) })
 	learned.Lits = learned.Lits[:1]
@@ -87,8 +94,8 @@ func (s *Solver) allMarked(c *Clause) bool {
 }
 
 // refute traces a conflict that involves no decision back to the assumptions.
-func (s *Solver) refute(conflict *Clause) *Clause {
-	empty := &Clause{From: []*Clause{conflict}, Settled: len(s.trail)}
+func (s *Solver) refute(conflict *Clause) *Resolvent {
+	empty := newResolvent(conflict, len(s.trail))
 	if len(s.levels) > 0 {
 		empty.Settled = s.levels[0]
 	}

@@ -34,13 +34,17 @@ func (l Lit) Not() Lit { return l ^ 1 }
 // A Clause says that one of Lits is true.
 type Clause struct {
 	Lits []Lit
-	// Origin is the caller's justification. It is nil for a clause that follows by
-	// propagating From in order, given the first Settled literals of the trail.
-	Origin  any
-	From    []*Clause
-	Settled int
+	// Origin is the caller's justification, or the *Resolvent that the clause is part of.
+	Origin any
 
 	watched []Lit // Lits, reordered so that the first two are watched
+}
+
+// A Resolvent is a clause that follows by propagating From in order, given the first Settled literals of the trail.
+type Resolvent struct {
+	Clause
+	From    []*Clause
+	Settled int
 }
 
 // A Theory gives meaning to some literals. A clause that it returns is a conflict: all its literals are false.
@@ -90,15 +94,19 @@ type Solver struct {
 	litSlab   work.Slab[Lit]
 }
 
-// New returns a solver with no clauses, and room for capacity variables. Set its Theory before use.
-func New(meter *work.Meter, capacity int) *Solver {
-	s := &Solver{
-		meter: meter, bump: 1, head: 1,
-		vars: make([]variable, 0, capacity), trail: make([]Lit, 0, capacity),
-		isTrue: make([]bool, 0, 2*capacity), watches: make([][]watch, 0, 2*capacity),
-	}
+// New returns a solver with no clauses. Set its Theory before use.
+func New(meter *work.Meter) *Solver {
+	const usual = 16
+	s := &Solver{meter: meter, bump: 1, head: 1}
+	s.Grow(usual)
 	s.assign(s.NewVar(), nil, noToken)
 	return s
+}
+
+// Grow makes room for n more variables.
+func (s *Solver) Grow(n int) {
+	s.vars, s.trail = slices.Grow(s.vars, n), slices.Grow(s.trail, n)
+	s.isTrue, s.watches = slices.Grow(s.isTrue, 2*n), slices.Grow(s.watches, 2*n)
 }
 
 // NewVar returns the positive literal of a new variable.

@@ -19,6 +19,16 @@ func (s *Slab[T]) Cut(n int) []T {
 	return piece
 }
 
+// New returns a zero element.
+func (s *Slab[T]) New() *T {
+	if len(s.free) == 0 {
+		s.free = make([]T, slabSize/8)
+	}
+	element := &s.free[0]
+	s.free = s.free[1:]
+	return element
+}
+
 // Append is the built-in append, except that a nil list starts with room for first elements from s.
 func (s *Slab[T]) Append(list []T, first int, element T) []T {
 	if list == nil {
