@@ -14,7 +14,7 @@ GOLANGCI_VERSION := v2.15.0
 ACTIONLINT := .tools/actionlint
 ACTIONLINT_VERSION := v1.7.12
 
-.PHONY: build serve site worker cloudflare install dist assets book test test-go test-browser test-extension test-sweeps test-install lint lint-go lint-web lint-extension lint-workflows bench clean
+.PHONY: build serve site worker cloudflare install dist assets book test test-go test-browser test-extension test-sweeps test-install lint lint-go lint-web lint-extension lint-workflows bench soak clean
 
 # bin/proviso, with the site and the wasm inside it. Without cgo it needs no system library.
 build: book
@@ -98,6 +98,12 @@ bench: site $(BENCH_PEER)
 	go run ./scripts/perf $(if $(PROGRAMS),-programs "$(PROGRAMS)")
 	browser=$$(scripts/browser.sh) && PROVISO_BROWSER="$$browser" node $(WEB)/benchmark/main.js
 endif
+
+# Random programs against their runs, on all cores. It resumes from dist/soak.json until that counts SOAK programs.
+SOAK ?= 1000000
+soak:
+	mkdir -p dist
+	go run ./engine/cmd/soak -programs $(SOAK) -state dist/soak.json
 
 clean:
 	rm -rf bin dist site/built

@@ -5,6 +5,9 @@ import "slices"
 // MaxEffort bounds Options.Effort.
 const MaxEffort = 10
 
+// stepsPerStatement is about what it costs to follow a statement, and then to reason about it.
+const stepsPerStatement = 40
+
 // A budget is in solver steps, of which a million take 30 to 70 ms: in all, and for one question.
 type budget struct{ total, question int }
 

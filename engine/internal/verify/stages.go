@@ -206,6 +206,9 @@ func (a *analysis) make(s attempt) {
 // generate has the gate build conditions. While it unrolls, it asks whether any run goes further.
 func (a *analysis) generate(plan vcgen.Plan) *prove.Conditions {
 	var c *prove.Conditions
+	if most := a.options.MostSteps; most > 0 {
+		plan.Work = min(plan.Work, most/stepsPerStatement)
+	}
 	if plan.Turns > 0 && plan.Case == nil {
 		if a.allow(unrolledBudget); !a.unfinished() {
 			a.allow(hopefulBudget)
