@@ -26,7 +26,7 @@ var version string
 func main() {
 	// Verifying makes much garbage and keeps little, so the collector would run every few
 	// milliseconds. It paces itself by the live heap; this counts as that, but is never touched.
-	ballast := make([]byte, 6<<20)
+	ballast := make([]byte, 20<<20)
 	status := execute(os.Args[1:])
 	runtime.KeepAlive(ballast)
 	os.Exit(status)

@@ -74,11 +74,10 @@ func (b *Builder) Temp(t *Type) *Var { return b.Func.NewVar("", t) }
 
 // Code collects the statements that build emits, without emitting them.
 func (b *Builder) Code(build func()) []Stmt {
-	outer := b.code
-	b.code = nil
+	start := len(b.code)
 	build()
-	inner := b.code
-	b.code = outer
+	inner := append([]Stmt(nil), b.code[start:]...)
+	b.code = b.code[:start]
 	return inner
 }
 

@@ -77,10 +77,11 @@ type validator struct {
 	at       Stmt
 	assigned varSet
 	scope    *scope
-	writer   map[*Var]*scope // the open scope that assigns each variable
-	inSpec   bool            // inside code that may read ghosts and call specification functions
-	inOld    map[*Var]bool   // if inside an Old, the variables assigned before it that it may read
-	bound    []*Var          // of the quantifiers around
+	writer   []*scope      // by Var.Index: the open scope that assigns it
+	inSpec   bool          // inside code that may read ghosts and call specification functions
+	inOld    map[*Var]bool // if inside an Old, the variables assigned before it that it may read
+	bound    []*Var        // of the quantifiers around
+	types    []*Type       // see readAll
 	guard    stack.Guard
 }
 
@@ -102,9 +103,12 @@ func (v *validator) run() (err error) {
 }
 
 func (v *validator) require(holds bool, format string, args ...any) {
-	if holds {
-		return
+	if !holds {
+		v.fail(format, args...)
 	}
+}
+
+func (v *validator) fail(format string, args ...any) {
 	where := "function " + v.fn.Name
 	if v.at != nil {
 		where += ": `" + headline(v.at) + "`"
@@ -120,11 +124,11 @@ func (v *validator) function() {
 		v.require(!x.InOut || slices.Contains(f.Params, x), "%s is InOut but no parameter", x)
 	}
 	v.assigned = make(varSet, len(f.Vars)/64+1)
-	v.scope, v.writer = &scope{exits: map[*Block]varSet{}}, map[*Var]*scope{}
+	v.scope, v.writer = &scope{}, make([]*scope, len(f.Vars))
 	for _, x := range slices.Concat(f.Captures, f.Params) {
 		v.own(x)
 		v.assigned.add(x)
-		v.writer[x] = v.scope
+		v.writer[x.Index] = v.scope
 	}
 	v.inSpec = f.Ghost
 	v.claim(f.Body.Body)
@@ -141,8 +145,9 @@ func (v *validator) function() {
 // claim notes the variables that code assigns, other than inside an Expr, as
 // those of the present scope, and lists the new ones.
 func (v *validator) claim(code []Stmt) (claimed []*Var) {
-	for pending := [][]Stmt{code}; len(pending) > 0; pending = pending[1:] {
-		for _, s := range pending[0] {
+	pending := append(make([][]Stmt, 0, 16), code)
+	for i := 0; i < len(pending); i++ {
+		for _, s := range pending[i] {
 			v.at = s
 			switch s := s.(type) {
 			case *Call:
@@ -152,7 +157,7 @@ func (v *validator) claim(code []Stmt) (claimed []*Var) {
 			case *Loop:
 				pending = append(pending, s.Body)
 			case *If, *Block, *Nursery:
-				pending = append(pending, Lists(s)...)
+				pending = innerLists(pending, s)
 			}
 			for _, x := range Writes(s) {
 				v.own(x)
@@ -161,11 +166,11 @@ func (v *validator) claim(code []Stmt) (claimed []*Var) {
 					continue
 				}
 				v.require(!slices.Contains(v.fn.Captures, x), "assigns the captured %s", x)
-				if v.writer[x] == nil {
-					v.writer[x] = v.scope
+				if v.writer[x.Index] == nil {
+					v.writer[x.Index] = v.scope
 					claimed = append(claimed, x)
 				}
-				v.require(v.writer[x] == v.scope, "a clause, quantifier or fact writes to the outer %s", x)
+				v.require(v.writer[x.Index] == v.scope, "a clause, quantifier or fact writes to the outer %s", x)
 			}
 		}
 	}
@@ -185,7 +190,7 @@ func (v *validator) read(x Operand) *Type {
 		v.own(x)
 		v.require(x.Type.Kind == KindUnit || v.assigned.has(x), "%s may be read before it is assigned", x)
 		v.require(!x.Ghost || v.inSpec, "reads the ghost %s outside a specification", x)
-		v.require(v.inOld == nil || v.inOld[x] || v.writer[x] != nil && v.writer[x].old, "old reads the local %s", x)
+		v.require(v.inOld == nil || v.inOld[x] || v.writer[x.Index] != nil && v.writer[x.Index].old, "old reads the local %s", x)
 	case Const:
 		v.constant(x)
 	default:
@@ -201,13 +206,13 @@ func (v *validator) readAs(x Operand, want *Type) {
 // enclosed checks code in a scope of its own, and then calls finish there.
 func (v *validator) enclosed(code []Stmt, hint bool, finish func()) {
 	at, outer := v.at, v.scope
-	v.scope = &scope{exits: map[*Block]varSet{}, hint: hint, old: v.inOld != nil}
+	v.scope = &scope{hint: hint, old: v.inOld != nil}
 	claimed := v.claim(code)
 	v.code(code)
 	v.at = at
 	finish()
 	for _, x := range claimed {
-		delete(v.writer, x)
+		v.writer[x.Index] = nil
 	}
 	v.scope = outer
 }
@@ -317,6 +322,9 @@ func (v *validator) control(s Stmt) {
 	case *Block:
 		_, open := v.scope.exits[s]
 		v.require(!open, "is inside itself")
+		if v.scope.exits == nil {
+			v.scope.exits = map[*Block]varSet{}
+		}
 		v.scope.exits[s] = nil
 		v.code(s.Body)
 		v.assigned = v.assigned.join(v.scope.exits[s])

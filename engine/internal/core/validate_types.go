@@ -7,12 +7,13 @@ import (
 
 // This file holds Validate's rules for the types of operands and results.
 
+// readAll gives the types of args, which are good until it is next called.
 func (v *validator) readAll(args []Operand) []*Type {
-	types := make([]*Type, len(args))
-	for i, x := range args {
-		types[i] = v.read(x)
+	v.types = v.types[:0]
+	for _, x := range args {
+		v.types = append(v.types, v.read(x))
 	}
-	return types
+	return v.types
 }
 
 func (v *validator) constant(c Const) {
@@ -33,12 +34,15 @@ func (v *validator) constant(c Const) {
 	case KindOpaque:
 		fits = true
 	}
-	v.require(fits && len(c.Value.Items()) == 0, "%s is no constant of type %s", c, typeName{c.Type})
+	if !fits || len(c.Value.Items()) > 0 {
+		v.fail("%s is no constant of type %s", c, typeName{c.Type})
+	}
 }
 
 func (v *validator) assign(s *Assign) {
-	args := v.readAll(s.Args)
-	v.require(s.wellTyped(args), "ill-typed: %s gives %s", typeNames(args), typeName{s.Dst.Type})
+	if args := v.readAll(s.Args); !s.wellTyped(args) {
+		v.fail("ill-typed: %s gives %s", typeNames(args), typeName{s.Dst.Type})
+	}
 	unchecked := s.Op == OpIndex && s.Span.IsZero() && s.Site == nil
 	v.site(s.Site, s.Op.CanFail(s.Args) && !unchecked)
 }
@@ -157,7 +161,7 @@ func (v *validator) storeShape(s *Store) {
 
 func (v *validator) store(s *Store) {
 	t := v.read(s.Var)
-	v.require(v.writer[s.Var] == v.scope || s.Var.Ghost && v.scope.hint, "a clause, quantifier or fact writes through the outer %s", s.Var)
+	v.require(v.writer[s.Var.Index] == v.scope || s.Var.Ghost && v.scope.hint, "a clause, quantifier or fact writes through the outer %s", s.Var)
 	for _, step := range s.Path {
 		v.require(step.Index == nil || v.read(step.Index).Kind == KindInt, "an index is no integer")
 		unchecked := t.Cell || s.Span.IsZero() && step.Site == nil
@@ -225,8 +229,9 @@ func (v *validator) closure(s *MakeClosure) {
 }
 
 func (v *validator) effect(s *Effect) {
-	args := v.readAll(s.Args)
-	v.require(s.wellTyped(args), "ill-typed: %s gives %s", typeNames(args), typeName{s.Dst.Type})
+	if args := v.readAll(s.Args); !s.wellTyped(args) {
+		v.fail("ill-typed: %s gives %s", typeNames(args), typeName{s.Dst.Type})
+	}
 	v.require((s.Prim != nil) == (s.Kind == EffectForeign), "just a foreign effect has a Prim")
 	v.require((s.Name != "") == (s.Kind == EffectAny || s.Kind == EffectUnknown), "just an any or unknown effect has a Name")
 	v.require(len(s.Changes) == 0 || s.Kind == EffectUnknown, "just an unknown effect changes variables")

@@ -31,8 +31,8 @@ type token struct {
 	kind       tokenKind
 	span       source.Span
 	text       string // of a string, with its escapes undone
+	indent     int    // the bytes before it, if it starts a line; a marker and its blank count as none
 	startsLine bool
-	indent     int  // the bytes before it, if it starts a line; a marker and its blank count as none
 	glued      bool // no space comes before it
 	marked     bool // it is in a specification comment
 	// comment is the tokens of the specification comments just before it, and a tokenEnd.
@@ -105,8 +105,9 @@ func lex(file *source.File, diags *source.Diagnostics) []token {
 }
 
 // Tokens lists where a file's tokens are, those of specification comments too. A string with holes is one.
-func Tokens(file *source.File) (spans []source.Span) {
-	depth := 0
+func Tokens(file *source.File) []source.Span {
+	tokens, depth := lex(file, &source.Diagnostics{}), 0
+	spans := make([]source.Span, 0, len(tokens))
 	add := func(t token) {
 		if depth > 0 {
 			spans[len(spans)-1].End = t.span.End
@@ -115,7 +116,7 @@ func Tokens(file *source.File) (spans []source.Span) {
 		}
 		depth = max(depth+holeNesting[t.kind], 0)
 	}
-	for _, t := range lex(file, &source.Diagnostics{}) {
+	for _, t := range tokens {
 		for _, commented := range t.comment {
 			add(commented)
 		}
@@ -161,8 +162,7 @@ func withEnd(tokens []token) []token {
 }
 
 func (l *lexer) run() {
-	const bytesPerToken = 3 // a little under what is usual, so that the list seldom grows
-	l.tokens = make([]token, 0, len(l.text)/bytesPerToken+1)
+	l.tokens = make([]token, 0, check.AboutTokens(l.text, "()[]{},;:."))
 	l.startsLine = true
 	for l.skipSpace(); l.at < len(l.text); l.skipSpace() {
 		l.token()

@@ -21,7 +21,7 @@ type lexer struct {
 // scan cuts a span of a file into tokens. The last is a tokenEnd.
 func scan(file *source.File, span source.Span, spec *check.SpecComments) []token {
 	l := lexer{text: file.Text[:span.End-file.Base], base: file.Base, pos: span.Start - file.Base, spec: spec}
-	tokens := make([]token, 0, 2+(span.End-span.Start)/5) // about right for ordinary code
+	tokens := make([]token, 0, check.AboutTokens(l.text[l.pos:], "()[],"))
 	for indent := 0; ; {
 		lineStart := l.skipBlanks()
 		if span.Start == file.Base && len(tokens) == 0 {

@@ -89,11 +89,10 @@ func (f *function) nameOf(o *operation) core.Operand {
 
 // overloaded calls the operator that an operand's class declares, and gives nil if none does.
 func (f *function) overloaded(op name, at source.Span, operands ...core.Operand) core.Operand {
-	c := &call{node: node{at}, target: name{text: op.text}}
 	var candidates []*function
 	for _, x := range operands {
 		t := x.TypeOf()
-		if c.args = append(c.args, &lowered{c.node, x}); isOption(t) {
+		if isOption(t) {
 			t = payloadOf(t, core.Some)
 		}
 		if k := f.classOf[t]; k != nil && candidates == nil {
@@ -102,6 +101,10 @@ func (f *function) overloaded(op name, at source.Span, operands ...core.Operand)
 	}
 	if candidates == nil {
 		return nil
+	}
+	c := &call{node: node{at}, target: name{text: op.text}}
+	for _, x := range operands {
+		c.args = append(c.args, &lowered{c.node, x})
 	}
 	return f.callDeclared(c, candidates, nil, nil)
 }

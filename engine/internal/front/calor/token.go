@@ -24,15 +24,15 @@ const (
 
 type token struct {
 	kind     tokenKind
+	first    bool // whether it starts its line
+	marked   bool // whether it is in a specification comment
 	text     string
 	span     source.Span   // a tag's includes its fields
 	word     source.Span   // of a tag, without its fields
-	marked   bool          // whether it is in a specification comment
 	fields   []source.Span // of a tag, trimmed
 	constant core.Const
 	pieces   []piece
-	first    bool // whether it starts its line
-	indent   int  // of its line
+	indent   int // of its line
 	// problem is reported only if the parser gets here, so that nothing is said
 	// about the inside of a construct that it refused.
 	problem *source.Diagnostic

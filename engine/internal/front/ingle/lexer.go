@@ -103,7 +103,7 @@ func Tokens(file *source.File) (spans []source.Span) {
 // tokenize splits a file into tokens, the last of which is tokenEnd.
 func tokenize(file *source.File, diags *source.Diagnostics) []token {
 	text := file.Text
-	l := &lexer{text: text, base: file.Base, tokens: make([]token, 0, len(text)/4+1)}
+	l := &lexer{text: text, base: file.Base, tokens: make([]token, 0, check.AboutTokens(text, "()[]{},;:."))}
 	l.comments = &check.SpecComments{File: file, Diags: diags, Openers: specOpeners, AlsoOpens: changesVariable}
 	l.measureIndent()
 	for l.skipBlanks(); l.pos < len(text); l.skipBlanks() {

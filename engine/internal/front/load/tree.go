@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
@@ -21,6 +22,8 @@ type Tree struct {
 	Dir string
 	// Unsaved holds texts, by path, that stand in for the files there, or are not yet in FS.
 	Unsaved map[string]string
+
+	links *sync.Map // if the tree is seen at one moment: the targets of the names looked up so far
 }
 
 // Open makes a *Tree an fs.FS, in which names start from the working folder.
@@ -45,8 +48,9 @@ type missingError struct{}
 func (missingError) Error() string        { return "there is no such file" }
 func (missingError) Is(target error) bool { return target == fs.ErrNotExist }
 
+// resolved is the tree as it is at this moment, with no link in its working folder.
 func (t Tree) resolved() Tree {
-	t.Dir = cmp.Or(t.Dir, ".")
+	t.Dir, t.links = cmp.Or(t.Dir, "."), new(sync.Map)
 	if dir, err := t.resolve(t.Dir); err == nil {
 		t.Dir = dir
 	}
@@ -88,8 +92,8 @@ func (t Tree) resolve(name string) (string, error) {
 		var part string
 		part, rest, _ = strings.Cut(rest, "/")
 		next := path.Join(done, part)
-		target, err := links.ReadLink(next)
-		if err != nil { // no link, or nothing at all, which reading will report
+		target := t.link(links, next)
+		if target == "" { // no link, or nothing at all, which reading will report
 			done = next
 			continue
 		}
@@ -102,6 +106,17 @@ func (t Tree) resolve(name string) (string, error) {
 		rest = target + "/" + rest
 	}
 	return done, nil
+}
+
+// link is where a symbolic link leads, or "".
+func (t Tree) link(links fs.ReadLinkFS, name string) string {
+	seen := cmp.Or(t.links, new(sync.Map))
+	if target, known := seen.Load(name); known {
+		return target.(string)
+	}
+	target, _ := links.ReadLink(name)
+	seen.Store(name, target)
+	return target
 }
 
 // ReadFile gives the bytes of the file at a path.

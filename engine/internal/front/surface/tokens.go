@@ -28,9 +28,9 @@ func (sp *Spelling) Tokens(file *source.File, within source.Span) []Token {
 	start := file.LineStart(file.Line(within.Start))
 	part := source.NewFile(file.Path, file.Slice(source.Span{Start: start, End: within.End}))
 	part.Base = start
-	var tokens []Token
-	last := Token{Span: part.Start()}
-	for _, span := range sp.Lex(part) {
+	spans, last := sp.Lex(part), Token{Span: part.Start()}
+	tokens := make([]Token, 0, len(spans))
+	for _, span := range spans {
 		gap := file.Slice(source.Span{Start: min(last.End, span.Start), End: span.Start})
 		lineStart := strings.LastIndexByte(gap, '\n') + 1
 		last = Token{Span: span, Text: file.Slice(span), Breaks: lineStart > 0, Commented: lineStart == 0 && last.Commented || strings.Contains(gap[lineStart:], "@")}

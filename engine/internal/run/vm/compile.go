@@ -57,6 +57,8 @@ func compile(f *core.Func, mode mode) *function {
 		mode:      mode, nextSpare: l.spare, scratch: l.scratch, outgoing: l.outgoing,
 		exits: map[*core.Block]exit{}, fused: map[*core.Var]*core.Assign{},
 	}
+	usual := len(f.Vars) * 3 / 2
+	c.code, c.origins = make([]instr, 0, usual), make([]origin, 0, usual)
 	c.bare = len(f.Ensures) == 0 && !c.tracing() && !slices.ContainsFunc(f.Params, c.copiedBack)
 	c.prologue()
 	ms := c.startMeasure(f.Measure, false)

@@ -37,18 +37,26 @@ const (
 // A Program is a core program made ready to run. It is safe to share between goroutines.
 type Program struct {
 	source   *core.Program
-	compiled [modeCount]func() []atomic.Pointer[function] // by Func.Index
+	compiled [modeCount]compilation
 	graph    func() *flow.Graph
+}
+
+// A compilation is a program's functions in one mode.
+type compilation struct {
+	once      sync.Once
+	functions []atomic.Pointer[function] // by Func.Index
 }
 
 // Compile prepares p, which must be linked. The work is done function by
 // function, as each is first called.
 func Compile(p *core.Program) *Program {
-	program := &Program{source: p, graph: sync.OnceValue(func() *flow.Graph { return flow.Analyze(p) })}
-	for i := range program.compiled {
-		program.compiled[i] = sync.OnceValue(func() []atomic.Pointer[function] { return make([]atomic.Pointer[function], len(p.Funcs)) })
-	}
-	return program
+	return &Program{source: p, graph: sync.OnceValue(func() *flow.Graph { return flow.Analyze(p) })}
+}
+
+func (p *Program) in(mode mode) []atomic.Pointer[function] {
+	c := &p.compiled[mode]
+	c.once.Do(func() { c.functions = make([]atomic.Pointer[function], len(p.source.Funcs)) })
+	return c.functions
 }
 
 // A Machine runs calls, one at a time, on one goroutine.
@@ -146,7 +154,7 @@ func (m *Machine) prepare(options Options, tracer *tracer) {
 		m.demand.begin()
 		m.mode |= demanding
 	}
-	m.functions = m.program.compiled[m.mode]()
+	m.functions = m.program.in(m.mode)
 	m.hintFuel = min(2*m.limits.Steps, mostHintSteps)
 	m.cycles.proven = false
 	m.cycles.schedule(firstWindow)

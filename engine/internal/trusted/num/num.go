@@ -100,6 +100,14 @@ func (a Int) Mul(b Int) Int {
 	return slow((*big.Int).Mul, a, b)
 }
 
+// AddProduct returns a + b*c.
+func (a Int) AddProduct(b, c Int) Int {
+	if b.large == nil && c.large == nil && b.small == int64(int32(b.small)) && c.small == int64(int32(c.small)) {
+		return a.Add(Of(b.small * c.small))
+	}
+	return a.Add(b.Mul(c))
+}
+
 func magnitude(v int64) uint64 {
 	if v < 0 {
 		return -uint64(v)

@@ -33,6 +33,7 @@ func TestAgreesWithBig(t *testing.T) {
 			check("Add", a.Add(b), z().Add(x, y))
 			check("Sub", a.Sub(b), z().Sub(x, y))
 			check("Mul", a.Mul(b), z().Mul(x, y))
+			check("AddProduct", b.AddProduct(a, b), z().Add(y, z().Mul(x, y)))
 			check("Abs", a.Abs(), z().Abs(x))
 			check("GCD", GCD(a, b), z().GCD(nil, nil, x, y))
 			check("Low64", OfUint(a.Low64()), z().And(x, z().SetUint64(math.MaxUint64)))

@@ -23,7 +23,7 @@ type variable struct {
 	remainder linear.Var  // of a quotient: the slack for what its division leaves
 	bounds    [2]int32    // by side: an index into Theory.bounds, or none
 	atoms     []threshold // by rising k
-	rules     []int32     // the rules that mention it
+	passes    []pass      // those that read its lower bound; their opposites read the upper
 	held      int32       // how many of a slack's bounds don't follow from others over the rationals
 
 	round int32
@@ -62,12 +62,12 @@ type Theory struct {
 	mark   int32
 
 	rules []rule
-	queue []int32 // from next on, the rules to apply
+	queue []pass // from next on, those to make
 	next  int
 	round int32
 
 	tableau
-	ruleSlab work.Slab[int32]
+	passSlab work.Slab[pass]
 }
 
 // New returns the theory for s, and makes s use it.
@@ -79,7 +79,7 @@ func New(s *sat.Solver, meter *work.Meter) *Theory {
 
 // Grow makes room for some more variables and literals.
 func (t *Theory) Grow(variables, literals int) {
-	t.vars, t.rules, t.bounds = slices.Grow(t.vars, variables), slices.Grow(t.rules, variables), slices.Grow(t.bounds, 4*variables)
+	t.vars, t.rules, t.bounds = slices.Grow(t.vars, variables), slices.Grow(t.rules, variables), slices.Grow(t.bounds, 3*variables)
 	t.atoms, t.unknown = slices.Grow(t.atoms, literals), slices.Grow(t.unknown, literals)
 	t.forms.Grow(variables)
 }

@@ -57,8 +57,8 @@ func (t *Theory) PopTo(level int) {
 			}
 		}
 	}
-	for _, r := range t.queue[t.next:] {
-		t.rules[r].queued = false
+	for _, p := range t.queue[t.next:] {
+		t.rules[p.rule()].queued[p.side()] = false
 	}
 	t.bounds, t.levels, t.queue, t.next = t.bounds[:start], t.levels[:level], t.queue[:0], 0
 	t.checked = min(t.checked, start)
@@ -91,7 +91,7 @@ func (t *Theory) excludes(v linear.Var, s side, value num.Int) bool {
 // tighten records b, which improves on the present bound, and returns the conflict if there is one.
 func (t *Theory) tighten(b bound) *sat.Clause {
 	x := &t.vars[b.v]
-	t.meter.Spend(3 + len(x.rules)/4)
+	t.meter.Spend(3 + len(x.passes)/4)
 	index := int32(len(t.bounds))
 	b.previous, b.held = x.bounds[b.side], b.held && x.form != nil
 	if t.excludes(b.v, b.side^1, b.value) {
@@ -108,9 +108,9 @@ func (t *Theory) tighten(b bound) *sat.Clause {
 			t.heldSlacks = append(t.heldSlacks, b.v)
 		}
 	}
-	for _, r := range x.rules {
-		if r != b.rule {
-			t.enqueue(r)
+	for _, p := range x.passes {
+		if p.rule() != b.rule {
+			t.enqueue(p ^ pass(b.side))
 		}
 	}
 	t.implyAtoms(x, &b, index)

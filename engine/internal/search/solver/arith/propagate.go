@@ -18,8 +18,14 @@ const (
 type rule struct {
 	entries []linear.Entry
 	choice  *choice
-	queued  bool
+	queued  [2]bool // by side
 }
+
+// A pass is a rule's index, doubled, plus the side to which it takes its summands or branches.
+type pass int32
+
+func (p pass) rule() int32 { return int32(p >> 1) }
+func (p pass) side() side  { return side(p & 1) }
 
 // A choice says that v equals one of two branches.
 type choice struct {
@@ -34,27 +40,28 @@ func (t *Theory) AddChoice(v, ite linear.Var, x, y Affine) {
 }
 
 func (t *Theory) addRule(r rule) {
-	index := int32(len(t.rules))
+	first := pass(2 * len(t.rules))
 	t.rules = append(t.rules, r)
-	listen := func(v linear.Var) {
+	listen := func(v linear.Var, coef num.Int) {
 		if v != NoVar {
-			t.vars[v].rules = t.ruleSlab.Append(t.vars[v].rules, 4, index)
+			t.vars[v].passes = t.passSlab.Append(t.vars[v].passes, 4, first+pass(lower.times(coef)))
 		}
 	}
 	for _, e := range r.entries {
-		listen(e.Var)
+		listen(e.Var, e.Coef)
 	}
 	if r.choice != nil {
-		listen(r.choice.branches[0].Var)
-		listen(r.choice.branches[1].Var)
+		for _, branch := range r.choice.branches {
+			listen(branch.Var, branch.Coef)
+		}
 	}
-	t.enqueue(index)
+	t.enqueue(first)
+	t.enqueue(first + 1)
 }
 
-func (t *Theory) enqueue(r int32) {
-	if !t.rules[r].queued {
-		t.rules[r].queued = true
-		t.queue = append(t.queue, r)
+func (t *Theory) enqueue(p pass) {
+	if queued := &t.rules[p.rule()].queued[p.side()]; !*queued {
+		*queued, t.queue = true, append(t.queue, p)
 	}
 }
 
@@ -63,18 +70,15 @@ func (t *Theory) Propagate() (conflict *sat.Clause) {
 	assigned := len(t.sat.Trail())
 	t.implyNewAtoms()
 	for t.next < len(t.queue) && conflict == nil && len(t.sat.Trail()) == assigned && !t.meter.Spent() {
-		index := t.queue[t.next]
+		p := t.queue[t.next]
 		if t.next++; t.next == len(t.queue) {
 			t.queue, t.next = t.queue[:0], 0
 		}
-		r := &t.rules[index]
-		r.queued = false
-		for s := lower; s <= upper && conflict == nil; s++ {
-			if r.choice != nil {
-				conflict = t.applyChoice(index, s)
-			} else {
-				conflict = t.applySum(index, s)
-			}
+		r := &t.rules[p.rule()]
+		if r.queued[p.side()] = false; r.choice != nil {
+			conflict = t.applyChoice(p.rule(), p.side())
+		} else {
+			conflict = t.applySum(p.rule(), p.side())
 		}
 	}
 	return conflict
@@ -101,37 +105,36 @@ func (t *Theory) applySum(index int32, s side) *sat.Clause {
 	entries := t.rules[index].entries
 	t.meter.Spend(len(entries))
 	free := none
-	for i := range entries {
-		if e := &entries[i]; t.vars[e.Var].bounds[s.times(e.Coef)] == none {
-			if free != none {
-				return nil
-			}
-			free = i
-		}
-	}
 	var total num.Int
 	for i := range entries {
-		if e := &entries[i]; i != free {
-			total = total.Add(e.Coef.Mul(t.bounds[t.vars[e.Var].bounds[s.times(e.Coef)]].value))
+		e := &entries[i]
+		if at := t.vars[e.Var].bounds[s.times(e.Coef)]; at != none {
+			total = total.AddProduct(e.Coef, t.bounds[at].value)
+		} else if free == none {
+			free = i
+		} else {
+			return nil
 		}
 	}
 	t.meter.Spend(len(entries) * (1 + total.BitLen()/64*8))
 	if free != none {
 		entries = entries[free : free+1]
 	}
+	spare := total.Neg()
 	for _, e := range entries {
-		own, room := s.times(e.Coef), total.Neg()
+		own, room, bounds := s.times(e.Coef), spare, t.vars[e.Var].bounds
 		if free == none {
-			room = room.Add(e.Coef.Mul(t.bounds[t.vars[e.Var].bounds[own]].value))
+			room = room.AddProduct(e.Coef, t.bounds[bounds[own]].value)
+		}
+		// Most summands can't reach the end of their room, and a product tells that sooner than a quotient.
+		if at := bounds[own^1]; at != none && !s.beyond(room.Cmp(e.Coef.Mul(t.bounds[at].value))) {
+			continue
 		}
 		b := bound{v: e.Var, side: own ^ 1, rule: index}
 		if b.side == upper {
 			b.value = room.FloorDiv(e.Coef)
 		} else {
 			b.value = room.CeilDiv(e.Coef)
-		}
-		if !t.improves(b.v, b.side, b.value) {
-			continue
 		}
 		b.held = !b.value.Mul(e.Coef).Equal(room)
 		if conflict := t.derive(b); conflict != nil {
@@ -168,7 +171,7 @@ func (t *Theory) applyChoice(index int32, s side) *sat.Clause {
 			if at == none {
 				return nil
 			}
-			extreme = extreme.Add(branch.Coef.Mul(t.bounds[at].value))
+			extreme = extreme.AddProduct(branch.Coef, t.bounds[at].value)
 		}
 		if i == 0 || s.beyond(extreme.Cmp(b.value)) {
 			b.value = extreme

@@ -67,7 +67,7 @@ func (t *Theory) Evaluate(form linear.Form) Rational {
 		case x.column:
 			total.Num = total.Num.Add(e.Coef.Mul(x.value).Mul(total.Den))
 		case x.row.value.Den.Equal(total.Den):
-			total.Num = total.Num.Add(e.Coef.Mul(x.row.value.Num))
+			total.Num = total.Num.AddProduct(e.Coef, x.row.value.Num)
 		default:
 			r := x.row.value
 			g := num.GCD(total.Den, r.Den)
@@ -157,7 +157,7 @@ func (t *Theory) moveColumn(v linear.Var, to num.Int) {
 	t.vars[v].value = to
 	for _, r := range t.rows {
 		if c := r.form.Coef(v); !c.IsZero() {
-			r.value.Num = r.value.Num.Add(c.Mul(delta))
+			r.value.Num = r.value.Num.AddProduct(c, delta)
 		}
 	}
 }
@@ -210,7 +210,7 @@ func (t *Theory) entering(r *row, s side, bland bool) linear.Var {
 		if bland {
 			return e.Var
 		}
-		cost := len(x.rules)
+		cost := len(x.passes)
 		if limit != none {
 			cost += 1 << 20
 			room := t.bounds[limit].value.Sub(x.value).Mul(e.Coef)
@@ -283,7 +283,7 @@ func (t *Theory) revalue(r *row) {
 		if e.Var == r.basic {
 			r.value.Den = e.Coef.Neg()
 		} else if value := t.vars[e.Var].value; !value.IsZero() {
-			total = total.Add(e.Coef.Mul(value))
+			total = total.AddProduct(e.Coef, value)
 		}
 	}
 	r.value.Num = total
