@@ -83,10 +83,13 @@ func (a *analysis) overflowWarning() []Warning {
 		return []Warning{{Kind: "overflow", Span: o.unproved, Message: fmt.Sprintf("`%s` isn't proved to fit its type", a.quote(o.unproved))}}
 	}
 	at := ownSpan(overflowIn(o.witness.Outcome))
-	witness := a.fuzzer.ShrinkOverflow(*o.witness, func(out vm.Outcome) bool {
-		stop := overflowIn(out)
-		return stop != nil && ownSpan(stop) == at
-	})
+	witness := *o.witness
+	if !a.isTall() {
+		witness = a.fuzzer.ShrinkOverflow(witness, func(out vm.Outcome) bool {
+			stop := overflowIn(out)
+			return stop != nil && ownSpan(stop) == at
+		})
+	}
 	outcome := "overflow, which stops the run"
 	if witness.Outcome.Wrapped != nil {
 		outcome = "wrap around"

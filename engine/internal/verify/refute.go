@@ -129,6 +129,9 @@ func (a *analysis) fuzz() {
 	case a.searched == options.Cases || a.options.SkipFuzzer || a.validity.vacuous != nil || a.ranEveryInput() || !a.wanted(a.f) && !a.f.HasContract:
 		return
 	case slices.ContainsFunc(a.places, (*place).open), a.options.SkipProver:
+	case a.isTall() && (a.validity.returns || !a.f.HasContract):
+		a.tryExtremes()
+		return
 	case a.findings == nil && (a.overflow.open() || a.f.HasContract && !a.validity.returns):
 		options.Cases = casesForWarnings
 	default:

@@ -19,7 +19,7 @@ type attempt struct {
 
 // The attempts, in the order made.
 var (
-	modular     = attempt{vcgen.Plan{Contracts: true, Work: 1_000}, proofBudget, inferenceBudget}
+	modular     = attempt{vcgen.Plan{Contracts: true, Nesting: nesting, Work: 1_000}, proofBudget, inferenceBudget}
 	transparent = attempt{vcgen.Plan{Depth: 1, Work: 20_000}, proofBudget, inferenceBudget}
 	shallow     = attempt{vcgen.Plan{Depth: 16, Turns: 16, Work: 5_000}, unrolledBudget, sideBudget}
 	deep        = attempt{vcgen.Plan{Depth: 128, Turns: 128, Work: 30_000}, unrolledBudget, budget{}}
@@ -60,10 +60,21 @@ func (a *analysis) proveQuickly() {
 	}
 	a.latest = a.pursue(c, modular)
 	if a.first = a.latest; a.unfinished() && (c.UsedContracts || len(c.Cuts) > len(c.Loops) && a.f.HasContract) || a.overflow.open() && (c.UsedContracts || c.HidesValues) {
-		if c = a.generate(transparent.Plan); c != nil {
-			a.promiseBounds(c)
-			a.latest = a.pursue(c, transparent)
+		if a.isTall() {
+			a.followBodies(nesting)
 		}
+		if !a.isTall() || a.f.HasContract && a.unfinished() {
+			a.followBodies(0)
+		}
+	}
+}
+
+func (a *analysis) followBodies(depth int) {
+	plan := transparent.Plan
+	plan.Nesting = depth
+	if c := a.generate(plan); c != nil {
+		a.promiseBounds(c)
+		a.latest = a.pursue(c, transparent)
 	}
 }
 
@@ -162,7 +173,7 @@ func (a *analysis) induct(c *prove.Conditions) {
 func (a *analysis) persist(c *prove.Conditions) {
 	const fewLoops = 12
 	affordable := true
-	if a.unfinished() || a.overflow.open() && !a.ranEveryInput() {
+	if a.unfinished() || a.overflow.open() && !a.ranEveryInput() && !a.isTall() {
 		a.make(shallow)
 		affordable = !a.exhausted
 	}

@@ -44,6 +44,7 @@ type shared struct {
 	summaries   []Summary // each written with its group, and read only by that group and its callers
 	called      []bool    // by a function that is being verified
 	wantedTotal []bool
+	heights     []int
 }
 
 // A verifier works on one group at a time, and keeps nothing from one to the next.
@@ -82,6 +83,7 @@ func newShared(program *core.Program, options Options) *shared {
 		layouts: vcgen.NewProgram(program, graph), compiled: vm.Compile(program),
 		summaries: make([]Summary, len(program.Funcs)), wantedTotal: wantedTotal(program, graph), called: make([]bool, len(program.Funcs)),
 	}
+	s.heights = heights(program, graph)
 	s.markCalled()
 	return s
 }

@@ -96,6 +96,16 @@ func (f *frame) record(e *recordExpr) core.Operand {
 	for i, label := range e.labels {
 		fields[fieldIndex(t, label.text)] = f.expr(e.values[i])
 	}
+	// An update of a wide record copies it whole, so that its code is as short as its text.
+	const mostCopied = 16
+	if len(fields)-len(e.labels) > mostCopied {
+		updated := f.Copy(base)
+		for _, label := range e.labels {
+			i := fieldIndex(t, label.text)
+			f.Emit(&core.Store{Var: updated, Path: []core.Step{{Field: i}}, Value: fields[i], Span: e.span})
+		}
+		return updated
+	}
 	for i := range fields {
 		if fields[i] == nil {
 			f.spend(e.span)

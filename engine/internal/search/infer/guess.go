@@ -29,11 +29,12 @@ type guesser struct {
 	context    []term
 	atoms      []term // those that depend on the state
 	constants  []num.Int
+	extents    []num.Int
 }
 
 func newGuesser(c *prove.Conditions, loop *vcgen.Loop, found atoms) *guesser {
 	l := &learner{b: c.Builder, c: c, loop: loop, state: stateOf(c.VC, loop), dropped: map[term]bool{}}
-	g := &guesser{learner: l, scope: loopScope(loop), index: map[term]int{}}
+	g := &guesser{learner: l, scope: loopScope(loop), index: map[term]int{}, extents: found.extents}
 	g.scope.examine(found.all...)
 	g.atoms = filter(found.all, maxComparisons, g.scope.changing)
 	g.constants = found.constants[:min(len(found.constants), 2*maxConstants)]
@@ -121,7 +122,7 @@ func (g *guesser) moved(q change) term { return g.b.Sub(q.Head, q.Entry) }
 
 func (g *guesser) bounds() {
 	for _, q := range g.quantities {
-		g.bound(q.Head, g.signed()...)
+		g.bound(q.Head, append(g.signed(), g.extents...)...)
 		g.bound(g.moved(q), num.Int{})
 	}
 	if len(g.quantities) <= maxInPairs {

@@ -70,9 +70,16 @@ func Invariants(c *prove.Conditions, effort Effort, e *eval.Evaluator) bool {
 		c.Shortsighted = len(c.Loops) > manyLoops
 		defer func() { c.Shortsighted = false }()
 		var found atoms
+		var known *logic.Bounds
+		if c.Shortsighted {
+			known = c.Bounds.Given()
+		}
 		for i, loop := range c.Loops {
 			if i == 0 || c.Shortsighted {
 				found = atomsAround(c, loop)
+			}
+			if c.Shortsighted {
+				found.extents = extents(c.Builder, known, loop)
 			}
 			if effort == Counters {
 				pools[i] = counterBounds(c.Builder, loop)
@@ -95,7 +102,7 @@ func Invariants(c *prove.Conditions, effort Effort, e *eval.Evaluator) bool {
 	if effort == Sampled && proveSeparately(c, inductions, checks) {
 		return true
 	}
-	if effort == Sampled || !settle(checks) || !slices.ContainsFunc(inductions, func(n *induction) bool { return len(n.guessed) > 0 }) {
+	if effort == Sampled || !settleInTurn(c, checks) || !slices.ContainsFunc(inductions, func(n *induction) bool { return len(n.guessed) > 0 }) {
 		for _, n := range inductions {
 			c.Guess(n.loop.Entry, n.proved)
 		}
@@ -103,9 +110,7 @@ func Invariants(c *prove.Conditions, effort Effort, e *eval.Evaluator) bool {
 	}
 	submit(c, inductions, func() {
 		for _, k := range checks {
-			for i, part := range k.parts() {
-				c.Keep(k.question(part), k.answers[i])
-			}
+			k.keep()
 		}
 	})
 	return true
@@ -212,6 +217,34 @@ func (k *check) ask(question *prove.Question) (part []term, answer prove.Answer,
 		k.failed++
 	}
 	return nil, answer, true
+}
+
+// keep makes evidence of the answers, and lets go of the searches that gave them.
+func (k *check) keep() {
+	for i, answer := range k.answers {
+		k.c.Keep(k.question(k.parts()[i]), answer)
+	}
+	k.answers = nil
+}
+
+// settleInTurn is settle, taking a long row of loops one nest at a time: no later loop can void the checks of an earlier one.
+func settleInTurn(c *prove.Conditions, checks []*check) bool {
+	from, end := 0, 0
+	for i, k := range checks {
+		if end = max(end, k.at.Facts); k.loop.Back != nil {
+			end = max(end, k.loop.Back.Facts)
+		}
+		if !c.Shortsighted || i+1 < len(checks) && checks[i+1].at.Facts <= end {
+			continue
+		}
+		if !settle(checks[from : i+1]) {
+			return false
+		}
+		for ; from <= i; from++ {
+			checks[from].keep()
+		}
+	}
+	return settle(checks[from:])
 }
 
 // settle weakens the invariants until every check passes.

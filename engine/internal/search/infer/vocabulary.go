@@ -16,6 +16,7 @@ type atoms struct {
 	all       []term // those of the goals first
 	ofGoals   []term
 	constants []num.Int // the magnitudes in them, rising
+	extents   []num.Int // of the numbers of one loop in a long row
 }
 
 // manyLoops is how many a function may have before each is looked at with just its surroundings.

@@ -29,6 +29,7 @@ type Conditions struct {
 	version   int
 	sessions  [2]*session
 	factOf    map[term]*vcgen.Fact
+	route     route
 
 	pending  gate.Proof                // not yet given to the gate
 	measures [][]term                  // likewise

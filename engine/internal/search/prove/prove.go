@@ -100,22 +100,20 @@ func (s *session) advance(c *Conditions, at vcgen.Point) {
 	s.Assert(c.Theorems[s.theorems:]...)
 	s.theorems, s.theory.Effort = len(c.Theorems), c.Effort
 	c.Charge(at.Facts - s.facts)
-	s.take(c, s.facts, at.Facts)
+	c.EachFact(s.facts, at.Facts, func(fact *vcgen.Fact) { s.take(c, fact) })
 	s.facts = at.Facts
 }
 
-func (s *session) take(c *Conditions, from, to int) {
-	c.EachFact(from, to, func(fact *vcgen.Fact) {
-		t, isClause := fact.Term(c.Builder), fact.Source.Kind == vcgen.FromClause
-		if c.factOf[t] == nil {
-			c.factOf[t] = fact
-		}
-		if s.clauses = s.clauses || fact.Lazy && isClause; fact.Lazy && (!isClause || !s.eager) {
-			s.theory.Hold(t)
-		} else {
-			s.Assert(t)
-		}
-	})
+func (s *session) take(c *Conditions, fact *vcgen.Fact) {
+	t, isClause := fact.Term(c.Builder), fact.Source.Kind == vcgen.FromClause
+	if c.factOf[t] == nil {
+		c.factOf[t] = fact
+	}
+	if s.clauses = s.clauses || fact.Lazy && isClause; fact.Lazy && (!isClause || !s.eager) {
+		s.theory.Hold(t)
+	} else {
+		s.Assert(t)
+	}
 }
 
 // A Question asks whether a run can reach one point in some condition.
@@ -151,7 +149,7 @@ func (q *Question) Ask(conds ...term) Answer {
 	if c.Budget <= 0 {
 		return Answer{}
 	}
-	if q.at.Facts > longFunction && c.Plan.Turns == 0 && !q.farReaching {
+	if q.isFar() {
 		answer := q.askNearby(conds)
 		if answer.Refuted() || c.Shortsighted {
 			return answer

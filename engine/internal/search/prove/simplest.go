@@ -1,6 +1,8 @@
 package prove
 
 import (
+	"slices"
+
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
@@ -35,6 +37,7 @@ type minimiser struct {
 	least        bool
 	parts, moved int
 	arrays       []term
+	bounds       *logic.Bounds // nil until needed
 }
 
 func (m *minimiser) value(t *core.Type, v term) {
@@ -117,7 +120,9 @@ func (m *minimiser) prefer(cond term) {
 // asking whether anything smaller exists before bisecting further.
 func (m *minimiser) integer(v term) num.Int {
 	one := num.Of(1)
-	if !m.model.Int(v).IsZero() {
+	if n := m.model.Int(v); m.isPlainlyLeast(v, n) {
+		return n
+	} else if !n.IsZero() {
 		m.moved++
 	}
 	within := func(size num.Int) bool {
@@ -137,6 +142,29 @@ func (m *minimiser) integer(v term) num.Int {
 	m.try(m.b.Eq(v, m.b.Const(size())))
 	m.q.Assume(m.b.Eq(v, m.b.Const(m.model.Int(v))))
 	return m.model.Int(v)
+}
+
+// isPlainlyLeast reports whether the facts compare v with a constant that rules out every simpler value than n, and if so
+// fixes v. A record of many fields, each with a clause of its own, would otherwise cost several questions a field.
+func (m *minimiser) isPlainlyLeast(v term, n num.Int) bool {
+	const fewMoved = 4
+	if n.IsZero() || m.moved < fewMoved {
+		return false
+	}
+	if m.bounds == nil {
+		conds := slices.Concat(m.q.at.Path.Conds(nil), m.q.given)
+		m.q.c.EachFact(0, m.q.at.Facts, func(fact *vcgen.Fact) {
+			if fact.Guard.IsTrue() {
+				conds = append(conds, fact.Claim)
+			}
+		})
+		m.bounds = new(logic.Bounds).Given(conds...)
+	}
+	if !m.bounds.Of(v).Clamp(num.Int{}).Equal(n) {
+		return false
+	}
+	m.q.Assume(m.b.Eq(v, m.b.Const(n)))
+	return true
 }
 
 // midpoint lies in lo up to hi. Far apart, it is their geometric mean, which

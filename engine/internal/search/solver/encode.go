@@ -211,6 +211,12 @@ func (s *search) number(t *logic.Term) linear.Expr {
 }
 
 func (s *search) newNumber(t *logic.Term) linear.Expr {
+	if s.isOpaque(t) {
+		if s.unread = append(s.unread, t); t.IsWide() {
+			s.whole = append(s.whole, t)
+		}
+		return linear.Of(s.newVariable(t))
+	}
 	switch t.Op {
 	case logic.OpConst:
 		return linear.Expr{K: t.K}
@@ -219,10 +225,6 @@ func (s *search) newNumber(t *logic.Term) linear.Expr {
 	case logic.OpMul:
 		return s.product(t)
 	case logic.OpIte:
-		if t.IsInt() && s.isOpaque(t) {
-			s.unread = append(s.unread, t)
-			return linear.Of(s.newVariable(t))
-		}
 		return s.choice(t)
 	case logic.OpQuo, logic.OpFloor:
 		return s.quotient(t)
@@ -247,7 +249,7 @@ func (s *search) sum(t *logic.Term) linear.Expr {
 	}
 	s.meter.Spend(len(entries))
 	total := linear.Expr{Form: linear.Collect(entries), K: k}
-	if len(total.Form) <= maxWidth {
+	if len(total.Form) <= maxWidth && !t.IsWide() {
 		return total
 	}
 	named := s.arith.Name(total)

@@ -60,7 +60,7 @@ func (r Result) Certify(into *proof.Certificate) (step int) {
 type Solver struct {
 	// Theory, if set, gives meaning to what is not arithmetic. Without one, all such terms are unknowns.
 	Theory Theory
-	// Opaque, if set, picks choices to treat as unknowns, and conjunctions, given as true, not to look into.
+	// Opaque, if set, picks numbers to treat as unknowns (choices, calls and wide sums), and conjunctions, given as true, not to look into.
 	Opaque func(*logic.Term) bool
 	// Pulse, if set, is told now and then of the steps that a long query has taken.
 	Pulse func(steps int)

@@ -95,11 +95,11 @@ type Point struct {
 	holds   bool
 }
 
-// Terms lists the terms that matter and are no conditions, sums or products.
+// Terms lists the terms that matter and are no conditions, sums or products, nor opaque.
 func (p *Point) Terms() []*logic.Term {
 	terms := make([]*logic.Term, 0, len(p.s.scan.relevant))
 	for _, v := range p.s.scan.relevant {
-		if t := p.s.quantities[v].term; t != nil {
+		if t := p.s.quantities[v].term; t != nil && !p.s.isOpaque(t) {
 			terms = append(terms, t)
 		}
 	}

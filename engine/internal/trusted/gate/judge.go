@@ -103,6 +103,9 @@ func (g *Gate) judgeFunction(function *core.Func, fallen map[any]bool) *judgemen
 		if !f.answersAll(f.Pruned) {
 			continue
 		}
+		if f.Plan.Case == nil {
+			j.summary.known.Result = j.summary.known.Result.Meet(f.Returns)
+		}
 		j.vacuous = j.vacuous || f.Plan.Case == nil && f.unreachable(f.Valid)
 		open := map[core.Place]bool{}
 		for _, goal := range f.Failures {

@@ -12,6 +12,9 @@ var (
 	unitCoef = []num.Int{one}
 )
 
+// IsWide reports whether t is a sum that stays whole inside larger ones.
+func (t *Term) IsWide() bool { return t.Op == OpSum && len(t.Args) > maxInlined }
+
 // A linear is a sum being worked on. Its slices may be shared with a term and are never written to.
 type linear struct {
 	args  []*Term // by rising ID

@@ -10,7 +10,7 @@ import (
 )
 
 // maxCallDepth bounds the calls followed, one inside another, whatever the plan.
-const maxCallDepth = 500
+const maxCallDepth = 2000
 
 func (x *executor) call(c *core.Call) {
 	args := x.values(c.Args)
@@ -246,7 +246,7 @@ func (x *executor) follows(inv *invocation) bool {
 		x.vc.UsedContracts = true
 		return false
 	case !recursive:
-		return true
+		return x.plan.Nesting == 0 || inv.callee.depth <= x.plan.Nesting || !Reported(f) || !inv.Safe || !inv.Ends
 	}
 	depth, again := 0, f == x.vc.Func
 	for caller := inv.callee.parent; caller.parent != nil; caller = caller.parent {

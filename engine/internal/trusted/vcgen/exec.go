@@ -84,6 +84,10 @@ func (x *executor) start() {
 	x.body()
 	if !x.dead {
 		vc.Result = x.get(f.Result)
+		// The bounds take every requires for true, but a commented one doesn't stop a run.
+		if f.Result.Type.Kind == core.KindInt && !x.unbounded && !hasCommentedRequires(f) {
+			vc.Returns = x.running.Of(vc.Result)
+		}
 	}
 	x.frame.phase = inEnsures
 	x.clauses(f.Ensures)

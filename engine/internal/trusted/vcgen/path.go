@@ -20,10 +20,11 @@ func (p *Path) and(cond *logic.Term) *Path {
 	if cond.IsTrue() {
 		return p
 	}
-	return &Path{Parent: p, Cond: cond, depth: p.length() + 1}
+	return &Path{Parent: p, Cond: cond, depth: p.Len() + 1}
 }
 
-func (p *Path) length() int {
+// Len is the number of conditions.
+func (p *Path) Len() int {
 	if p == nil {
 		return 0
 	}
@@ -57,18 +58,8 @@ func (p *Path) Term(b *logic.Builder) *logic.Term {
 	return all
 }
 
-// Latest lists the last few conditions of p, and the long conjunctions that Term has made of those before them.
-func (p *Path) Latest(count int) (conds, summaries []*logic.Term) {
-	for ; p != nil && len(conds) < count; p = p.Parent {
-		conds = append(conds, p.Cond)
-	}
-	for older := 0; p != nil && older < count; p, older = p.Parent, older+1 {
-		if conds = append(conds, p.Cond); p.all != nil && p.all.Op == logic.OpAnd && len(p.all.Args) > logic.MaxJoined {
-			return conds, []*logic.Term{p.all}
-		}
-	}
-	return conds, nil
-}
+// Summary is what Term has made of p, or nil if it hasn't been asked.
+func (p *Path) Summary() *logic.Term { return p.all }
 
 // Implied lists all that Conds and Term have said of p and of the paths that it continues.
 func (p *Path) Implied() (conds []*logic.Term) {
@@ -82,7 +73,7 @@ func (p *Path) Implied() (conds []*logic.Term) {
 
 func commonAncestor(p, q *Path) *Path {
 	for p != q {
-		if p.length() >= q.length() {
+		if p.Len() >= q.Len() {
 			p = p.Parent
 		} else {
 			q = q.Parent

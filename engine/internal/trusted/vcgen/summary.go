@@ -86,10 +86,16 @@ func (x *executor) summarise(inv *invocation) {
 		x.elementsFit(Leaf{Type: f.Result.Type, Term: result})
 	}
 	x.set(f.Result, result)
-	commented := slices.ContainsFunc(f.Requires, func(c *core.Clause) bool { return c.Hint })
-	if Reported(f) && x.Graph.Recursive(f) && !x.unbounded && !x.dead && !commented && inv.valid {
+	if !x.unbounded && f.Result.Type.Kind == core.KindInt {
+		x.running.Note(result, inv.Result)
+	}
+	if Reported(f) && x.Graph.Recursive(f) && !x.unbounded && !x.dead && !hasCommentedRequires(f) && inv.valid {
 		x.vc.Recursions = append(x.vc.Recursions, Call{Point: x.reserve(), Func: f, Keys: inv.keys, Results: x.Results(f, result), Span: callee.root.Span, Valid: true})
 	}
+}
+
+func hasCommentedRequires(f *core.Func) bool {
+	return slices.ContainsFunc(f.Requires, func(c *core.Clause) bool { return c.Hint })
 }
 
 // forgetBody makes unknown what the body of the present frame may write, its result apart.

@@ -202,7 +202,8 @@ func (x *executor) held(t *core.Type, v term) term {
 	if x.unbounded || x.dead {
 		return v
 	}
-	if t.Refinement != nil && x.frame.depth < maxCallDepth {
+	const deepest = 500 // a refinement may hold a value of its own type
+	if t.Refinement != nil && x.frame.depth < deepest {
 		// A refinement is outside the call graph, so what it calls may not have been verified yet.
 		summary := x.summary
 		x.summary = func(*core.Func) Summary { return Summary{} }

@@ -43,6 +43,7 @@ type Plan struct {
 	Ranges    Ranges
 	Contracts bool  // let a proved callee's ensures stand in for its body
 	Depth     int   // recursive calls to follow, one inside another
+	Nesting   int   // if set, how deep to follow the calls of functions that are known to return
 	Turns     int   // turns of a loop to follow, not counting those that are certain
 	Work      int   // statements and values, after which everything is summarised
 	Case      *Case // if set, only the runs of this case are described
@@ -58,6 +59,8 @@ type Summary struct {
 	Ends bool // every run ends, if the function values in its arguments do
 	// Total is the widest ranges on which it is safe and always returns. Machine says nothing.
 	Total Ranges
+	// Result holds the integer that any run returns.
+	Result logic.Interval
 	// Assumed marks an induction hypothesis. Whatever uses it rests on a Premise.
 	Assumed bool
 }
@@ -72,8 +75,9 @@ type VC struct {
 	Heaps  Heaps  // on entry
 	Result term   // nil if the body never returns
 
-	Bounds   *logic.Bounds // what the requires says of single numbers
-	Measure  []term        // the written one, on entry
+	Returns  logic.Interval // holds the Result of every run, if that is an integer
+	Bounds   *logic.Bounds  // what the requires says of single numbers
+	Measure  []term         // the written one, on entry
 	Facts    []Fact
 	Premises []*Premise
 	Valid    *Point // past the requires; nil if no run gets there

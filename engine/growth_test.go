@@ -1,0 +1,105 @@
+package engine_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/proviso-verify/proviso/engine"
+)
+
+// chain is n functions after the first, each made from format with %[1]d as its number and %[2]d as its callee's.
+func chain(first, format string, n int) string {
+	var text strings.Builder
+	text.WriteString(first)
+	for i := range n {
+		fmt.Fprintf(&text, format, i+1, i)
+	}
+	return text.String()
+}
+
+// outcome is the status of a program's last function, its first counterexample and the kinds of its warnings.
+func outcome(t *testing.T, src engine.Source) string {
+	t.Helper()
+	file := engine.Verify(src, engine.Options{})
+	if len(file.Diagnostics) > 0 {
+		t.Fatalf("%+v", file.Diagnostics[0])
+	}
+	f := file.Functions[len(file.Functions)-1]
+	words := []string{string(f.Status)}
+	if calls := counterexampleCalls(f); len(calls) > 0 {
+		words = append(words, calls[0])
+	}
+	for _, w := range f.Warnings {
+		words = append(words, strings.TrimSpace(string(w.Kind)+" "+w.Witness))
+	}
+	return strings.Join(words, ", ")
+}
+
+func TestSizeLosesNoVerdict(t *testing.T) {
+	const bounded = " (i32:x) -> i32\n  §Q (&& (>= x 0) (<= x 1000))\n  §S (>= result x)\n"
+	wrapping := func(step int) engine.Source {
+		text := chain("§F{F0}"+bounded+"  §R x\n", "§F{F%[1]d}"+bounded+fmt.Sprintf("  §R (+ §C{F%%[2]d} §A x §/C %d)\n", step), 20)
+		return engine.Source{Text: text, Dialect: engine.Calor}
+	}
+	ailang := func(text string) engine.Source { return engine.Source{Text: text, Dialect: engine.AILANG} }
+	counting := func(step int) string {
+		return "  §B{~t:i32} 0\n  §B{~i:i32} 0\n" +
+			numbered(fmt.Sprintf("  §ASSIGN i 0\n  §WH (< i x)\n    §ASSIGN t (+ t %d)\n    §ASSIGN i (+ i 1)\n", step), 20) + "  §R t\n"
+	}
+	const walk = "if t > # { t = t - 1 } else { t = t + 2 }\nassert(t >= 0)\n"
+	for name, c := range map[string]struct {
+		src  engine.Source
+		want string
+	}{
+		"a chain that never wraps":      {wrapping(1), "proved"},
+		"a chain that wraps at its top": {wrapping(107_374_150), "refuted, F20(648), overflow F20(648)"},
+		"a chain that overflows": {
+			ailang(chain("func f0(x: int) -> int = x\n", "func f%[1]d(x: int) -> int = f%[2]d(x) + 1\n", 20)),
+			"uncontracted, overflow f20(9223372036854775807)",
+		},
+		"a claim about the whole of a chain": {
+			ailang(chain("func f0(x: int) -> int = x\n", "func f%[1]d(x: int) -> int requires { x < 9 } = f%[2]d(x) + 1\n", 600) +
+				"func top(x: int) -> int requires { x < 9 } ensures { result == x + 600 } = f600(x)\n"),
+			"proved",
+		},
+		"ifs with asserts": {returning(engine.Ingle, "var t = x\n"+numbered(walk, 110)+"return t"), "proved"},
+		"ifs with a false assert": {
+			returning(engine.Ingle, "var t = x\n"+numbered(walk, 100)+"assert(t != 800)\nreturn t"), "refuted, f(900)",
+		},
+		"loops that never wrap": {returning(engine.Calor, counting(1)), "proved"},
+		"loops over two sums": {
+			returning(engine.Ingle, "var t = 0\nvar u = 0\nfor i in 0..x { u += 1 }\n"+numbered("for i in 0..x { if i > # { t += 1 } }\n", 20)+"return u"),
+			"proved",
+		},
+		"an update of a wide record": {
+			ailang("type R = { " + numbered("a#: int, ", 30) + "z: int }\n" +
+				"func set(r: R) -> R ensures { result.a3 == r.z, result.z == r.a3, result.a4 == r.a4 } = { r | a3: r.z, z: r.a3 }\n"),
+			"proved",
+		},
+	} {
+		if got := outcome(t, c.src); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+// A commented requires doesn't stop a run, so it bounds no result.
+func TestCommentedRequiresBoundsNoResult(t *testing.T) {
+	const text = `§F{Same} (i32:x, i32:n) -> i32
+//@ §Q (&& (>= x 0) (<= x 1000))
+  §S (== result x)
+  §R x
+§F{Next} (i32:x) -> i32
+  §S (> result x)
+  §B{y:i32} §C{Same} §A x §A 0 §/C
+  §IF (!= y x) → §R 2147483647
+  §R (+ y 1)
+`
+	file := engine.Verify(engine.Source{Text: text, Dialect: engine.Calor}, engine.Options{})
+	for _, o := range file.Functions[1].Obligations {
+		if o.Kind == "ensures" && o.Status == engine.Proved {
+			t.Errorf("%s is proved, but is false of Next(2147483647)", o.Condition)
+		}
+	}
+}
