@@ -248,3 +248,14 @@ func nothing[a](xs: [a]) -> bool ensures { app(xs, []) == xs } = true`: "xs == x
 		}
 	}
 }
+
+// What the prover is told of a library call repeats its function value's calls, which are no further obligations.
+func TestALibraryCallIsOneObligation(t *testing.T) {
+	for _, call := range []string{"map(\\e. 10 / e, xs)", "filter(\\e. 10 / e > 1, xs)"} {
+		text := "import std/list (map, filter)\nfunc f(xs: [int]) -> [int] requires { true } = " + call
+		f := engine.Verify(engine.Source{Path: "f.ail", Text: text}, engine.Options{}).Functions[0]
+		if len(f.Obligations) != 1 || f.Obligations[0].Status != engine.Refuted {
+			t.Errorf("%s has %+v", call, f.Obligations)
+		}
+	}
+}

@@ -24,7 +24,14 @@ func (g *Graph) Places(f *core.Func) []core.Place {
 	if f.Measure != nil {
 		add(core.Place{Site: f.Measure.Site})
 	}
+	stated := map[core.Stmt]bool{} // in a Fact, which only repeats the calls that the run makes
 	f.WalkRun(func(s core.Stmt) {
+		if fact, ok := s.(*core.Fact); ok {
+			core.Walk(fact.Code, func(inner core.Stmt) { stated[inner] = true })
+		}
+		if stated[s] {
+			return
+		}
 		for _, site := range Sites(s) {
 			add(core.Place{Site: site})
 		}
