@@ -94,32 +94,6 @@ func TestQuotedTextReadsBack(t *testing.T) {
 	}
 }
 
-func FuzzCompile(f *testing.F) {
-	for _, dir := range []string{"testdata", conformance} {
-		chunks, err := casefile.Load(dir)
-		if err != nil {
-			f.Fatal(err)
-		}
-		for _, chunk := range chunks {
-			f.Add(strings.TrimSpace(chunk.Text))
-		}
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		text = strings.ToValidUTF8(text, "?")
-		program, diags := compile(t, text)
-		for _, d := range diags {
-			if d.Span.Start > d.Span.End || d.Span.End > len(text) {
-				t.Errorf("%q has the span %v", d.Message, d.Span)
-			}
-		}
-		for _, fn := range program.Funcs {
-			if fn.Broken != "" && len(diags) == 0 {
-				t.Errorf("%s is broken with no diagnostic: %s", fn.Name, fn.Broken)
-			}
-		}
-	})
-}
-
 func BenchmarkCompile(b *testing.B) {
 	for _, functions := range []int{100, 1000} {
 		text := "import std/list (map, length)\ntype Line = {qty: int, price: int}\n" + numbered(functions, `

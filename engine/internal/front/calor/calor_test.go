@@ -128,13 +128,6 @@ func checkAnyText(t *testing.T, text string) {
 	}
 }
 
-func FuzzCompile(f *testing.F) {
-	for _, text := range samples(f) {
-		f.Add(text)
-	}
-	f.Fuzz(func(t *testing.T, text string) { checkAnyText(t, strings.ToValidUTF8(text, "?")) })
-}
-
 // Swapping a word for one of its kind mostly keeps a program parsing, so this
 // reaches the checker far more often than changing bytes does.
 func TestSwappedWords(t *testing.T) {

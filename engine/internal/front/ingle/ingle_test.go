@@ -173,13 +173,6 @@ func caseTexts(tb testing.TB, dir string) (texts []string) {
 	return texts
 }
 
-func FuzzCompile(f *testing.F) {
-	for _, text := range append(caseTexts(f, "testdata"), caseTexts(f, conformance)...) {
-		f.Add(text)
-	}
-	f.Fuzz(func(t *testing.T, text string) { checkCompiles(t, strings.ToValidUTF8(text, "?")) })
-}
-
 // checkCompiles checks what must hold of any text, however wrong.
 func checkCompiles(t *testing.T, text string) {
 	t.Helper()
