@@ -81,6 +81,11 @@ func (t *trial) run() (err error) {
 	if t.program, err = t.language.compile(t.Text); err != nil {
 		return err
 	}
+	if !t.options.SkipAdvice {
+		if err := core.Validate(t.program); err != nil {
+			panic(err)
+		}
+	}
 	t.machine, t.counts.Programs = vm.New(vm.Compile(t.program)), 1
 	for _, result := range verify.Program(t.program, t.options) {
 		for _, w := range result.Warnings {

@@ -91,3 +91,12 @@ func TestALawRefusesStrayTerms(t *testing.T) {
 		}
 	}
 }
+
+// A string adds nothing to the size of what holds it, so a long one is no smaller than a list of it.
+func TestAStringIsNoSmallerPart(t *testing.T) {
+	p := logictest.NewPool(0)
+	lines := p.Where(func(t term) bool { return t.Sort.Kind == logic.KindSeq && t.Sort.Elem.Text })
+	if claim := claimOf(p.Builder, axiom.Of(axiom.PartSize, p.Builder.At(lines, p.Builder.Int(0)))); claim != nil {
+		t.Errorf("got %v", claim)
+	}
+}

@@ -22,7 +22,7 @@ func (g *grower) grow() {
 	k := num.Of(g.Int64N(41) - 20).Mul(num.Pow2(66 * (g.IntN(8) / 7)))
 	number := []*logic.Term{
 		b.Add(x, y), b.Sub(x, y), b.Scale(k, x), b.Add(x, b.Const(k)), b.Mul(x, y), b.Floor(x, power), b.Quo(x, b.Const(power)), b.Ite(p, x, y),
-		b.BitAnd(x, y), b.BitAnd(x, b.Const(k)), b.Sub(b.Add(x, y), b.Scale(num.Of(2), b.BitAnd(x, y))),
+		b.BitAnd(x, y), b.BitAnd(x, b.Const(k)), b.Sub(b.Add(x, y), b.Scale(num.Of(2+g.Int64N(2)), b.BitAnd(x, y))),
 	}
 	cond := []*logic.Term{b.Le(x, y), b.Eq(x, y), b.Not(p), b.And(p, q), b.Or(p, q)}
 	g.numbers, g.conds = append(g.numbers, number[g.IntN(len(number))]), append(g.conds, cond[g.IntN(len(cond))])
@@ -103,6 +103,16 @@ func TestInputsTakeEveryValueIndependently(t *testing.T) {
 			if inRange := x.Range().Contains(b.Int(i).Range()) && y.Range().Contains(b.Int(j).Range()); inRange != (both != False) {
 				t.Errorf("x = %d and y = %d: in range is %v, but the circuit disagrees", i, j, inRange)
 			}
+		}
+	}
+}
+
+func TestOnlyAPowerOfTwoIsAShift(t *testing.T) {
+	b := logic.NewBuilder()
+	x := b.App(&logic.Symbol{Name: "x", Sort: logic.Int})
+	for k, want := range map[int64]bool{3: false, 4: true, 6: false} {
+		if Computes(b.Floor(x, num.Of(k))) != want || Computes(b.Quo(x, b.Int(k))) != want {
+			t.Errorf("division by %d: want %v", k, want)
 		}
 	}
 }

@@ -2,14 +2,14 @@ package gate_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
-	"github.com/proviso-verify/proviso/engine/internal/front/ingle"
-	"github.com/proviso-verify/proviso/engine/internal/front/load"
+	"github.com/proviso-verify/proviso/engine/internal/front/compile"
+	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver"
-	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/gate"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
@@ -21,7 +21,7 @@ import (
 
 type term = *logic.Term
 
-// A trial is the gate for the function f of an Ingle program.
+// A trial is the gate for the function f of a program in Ingle or AILANG.
 type trial struct {
 	*testing.T
 	*gate.Gate
@@ -33,9 +33,13 @@ type trial struct {
 
 func newTrial(t *testing.T, text string) *trial {
 	t.Helper()
-	var diags source.Diagnostics
-	r := &trial{T: t, program: ingle.Compile(load.Text("trial", text), &diags), granted: map[*core.Func]gate.Summary{}}
-	for _, d := range diags.Sorted() {
+	name := dialect.Ingle
+	if strings.HasPrefix(text, "func") {
+		name = dialect.AILANG
+	}
+	unit := compile.Load("trial", text, name)
+	r := &trial{T: t, program: unit.Program, granted: map[*core.Func]gate.Summary{}}
+	for _, d := range unit.Diagnostics() {
 		t.Fatal(d.Message)
 	}
 	graph := flow.Analyze(r.program)
@@ -315,4 +319,31 @@ func TestWhatIsPrunedMustBeUnreachable(t *testing.T) {
 		r.want(requires+", safe", known.Safe, holds)
 		r.want(requires+", ends", known.Ends, holds)
 	}
+}
+
+func TestTheSearchCannotChangeAFactBeforeTheGateReadsIt(t *testing.T) {
+	r := newTrial(t, identity)
+	vc := r.conditions(vcgen.Plan{})
+	vc.Facts[0].Claim = r.b.Gt(vc.Params[0], r.b.Int(99))
+	p := r.refute(goalsOf(vc), r.earlier(vc))
+	r.ensures(vc, p)
+	r.want("safe", r.submit(gate.Evidence{Conditions: vc, Proof: p}).Safe, false)
+}
+
+func TestAChainOfHintsFallsWithItsFirst(t *testing.T) {
+	r := newTrial(t, "fn f(x: int) -> int\n ensures result > 4\n {\n //@ assert(x > 9)\n //@ assert(x > 8)\n //@ assert(x > 7)\n //@ assert(x > 6)\n return x }")
+	vc := r.conditions(vcgen.Plan{})
+	p := r.refute(goalsOf(vc), func(q vcgen.Question) []term {
+		earlier := r.earlier(vc)(q)
+		return earlier[max(0, len(earlier)-1):]
+	})
+	verdict, _ := r.Prove(gate.Evidence{Conditions: vc, Proof: p})
+	r.want("proved", verdict.Proved(r.f, r.ensures(vc, p).Place), false)
+}
+
+func TestOneCaseThatEndsSaysNothingOfTheRest(t *testing.T) {
+	r := newTrial(t, counter)
+	vc := r.conditions(vcgen.Plan{Turns: 4, Case: &vcgen.Box{{Param: r.f.Params[0]}}.Cases()[0]})
+	r.want("the case ends", vc.Ends(), true)
+	r.want("ends", r.submit(gate.Evidence{Conditions: vc}).Ends, false)
 }

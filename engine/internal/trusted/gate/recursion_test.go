@@ -190,3 +190,61 @@ func (r *trial) instantiating(questions []vcgen.Question, values map[term]term) 
 	}
 	return p
 }
+
+func TestAContractThatOneCaseKeepsIsNotKept(t *testing.T) {
+	r := newTrial(t, "fn f(n: int) -> int\n { if n <= 0 { return 0 }\n let r = f(n - 1)\n //@ assert(r <= 0)\n return r + 1 }")
+	_, result := r.formals()
+	claims := []term{r.b.Le(result, r.b.Int(0))}
+	contracts := []*gate.Contract{{r.f: claims}}
+	zero := r.conditions(vcgen.Plan{Case: &vcgen.Box{{Param: r.f.Params[0]}}.Cases()[0]}, r.f)
+	r.submit(gate.Evidence{Conditions: zero, Contracts: contracts, Proof: r.refute([]vcgen.Question{zero.Keeps(claims)}, r.earlier(zero))})
+	vc := r.conditions(vcgen.Plan{}, r.f)
+	p := r.refute(goalsOf(vc), r.earlier(vc, guess{r.Promise(vc.Recursions[0], claims[0]), vc.Recursions[0].Point}))
+	r.ensures(vc, p)
+	r.want("safe", r.submit(gate.Evidence{Conditions: vc, Contracts: contracts, Proof: p}).Safe, false)
+}
+
+const callsCountdown = "fn g(n: int) -> int\n { if n == 0 { return 0 }\n return g(n - 1) }\nfn f(n: int) -> int\n requires WHERE\n { return g(n) }"
+
+func TestACalleeEndsOnlyOnItsDomain(t *testing.T) {
+	for where, ends := range map[string]bool{"n >= 0": true, "n >= -1": false} {
+		r := newTrial(t, strings.Replace(callsCountdown, "WHERE", where, 1))
+		g := r.named("g")
+		n := r.FormalsOf(g).Keys[0].Term
+		ranking := vcgen.Ranking{g: {Domain: r.b.Ge(n, r.b.Int(0)), Measure: []term{n}}}
+		callee, vc := r.Conditions(g, vcgen.Plan{}, nil), r.conditions(vcgen.Plan{})
+		r.submit(gate.Evidence{Conditions: callee, Ranking: &ranking, Proof: r.refute([]vcgen.Question{r.Edge(ranking, g, callee.Keys, callee.Unseen[0])}, r.earlier(callee))})
+		r.want(where, r.submit(gate.Evidence{Conditions: vc, Proof: r.refute([]vcgen.Question{r.Outside(ranking, vc.Unseen[0])}, r.earlier(vc))}).Ends, ends)
+	}
+}
+
+func TestARankingIsOfOneGroup(t *testing.T) {
+	r := newTrial(t, strings.Replace(callsCountdown, "WHERE", "n >= 0", 1))
+	anywhere := vcgen.Rank{Domain: r.b.Bool(true)}
+	r.reject(gate.Evidence{Conditions: r.conditions(vcgen.Plan{}), Ranking: &vcgen.Ranking{r.f: anywhere, r.named("g"): anywhere}})
+}
+
+// What is proved of a function is for function values that can't fail.
+func TestARankingSaysNothingOfACallWithAnotherKindOfValue(t *testing.T) {
+	for value, ends := range map[string]bool{`\k. k`: true, `\k. 7 / k`: false} {
+		r := newTrial(t, "func f(n: int, h: (int) -> int) -> int = if n <= 0 then h(n) else f(n - 1, "+value+")")
+		n, _ := r.formals()
+		ranking := vcgen.Ranking{r.f: {Domain: r.b.Bool(true), Measure: []term{n}}}
+		vc := r.conditions(vcgen.Plan{})
+		p := r.refute([]vcgen.Question{r.Edge(ranking, r.f, vc.Keys, vc.Unseen[0])}, r.earlier(vc))
+		r.want(value, r.submit(gate.Evidence{Conditions: vc, Ranking: &ranking, Proof: p}).Ends, ends)
+	}
+}
+
+func TestAnEquationSaysNothingOutsideItsDomain(t *testing.T) {
+	r := newTrial(t, countdown)
+	n, _ := r.formals()
+	ranking := vcgen.Ranking{r.f: {Domain: r.b.Ge(n, r.b.Int(0)), Measure: []term{n}}}
+	edge := r.Edge(ranking, r.f, []term{n}, r.Definition(r.f, vcgen.Unbounded).Calls[0])
+	equations, err := r.Define(ranking, vcgen.Unbounded, r.refute([]vcgen.Question{edge}, only()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.want("silent at -1", r.b.Instantiate(equations[r.f], r.b.Int(-1)).IsTrue(), true)
+	r.want("silent at 1", r.b.Instantiate(equations[r.f], r.b.Int(1)).IsTrue(), false)
+}

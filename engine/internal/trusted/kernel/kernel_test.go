@@ -222,3 +222,51 @@ func TestForgeries(t *testing.T) {
 		t.Error("accepted a step with no term")
 	}
 }
+
+// Each of these steps is false, and all but one side condition of its rule is met.
+func TestNearMisses(t *testing.T) {
+	b := logic.NewBuilder()
+	atLeast0 := logictest.Parse(b, "x >= 0; y >= 0")
+	x, y := atLeast0[0].Args[0], atLeast0[1].Args[0]
+	digit := &logic.Sort{Range: logic.Between(num.Int{}, num.Of(9))}
+	bound := b.Forall([]*logic.Term{x}, b.Gt(x, y)).Args[0]
+	congruent := func(t, u *logic.Term) (proof.Atom, proof.Step) {
+		return proof.Atom{Term: b.Ge(t, u)}, proof.Step{Rule: proof.Congruence, Term: t, Other: u}
+	}
+	check := func(name string) func(proof.Atom, proof.Step) {
+		return func(atom proof.Atom, step proof.Step) {
+			step.Lits = []proof.Lit{proof.LitOf(0)}
+			if _, err := kernel.Check(b, &proof.Certificate{Monomials: [][]*logic.Term{{x}}, Atoms: []proof.Atom{atom}, Steps: []proof.Step{step}}); err == nil {
+				t.Errorf("accepted %s", name)
+			}
+		}
+	}
+	check("a hypothesis for its denial")(proof.Atom{Term: atLeast0[0]}, proof.Step{Rule: proof.Hypothesis, Term: b.Not(atLeast0[0])})
+	check("a bound variable")(proof.Atom{Term: bound}, proof.Step{Rule: proof.Hypothesis, Term: bound})
+	check("2x >= 1 for x >= 0")(proof.Atom{Summands: []proof.Summand{{Coef: num.Of(2)}}, K: num.Of(-1)}, proof.Step{Rule: proof.Hypothesis, Term: atLeast0[0]})
+	check("that no remainder is negative")(proof.Atom{Term: b.Ge(b.Rem(x, y), b.Int(0))}, proof.Step{Rule: proof.Definition, Term: b.Quo(x, y)})
+	check("congruence of two divisors")(congruent(b.Floor(x, num.Of(3)), b.Floor(x, num.Of(2))))
+	check("congruence of two sums")(congruent(b.Add(x, y), b.Sub(x, y)))
+	check("congruence of two operators")(congruent(b.Quo(x, y), b.Mul(x, y)))
+	check("congruence of two sorts")(congruent(b.Default(digit), b.Default(logic.Int)))
+	check("a step that comes from itself")(proof.Atom{Term: b.Bool(true)}, proof.Step{Rule: proof.Resolution, From: []int{0}})
+}
+
+func TestAStepRestsOnEveryHypothesisBehindIt(t *testing.T) {
+	b := logic.NewBuilder()
+	hyps := logictest.Parse(b, "x >= 0; x < 0")
+	holds := proof.LitOf(0)
+	checked, err := kernel.Check(b, &proof.Certificate{Atoms: []proof.Atom{{Term: hyps[0]}}, Steps: []proof.Step{
+		{Rule: proof.Hypothesis, Term: hyps[0], Lits: []proof.Lit{holds}},
+		{Rule: proof.Hypothesis, Term: hyps[1], Lits: []proof.Lit{holds.Not()}},
+		{Rule: proof.Resolution, From: []int{0, 1}},
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, late := range hyps {
+		if reach := checked.Reach(func(h *logic.Term) int { return map[*logic.Term]int{late: 7}[h] }); reach[2] != 7 {
+			t.Errorf("the refutation doesn't rest on %v", late)
+		}
+	}
+}

@@ -150,3 +150,52 @@ func TestASortWithNoValuesHasNoTerm(t *testing.T) {
 	}()
 	logic.NewBuilder().App(&logic.Symbol{Sort: &logic.Sort{Range: logic.Between(num.Of(1), num.Int{})}})
 }
+
+func TestOnlyARunHasMachineRanges(t *testing.T) {
+	b := logic.NewBuilder()
+	wide := b.App(&logic.Symbol{Name: "wide", Sort: &logic.Sort{Machine: logic.Between(num.Int{}, num.Of(255))}})
+	if known := new(logic.Bounds).Given(b.Gt(wide, b.Int(7))).Of(wide); known.HasHi {
+		t.Errorf("it is in %v", known)
+	}
+}
+
+// Random fields are too seldom all those of one value.
+func TestAValueIsMadeOnlyOfItsOwnFields(t *testing.T) {
+	p := logictest.NewPool(0)
+	b := p.Builder
+	for i, x := range p.Unknowns {
+		for _, made := range x.Sort.Constructors {
+			for _, last := range []*logic.Term{x, p.Unknowns[i^1]} {
+				var fields []*logic.Term
+				for n, field := range made.Fields {
+					fields = append(fields, b.Payload([]*logic.Term{x, last}[min(n, 1)], field))
+				}
+				if got, want := b.Construct(made, fields...) == x, x.Sort.Record && last == x; got != want {
+					t.Errorf("%s%v is %v: got %v, want %v", made.Name, fields, x, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestAnInnerQuantifierKeepsItsOwnVariable(t *testing.T) {
+	p := logictest.NewPool(0)
+	b, i, j := p.Builder, p.Unknowns[0], p.Unknowns[1]
+	belowTwo := func(k, claim *logic.Term) *logic.Term {
+		return b.Forall([]*logic.Term{k}, b.Implies(b.And(b.Ge(k, b.Int(0)), b.Lt(k, b.Int(2))), claim))
+	}
+	if q := belowTwo(i, belowTwo(j, b.Le(j, i))); logictest.NewWorld(0).Value(q).Holds() {
+		t.Errorf("%v is true", q)
+	}
+}
+
+func TestAnInstanceIsAtAValueOfItsSort(t *testing.T) {
+	defer func() {
+		if _, refused := recover().(logic.IllSorted); !refused {
+			t.Error("a claim about natural numbers was taken at -1")
+		}
+	}()
+	b := logic.NewBuilder()
+	n := b.App(&logic.Symbol{Name: "n", Sort: logic.Natural})
+	b.Instantiate(b.Forall([]*logic.Term{n}, b.Gt(n, b.Int(3))), b.Int(-1))
+}

@@ -1,0 +1,117 @@
+// Each `unproved` function fails on the call that is given. A hint that multiplies by 100000000000 overflows there, and is passed over.
+
+=== a function that is safe only because an overflow stops it says nothing in a hint
+// expect small: proved
+fn small(x: int) -> int
+    requires x >= 0
+    ensures x < 100000000
+{ return x * 100000000000 }
+// expect f: unproved f(100000000)
+fn f(x: int) -> bool
+    requires x >= 0
+    ensures x < 100000000
+{
+    //@ let g = small(x)
+    return true
+}
+
+=== a call in a hint needn't return
+// expect promises: proved
+fn promises(x: int) -> bool
+    ensures x < 7
+{
+    var turns = 0
+    loop { if x < 7 { return true }  turns = wrapping_add(turns, 1) }
+}
+fn waits(x: int) -> bool {
+    var turns = 0
+    loop { if x < 7 { return true }  turns = wrapping_add(turns, 1) }
+}
+// expect believes: unproved believes(7)
+fn believes(x: int) -> bool
+    ensures x < 7
+{
+    //@ let g = promises(x)
+    return true
+}
+// expect follows: unproved follows(7)
+fn follows(x: int) -> bool
+    ensures x < 7
+{
+    //@ let g = waits(x)
+    return true
+}
+
+=== a function that is total on numbers that fit promises nothing of others
+// expect fits: proved
+fn fits(n: int) -> int
+    ensures n <= 9223372036854775807
+{
+    for i in 0..2 { }
+    return 0
+}
+// expect f: unproved f(100000000)
+fn f(x: int) -> bool
+    ensures x < 100000000
+{
+    //@ let g = fits(x * 100000000000)
+    return true
+}
+
+=== a commented requires holds of no call that nobody has checked
+// expect small: proved
+fn small(x: int) -> int
+    //@ requires x * 100000000000 <= 9223372036854775807
+    ensures result == x
+{ return x }
+fn careless(x: int, n: int) -> int
+    ensures small(x) == x
+{
+    if n <= 0 { return 0 }
+    return careless(x, n - 1)
+}
+fn boasts(x: int, n: int) -> int
+    //@ ensures x * 100000000000 <= 9223372036854775807
+{
+    if n <= 0 { return 0 }
+    return boasts(x, n - 1)
+}
+// expect through_a_clause: unproved through_a_clause(100000000, 1)
+fn through_a_clause(x: int, n: int) -> int
+    ensures x < 100000000
+{ return careless(x, n) }
+// expect by_a_comment: unproved by_a_comment(100000000, 1)
+fn by_a_comment(x: int, n: int) -> int
+    ensures x < 100000000
+{ return boasts(x, n) }
+
+=== a requires that calls its own function must meet itself there
+// expect f: unproved f(4)
+fn f(n: int) -> int
+    requires n != 3
+    requires n <= 0 || f(n - 1) == 0
+{ return 0 }
+
+=== a call ends only if its commented requires is met
+// expect down: proved
+fn down(n: int) -> int
+    //@ requires n >= 0
+{
+    if n == 0 { return 0 }
+    return down(n - 1)
+}
+// expect f: warns termination
+fn f(x: int) -> int
+    ensures true
+{ return down(x) }
+
+=== a function value that is called out of sight may not end
+fn spin(n: int) -> int { loop { if n != 7 { return n } } }
+fn apply(h: fn(int) -> int, n: int) -> int {
+    if n <= 7 { return h(n) }
+    return apply(h, n - 1)
+}
+// expect f: warns termination
+fn f(n: int) -> int
+    ensures true
+{ return apply(spin, n) }
