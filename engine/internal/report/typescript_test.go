@@ -16,7 +16,7 @@ var update = flag.Bool("update", false, "write the page's types again")
 const typesPath = "../../../site/web/src/engine/results.ts"
 
 // renamed are the types whose Go names the browser has taken.
-var renamed = map[string]string{"File": "FileReport", "Function": "FunctionReport", "Event": "RecordedEvent", "Strength": "StrengthReport"}
+var renamed = map[string]string{"File": "FileReport", "Function": "FunctionReport", "Event": "RecordedEvent", "Node": "ValueNode", "Strength": "StrengthReport"}
 
 var unions = map[reflect.Type]string{
 	reflect.TypeFor[Dialect](): union(AILANG, Ingle, Calor),

@@ -231,7 +231,7 @@ export interface Figure {
   outer?: boolean;
   height?: number;
   rows?: Row[];
-  nodes?: Node[];
+  nodes?: ValueNode[];
   pointers?: Pointer[];
   marks?: Mark[];
   claims?: CellClaim[];
@@ -301,7 +301,7 @@ export interface Row {
   cells: Cell[];
 }
 
-export interface Node {
+export interface ValueNode {
   kind: string;
   text: string;
   parent: number;

@@ -1,7 +1,8 @@
 // "Why?": a function's proofs, fetched when the reader asks, and unfolded as far as they ask.
 
-import { button, type Child, code, describeError, element, fill, message, plural } from "../dom";
-import type { Explanation, FunctionReport, Obligation } from "../engine/report";
+import { code, describeError, element, fill, message, plural } from "../dom";
+import type { FunctionReport, Obligation } from "../engine/report";
+import { proofView } from "../pictures/cases";
 import { aside, type GoTo, lineLink } from "./details";
 
 export interface ProofContext {
@@ -11,11 +12,6 @@ export interface ProofContext {
   /** What each open "Why?" shows, by function. It outlives a report, so that typing doesn't close or empty them. */
   explained: Map<string, HTMLElement>;
 }
-
-/** A longer list of steps shows this many at first, and ten times as many at each press. */
-const FIRST_STEPS = 30;
-/** A proof with no more steps than this is shown unfolded. */
-const SHORT_PROOF = 12;
 
 /** Proofs are asked for only when the reader opens one, since most never are. */
 export function whyView(context: ProofContext, f: FunctionReport): HTMLElement {
@@ -65,69 +61,4 @@ function obligationView(goTo: GoTo, o: Obligation): HTMLElement {
     o.reason && element("p", { class: "aside" }, message(o.reason)),
     o.why && proofView(o.why),
   );
-}
-
-/** A step, and the deeper ones that follow it. */
-interface Branch {
-  text: string;
-  inner: Branch[];
-  /** How many steps lie under it, at any depth. */
-  size: number;
-}
-
-function treeOf(steps: Explanation["steps"]): Branch[] {
-  const top: Branch[] = [];
-  const path: { depth: number; branch: Branch }[] = [];
-  for (const { depth, text } of steps) {
-    while ((path.at(-1)?.depth ?? -1) >= depth) path.pop();
-    const branch = { text, inner: [], size: 0 };
-    (path.at(-1)?.branch.inner ?? top).push(branch);
-    for (const outer of path) outer.branch.size++;
-    path.push({ depth, branch });
-  }
-  return top;
-}
-
-function proofView({ assumptions, steps }: Explanation): HTMLElement {
-  const list = element(
-    "ol",
-    { class: "proof" },
-    assumptions.map((assumption) => element("li", {}, aside("given "), message(assumption))),
-  );
-  addSteps(list, treeOf(steps), FIRST_STEPS, steps.length <= SHORT_PROOF);
-  return list;
-}
-
-/** Adds some steps to a list, before `end` if that is given, and a button for the rest. */
-function addSteps(list: HTMLElement, branches: Branch[], count: number, isOpen: boolean, end?: HTMLElement): void {
-  const items = branches.slice(0, count).map((branch) => element("li", {}, branchView(branch, isOpen)));
-  for (const item of items) list.insertBefore(item, end ?? null);
-  if (end && items[0]) {
-    items[0].tabIndex = -1;
-    items[0].focus({ preventScroll: true }); // the button is about to go
-  }
-  const rest = branches.slice(count);
-  if (rest.length > 0) {
-    const showMore = () => addSteps(list, rest, 10 * count, isOpen, more);
-    const more = element(
-      "li",
-      {},
-      button("link", showMore, `Show ${plural(Math.min(rest.length, 10 * count), "more step")}`),
-    );
-    list.insertBefore(more, end ?? null);
-  }
-  end?.remove();
-}
-
-/** What is folded is laid out only when it is opened, so a proof of any length costs what is read of it. */
-function branchView({ text, inner, size }: Branch, isOpen: boolean): Child {
-  if (inner.length === 0) return message(text);
-  const list = element("ol", { class: "proof" });
-  const summary = element("summary", {}, message(text), " ", element("span", { class: "aside" }, plural(size, "step")));
-  const details = element("details", {}, summary, list);
-  const layOut = () => addSteps(list, inner, FIRST_STEPS, size <= SHORT_PROOF);
-  details.open = isOpen;
-  if (isOpen) layOut();
-  else details.addEventListener("toggle", layOut, { once: true });
-  return details;
 }

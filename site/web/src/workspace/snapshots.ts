@@ -48,12 +48,14 @@ function comparisonView({ sides, operator, holds }: Comparison): HTMLElement {
 }
 
 /** What happened at a step. `ending` is given for the run's last. */
-export function stepView(goTo: GoTo, { step, comparisons, operands }: Snapshot, ending?: TraceWindow): HTMLElement {
+export function stepView(goTo: GoTo, snapshot: Snapshot, ending?: TraceWindow): HTMLElement {
+  const { step, comparisons, operands, witnesses } = snapshot;
   const reason = ending?.stopMessage;
   return element(
     "div",
     { class: "step", "data-kind": step.kind, ...(isFailure(step) && { "data-mark": "refuted" }) },
     element("p", {}, sentence(step), " ", lineLink(goTo, step)),
+    witnesses && element("p", {}, "For ", code(witnesses.map(({ name, value }) => `${name} = ${value}`).join(", "))),
     comparisons.map(comparisonView),
     operands.length > 0 && element("div", { class: "comparison" }, operands.map(sideView)),
     ending && element("p", { class: "aside" }, reason ? message(reason) : "The run ends here."),

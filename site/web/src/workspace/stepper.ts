@@ -4,6 +4,7 @@ import { button, code, element, fill, part } from "../dom";
 import { newSession, type TraceWindow } from "../engine/operations";
 import type { Request } from "../engine/request";
 import { runEngine } from "../engine/shared";
+import { Gallery } from "../pictures/gallery";
 import { diagnosticView } from "./details";
 import type { SourceFile } from "./project";
 import { snapshotView, stepView } from "./snapshots";
@@ -11,6 +12,8 @@ import type { Tools } from "./tools";
 
 const WINDOW = 32;
 const MOST_WINDOWS = 64;
+/** A run of no more steps than this is fetched whole, so that its pictures have all their room from the start. */
+const SHORT_RUN = 8 * WINDOW;
 
 /** Shows a run in the workspace, until the reader closes it or the signal is aborted. */
 export function stepThrough(tools: Tools, file: SourceFile, request: Request, signal: AbortSignal): Promise<void> {
@@ -28,6 +31,7 @@ class Stepper {
   readonly #slider = element("input", { type: "range", min: "0", max: "0", "aria-label": "Step" });
   readonly #counter = element("span", { class: "aside step-count" });
   readonly #controls = element("div", { class: "step-controls" });
+  readonly #gallery = new Gallery(this.#closed.signal);
   readonly #body = element("div", { class: "snapshot" }, element("p", { class: "aside" }, "Following the run…"));
   readonly #node: HTMLElement;
   #total = 0;
@@ -46,6 +50,7 @@ class Stepper {
       { class: "stepper", role: "group", "aria-label": "Steps of the run", tabindex: "-1" },
       element("div", { class: "panel-head" }, title, this.#counter, close),
       this.#controls,
+      this.#gallery.node,
       this.#body,
     );
     this.#node.addEventListener("keydown", (event) => this.#onKey(event));
@@ -66,6 +71,9 @@ class Stepper {
         this.#body,
         first.diagnostics.map((diagnostic) => diagnosticView(goTo, diagnostic)),
       );
+    }
+    for (let from = WINDOW; from < first.total && first.total <= SHORT_RUN; from += WINDOW) {
+      if (!(await this.#fetch(from))) return this.#close();
     }
     this.#total = first.total;
     this.#slider.max = String(first.total - 1);
@@ -101,7 +109,8 @@ class Stepper {
 
   #onKey(event: KeyboardEvent): void {
     if (event.key === "Escape") this.#close();
-    if (event.target === this.#slider || event.altKey || event.ctrlKey || event.metaKey) return;
+    const hasOwnArrows = event.target === this.#slider || (event.target as Element).matches(".picture");
+    if (hasOwnArrows || event.altKey || event.ctrlKey || event.metaKey) return;
     const targets: Record<string, number> = {
       ArrowLeft: this.#wanted - 1,
       ArrowRight: this.#wanted + 1,
@@ -137,6 +146,7 @@ class Stepper {
     this.#isFetching = false;
     if (this.#windows.size >= MOST_WINDOWS) this.#windows.clear();
     if (fetched) this.#windows.set(from, fetched);
+    this.#gallery.expect(fetched?.snapshots.map(({ figures = [] }) => figures) ?? []);
     return fetched;
   }
 
@@ -153,6 +163,7 @@ class Stepper {
     if (this.#body.contains(document.activeElement)) this.#slider.focus({ preventScroll: true });
     this.#body.removeAttribute("aria-busy");
     sources.editor.showSnapshot(snapshot && sources.follow(this.#file, snapshot.step.file) ? snapshot : undefined);
+    this.#gallery.show(snapshot?.figures ?? []);
     if (!snapshot) {
       fill(
         this.#body,
