@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/proviso-verify/proviso/engine"
+	"github.com/proviso-verify/proviso/engine/host"
 )
 
 // Verdicts maps a function's name to its status. After "refuted" may come the
@@ -57,7 +58,7 @@ func (e Example) Check() (map[string]Variant, error) {
 	if e.Action != "" && e.Action != "run" && e.Action != "replay" {
 		problems = append(problems, fmt.Errorf("`action` is %q, but must be run or replay", e.Action))
 	}
-	return variants, errors.Join(append(problems, e.checkOutput())...)
+	return variants, errors.Join(append(problems, e.checkOutput(), e.checkStep(variants))...)
 }
 
 func (e Example) program(text string) engine.Source {
@@ -86,6 +87,25 @@ func (e Example) differences(source string, report engine.File, want Verdicts) [
 		}
 	}
 	return append(differences, want.differences(functions)...)
+}
+
+// checkStep makes sure that the call to step through can be made, whichever trap is on, and that some run of it is long enough.
+func (e Example) checkStep(variants map[string]Variant) error {
+	longest := 0
+	for _, trap := range slices.Sorted(maps.Keys(variants)) {
+		if e.Step == "" {
+			break
+		}
+		steps := host.NewTrace(e.program(variants[trap].Source), engine.RunOptions{Call: e.Step}).Window(0, 0)
+		if steps.Total == 0 {
+			return fmt.Errorf("`step` can't run %s: %s", e.Step, steps.Diagnostics[len(steps.Diagnostics)-1].Message)
+		}
+		longest = max(longest, steps.Total)
+	}
+	if e.At < 0 || e.At > longest {
+		return fmt.Errorf("`at` is %d, but the call under `step` takes %d steps", e.At, longest)
+	}
+	return nil
 }
 
 func (e Example) checkOutput() error {

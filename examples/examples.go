@@ -38,6 +38,8 @@ type Example struct {
 	Error   string            `yaml:"error" json:"-"`                 // the code of the first error, if it is meant not to compile
 	Output  *string           `yaml:"output" json:"-"`                // what running it prints, if that is declared
 	Search  *bool             `yaml:"search" json:"search,omitempty"` // false to leave invariants and lemmas to the reader
+	Step    string            `yaml:"step" json:"step,omitempty"`     // a call to open the stepper on
+	At      int               `yaml:"at" json:"at,omitempty"`         // the step of it to open on, counted from 1
 	Traps   []Trap            `yaml:"traps" json:"traps,omitempty"`
 	Imports []string          `yaml:"modules" json:"-"`           // in a catalog: the program's other files, beside the catalog
 	Modules map[string]string `yaml:"-" json:"modules,omitempty"` // their texts by path: all that it can import

@@ -45,3 +45,17 @@ func TestARuledCommentStaysInItsFile(t *testing.T) {
 		t.Errorf("got %q", files)
 	}
 }
+
+func TestAFencesCallToStepThroughIsChecked(t *testing.T) {
+	const program = "---\nfn first(xs: [int]) -> int { return xs[0] }\n"
+	for header, want := range map[string]string{
+		"step: first([7])\nat: 3\n": "",
+		"step: first([7])\nat: 4\n": "`at` is 4, but the call under `step` takes 3 steps",
+		"step: first(7)\n":          "`step` can't run first(7): ",
+		"at: 1\n":                   "`at` is 1",
+	} {
+		if _, err := inlineExample(engine.Ingle, header+program); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v", header, err)
+		}
+	}
+}

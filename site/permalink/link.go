@@ -28,6 +28,7 @@ type Link struct {
 	Cases    int32             `json:"cases,omitempty"`    // valid inputs for the fuzzer to try, or 0 for its default
 	Input    string            `json:"input,omitempty"`    // the run's standard input
 	Files    map[string]string `json:"files,omitempty"`    // the files that the run can read, by path
+	Search   *bool             `json:"search,omitempty"`   // false to use only the invariants, measures and lemmas that are written
 }
 
 // JSON is the link's one canonical spelling. Short links are named by its hash.
@@ -87,6 +88,8 @@ func Parse(text []byte) (Link, error) {
 		return Link{}, errors.New("its `input` must be a string")
 	case !readTexts("files", &link.Files):
 		return Link{}, errors.New("its `files` must be an object of strings")
+	case !read("search", &link.Search):
+		return Link{}, errors.New("its `search` must be true or false")
 	}
 	return link, nil
 }

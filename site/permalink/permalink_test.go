@@ -73,6 +73,7 @@ func TestLinksRoundTrip(t *testing.T) {
 			Seed:     (*Seed)(rapid.Ptr(rapid.Uint64(), true).Draw(t, "seed")),
 			Function: text.Draw(t, "function"),
 			Tape:     text.Draw(t, "tape"),
+			Search:   rapid.Ptr(rapid.Bool(), true).Draw(t, "search"),
 			Cases:    rapid.Int32Min(0).Draw(t, "cases"),
 			Input:    text.Draw(t, "input"),
 		}
@@ -113,6 +114,7 @@ func TestBadLinksAreExplained(t *testing.T) {
 		with(`"function":1`):                                   "`function`",
 		with(`"args":[null]`):                                  "`args`",
 		with(`"tape":{}`):                                      "`tape`",
+		with(`"search":"no"`):                                  "`search`",
 		with(`"cases":0`):                                      "`cases`",
 		with(`"cases":2147483648`):                             "`cases`",
 		with(`"input":[]`):                                     "`input`",

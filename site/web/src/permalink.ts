@@ -17,6 +17,7 @@ export interface Permalink {
   cases?: number;
   input?: string;
   files?: Record<string, string>;
+  search?: boolean;
 }
 
 const PREFIX = "v1.";
@@ -129,5 +130,6 @@ export function checkFields(value: unknown): Permalink {
     cases: optional("cases", isCases),
     input: optional("input", isText),
     files: optional("files", isFiles),
+    search: optional("search", (field) => typeof field === "boolean"),
   };
 }

@@ -95,13 +95,14 @@ export function watchDrafts(changed: () => void): void {
 /** Whether two have the same files and settings. A lone file's name, and what a link says to do, don't count. */
 export function isSameWork(a: Contents, b: Contents): boolean {
   const sorted = (texts = {}) => Object.entries(texts).sort(([x], [y]) => (x < y ? -1 : 1));
-  const key = ({ source, dialect, path = "", modules, seed, cases, input, files, scratch }: Contents) =>
+  const key = ({ source, dialect, path = "", modules, seed, cases, input, files, search, scratch }: Contents) =>
     JSON.stringify([
       modules ? sorted({ ...modules, [path]: source }) : [dialect, source],
       seed,
       cases,
       input,
       sorted(files),
+      search !== false,
       scratch,
     ]);
   return (a.source === b.source || (a.modules !== undefined && b.modules !== undefined)) && key(a) === key(b);

@@ -40,7 +40,7 @@ function embed(root: URL, fragment: string): string {
 
 /** Everything that a link holds, in words. */
 function inventory(link: Permalink): string {
-  const { path = "", modules, input, files, tape, seed, cases } = link;
+  const { path = "", modules, input, files, tape, seed, cases, search } = link;
   const names = (paths: string[]) =>
     paths.slice(0, MOST_NAMED).join(", ") + (paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : "");
   const sources = modules && [path, ...Object.keys(modules)];
@@ -54,6 +54,7 @@ function inventory(link: Permalink): string {
     tape && "a tape of all that the run read",
     seed && "the seed",
     cases && "the count of cases",
+    search === false && "that the search for invariants and lemmas is off",
   ];
   return new Intl.ListFormat("en").format(items.filter((item) => typeof item === "string" && item !== "") as string[]);
 }

@@ -9,6 +9,9 @@ export interface Example {
   action?: "run" | "replay";
   /** False if the reader has to write the invariants and lemmas. */
   search?: boolean;
+  /** A call to open the stepper on, and which of its steps, counted from 1. */
+  step?: string;
+  at?: number;
   traps?: Trap[];
   dialect: Dialect;
   source: string;
@@ -26,9 +29,9 @@ export interface Trap {
 
 /** An example's program, with one of its traps switched in if that is named. */
 export function linkOf(example: Example, trapName?: string): Permalink {
-  const { file, dialect, action, path, modules, traps } = example;
+  const { file, dialect, action, path, modules, search, traps } = example;
   const edits = trapName ? traps?.find(({ name }) => name === trapName)?.edits : [];
   if (!edits) throw new Error(`${file} has no trap called “${trapName}”.`);
   const source = edits.reduce((text, { find, replace }) => text.replace(find, () => replace), example.source);
-  return { source, dialect, action, path, modules };
+  return { source, dialect, action, path, modules, search };
 }

@@ -1,4 +1,4 @@
-// What the reader gives a program besides its text: a call, a seed and cases, input, files and a tape.
+// What the reader gives a program besides its text: a call, a seed and cases, input, files, a tape, and whether to search.
 
 import { find, onAction, part } from "../dom";
 import { counterexamples, type FunctionReport } from "../engine/report";
@@ -7,7 +7,7 @@ import type { Permalink } from "../permalink";
 import { FileTable } from "./files";
 import { TapeBox } from "./tape";
 
-export type Settings = Pick<Permalink, "seed" | "cases" | "input" | "files">;
+export type Settings = Pick<Permalink, "seed" | "cases" | "input" | "files" | "search">;
 
 /** What the reader has typed that shapes no result until it is used. */
 export interface Scratch {
@@ -45,6 +45,7 @@ export class Inputs {
   readonly #seed: HTMLInputElement;
   readonly #cases: HTMLInputElement;
   readonly #input: HTMLTextAreaElement;
+  readonly #search: HTMLInputElement;
   readonly #files: FileTable;
   readonly #tape: TapeBox;
   /** A counterexample, or a call with `…` for its arguments. */
@@ -61,6 +62,8 @@ export class Inputs {
     this.#seed = part(root, "seed");
     this.#cases = part(root, "cases");
     this.#input = part(root, "input");
+    this.#search = part(root, "search");
+    this.#search.addEventListener("change", changed);
     this.#files = new FileTable(root, changed);
     this.#tape = new TapeBox(root, {
       play: (tape, recorded) => events.run(this.call, tape, recorded),
@@ -97,6 +100,7 @@ export class Inputs {
       cases: isCases(cases) ? cases : undefined,
       input: this.#input.value || undefined,
       files: this.#files.get(),
+      search: this.#search.checked ? undefined : false,
     };
   }
 
@@ -108,10 +112,15 @@ export class Inputs {
   }
 
   /** Fills in every field. This is not a change. */
-  open({ seed, cases, input, files = {} }: Settings, { call = "", tape = "", recorded, rows }: Scratch): void {
+  open(
+    { seed, cases, input, files = {}, search = true }: Settings,
+    { call = "", tape = "", recorded, rows }: Scratch,
+  ): void {
     this.#seed.value = seed ?? "";
     this.#cases.value = String(cases ?? "");
     this.#input.value = input ?? "";
+    this.#search.checked = search;
+    if (!search) this.#search.parentElement?.removeAttribute("hidden");
     this.#files.set(rows ?? Object.entries(files));
     this.#call.value = call;
     this.#suggest("");
@@ -163,7 +172,8 @@ export class Inputs {
 
   /** Says what is wrong, and what is set, since that shapes every result while the fields are folded away. */
   #showState(): void {
-    const settings = this.settings;
+    const { search, ...settings } = this.settings;
+    this.#root.querySelector('[data-part="search-off"]')?.toggleAttribute("hidden", search !== false);
     const check = (field: HTMLInputElement, isSet: boolean, problem: string) => {
       const isWrong = !isSet && field.value.trim() !== "";
       field.setAttribute("aria-invalid", String(isWrong));

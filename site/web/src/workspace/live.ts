@@ -50,7 +50,7 @@ export class LiveExample {
     const recalled = keeper.recall();
     const draft = recalled?.draft ?? listDrafts().find((each) => each.place === place);
     if (draft && !recalled?.draft) keeper.hold(draft);
-    void this.#workspace.open(draft ? { ...draft, action: link.action } : link, { example });
+    void this.#workspace.open(draft ? { ...draft, action: link.action, search: link.search } : link, { example });
     this.#showState();
   }
 

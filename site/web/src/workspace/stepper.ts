@@ -15,9 +15,22 @@ const MOST_WINDOWS = 64;
 /** A run of no more steps than this is fetched whole, so that its pictures have all their room from the start. */
 const SHORT_RUN = 8 * WINDOW;
 
+export interface Opening {
+  /** The step to open on, unless the run stopped short. */
+  step: number;
+  /** Whether the reader asked for it, and so expects the focus and the page to go there. */
+  isAsked: boolean;
+}
+
 /** Shows a run in the workspace, until the reader closes it or the signal is aborted. */
-export function stepThrough(tools: Tools, file: SourceFile, request: Request, signal: AbortSignal): Promise<void> {
-  return new Stepper(tools, file, request, signal).start();
+export function stepThrough(
+  tools: Tools,
+  file: SourceFile,
+  request: Request,
+  signal: AbortSignal,
+  opening: Opening = { step: 0, isAsked: true },
+): Promise<void> {
+  return new Stepper(tools, file, request, signal).start(opening);
 }
 
 class Stepper {
@@ -58,12 +71,14 @@ class Stepper {
     signal.addEventListener("abort", () => this.#close(), { signal: this.#closed.signal });
   }
 
-  async start(): Promise<void> {
+  async start({ step, isAsked }: Opening): Promise<void> {
     const { root } = this.#tools;
     const goTo = this.#tools.goToFrom(this.#file);
     part(root, "steps").replaceChildren(this.#node);
-    this.#node.focus({ preventScroll: true });
-    this.#reveal();
+    if (isAsked) {
+      this.#node.focus({ preventScroll: true });
+      this.#reveal();
+    }
     const first = await this.#fetch(0);
     if (!first) return this.#close();
     if (first.snapshots.length === 0) {
@@ -86,7 +101,7 @@ class Stepper {
       this.#control("Last step", "last", () => this.#total - 1),
     );
     // A run that stopped is best understood from where it did.
-    await this.#seek(first.stopKind ? first.total - 1 : 0);
+    await this.#seek(first.stopKind ? first.total - 1 : step);
     if (document.activeElement !== this.#node) return;
     this.#slider.focus({ preventScroll: true });
     this.#reveal();

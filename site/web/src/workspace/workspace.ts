@@ -23,6 +23,7 @@ import { linkTo } from "./links";
 import type { Project, SourceFile } from "./project";
 import { Runner, type RunOrder, randomSeed } from "./runner";
 import { Sources } from "./sources";
+import type { Opening } from "./stepper";
 import { Latest, StatusLine, type Tools } from "./tools";
 import { TrapSwitches } from "./traps";
 import type { PanelContext } from "./verdicts";
@@ -71,13 +72,13 @@ export class Workspace {
   readonly #stepping = new Latest();
   readonly #measuring = new Latest();
   #example: Example | undefined;
-  /** That example, unless another program has taken its place. */
-  #shownExample: Example | undefined;
   #mayBeOtherDialect = false;
   /** Greater until the program changes, once the reader has asked for that. */
   #effort = 1;
   /** Whether the verdicts are still those that the build put in the markup. */
   #isAsBuilt = true;
+  /** Whether the stepper was last opened on the example's own call. */
+  #isOnExampleRun = false;
   /** The counterexample last stepped through, until another run or an edit. */
   #studied: { order: RunOrder; until: AbortSignal } | undefined;
 
@@ -99,7 +100,6 @@ export class Workspace {
         ...this.project.programOf(file),
         ...this.#inputs.settings,
         effort: this.#effort,
-        search: this.#shownExample?.search,
       }),
     };
     this.#traps = new TrapSwitches(part(root, "traps"), (changes) => this.#sources.apply(this.project.main, changes));
@@ -127,6 +127,7 @@ export class Workspace {
     onAction(root, "run", () => this.#ask({ action: "run", seed: randomSeed() }));
     onAction(root, "replay", () => this.#ask({ action: "replay", seed: randomSeed() }));
     onAction(root, "test", () => this.#ask({ action: "test", file: this.#sources.current }));
+    onAction(root, "step", () => this.#showExampleRun(true));
     onAction(root, "strength", () => this.#measureStrength());
   }
 
@@ -171,6 +172,7 @@ export class Workspace {
     if (action !== "verify" || call || tape) {
       void this.#runner.run({ action: action === "replay" ? action : "run", file, seed, call, tape, recorded: tape });
     }
+    if (link.source === setupOf(this.#root).source) this.#showExampleRun(false);
     if (!(await this.verify()) || file !== this.#sources.shown) return;
     const f = this.#checker.reports[0]?.[1].functions.find(({ name }) => name === link.function);
     if (!f) return;
@@ -287,6 +289,9 @@ export class Workspace {
   }
 
   #changed(change: string, isReplaced = false): void {
+    // An example's run follows its switches, but its notes would be in the way of typing.
+    const isTyping = part(this.#root, "editor").contains(document.activeElement);
+    const followsRun = this.#isOnExampleRun && !isTyping && part(this.#root, "steps").hasChildNodes();
     this.#outdateTools(change);
     const version = this.#version.signal;
     const { order } = this.#runner;
@@ -295,6 +300,7 @@ export class Workspace {
     void Promise.all([pause, this.#mayBeOtherDialect && checked]).then(() => {
       if (!version.aborted && order === this.#runner.order) void this.#runner.repeat();
     });
+    if (followsRun) this.#showExampleRun(false);
     this.onEdit(isReplaced);
   }
 
@@ -303,9 +309,9 @@ export class Workspace {
     const { main } = this.project;
     const example = this.#example;
     const isShown = example?.dialect === main.dialect && resembles(main.text, example.source);
-    this.#shownExample = isShown ? example : undefined;
-    this.#traps.show(this.#shownExample, main.text);
-    this.project.suggestName(this.#shownExample?.file);
+    const shown = isShown ? example : undefined;
+    this.#traps.show(shown, main.text);
+    this.project.suggestName(shown?.file);
     this.#sources.refresh();
   }
 
@@ -353,11 +359,20 @@ export class Workspace {
     await this.#runner.run({ ...order, file }, true);
   }
 
-  async #stepThrough(file: SourceFile, request: Request): Promise<void> {
+  #showExampleRun(isAsked: boolean): void {
+    const { step: call, at = 1 } = this.#example ?? {};
+    if (!call || !this.#root.querySelector('[data-action="step"]')) return;
+    const file = this.project.main;
+    void this.#stepThrough(file, { ...this.#tools.request(file), call }, { step: at - 1, isAsked });
+    this.#isOnExampleRun = true;
+  }
+
+  async #stepThrough(file: SourceFile, request: Request, opening?: Opening): Promise<void> {
+    this.#isOnExampleRun = false;
     const signal = this.#stepping.renew();
-    this.#runner.interrupt();
+    if (opening?.isAsked !== false) this.#runner.interrupt();
     const tool = await this.#status.attempt(signal, () => import("./stepper"));
-    await tool?.stepThrough(this.#tools, file, request, signal);
+    await tool?.stepThrough(this.#tools, file, request, signal, opening);
   }
 
   async #measureStrength(): Promise<void> {
