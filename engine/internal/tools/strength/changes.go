@@ -32,8 +32,9 @@ var kinds = []Kind{KindResult, KindGuard, KindOperand, KindComparison, KindOpera
 // A change replaces the text at a span.
 type change struct {
 	source.Span
-	text string
-	kind Kind
+	text   string
+	kind   Kind
+	futile bool // it is known not to compile
 }
 
 func (c change) applyTo(text string) string { return text[:c.Start] + c.text + text[c.End:] }
@@ -116,7 +117,7 @@ func (e *editor) propose(kind Kind, at source.Span, texts ...string) {
 			text = " " + text
 		}
 		if text != e.text[at.Start:at.End] {
-			e.changes = append(e.changes, change{at, text, kind})
+			e.changes = append(e.changes, change{at, text, kind, kind == KindGuard && e.isPattern(at)})
 		}
 	}
 }
@@ -201,13 +202,28 @@ func inside(inner, outer source.Span) bool {
 
 // conditionAt is a branch's span or, if that is a pattern with a guard, the guard's.
 func (e *editor) conditionAt(at source.Span) source.Span {
-	next, _ := slices.BinarySearchFunc(e.tokens, at.End, func(t surface.Token, offset int) int { return t.Start - offset })
+	next := e.tokenFrom(at.End)
 	if next < len(e.tokens) && e.tokens[next].Text == e.Guard {
 		if end := e.endOf(next+1, "{"); end > next+1 {
 			return e.span(next+1, end)
 		}
 	}
 	return at
+}
+
+// isPattern reports whether a branch's span is the pattern of an arm, and no boolean could stand for it.
+func (e *editor) isPattern(at source.Span) bool {
+	first, next := e.tokenFrom(at.Start), e.tokenFrom(at.End)
+	if text := e.text[at.Start:at.End]; first == 0 || next == len(e.tokens) || strings.Contains(text, "true") || strings.Contains(text, "false") {
+		return false
+	}
+	return e.tokens[first-1].Text == "§K" || e.tokens[next].Text == "=>" && next == first+1 && e.tokens[first-1].Text != e.Guard
+}
+
+// tokenFrom is the index of the first token that doesn't start before an offset.
+func (e *editor) tokenFrom(offset int) int {
+	i, _ := slices.BinarySearchFunc(e.tokens, offset, func(t surface.Token, offset int) int { return t.Start - offset })
+	return i
 }
 
 // dropOperands drops each side of the && or || at i.

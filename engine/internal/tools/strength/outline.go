@@ -18,6 +18,7 @@ type subject struct {
 	order int // among the declared functions, which no change moves
 	// telling holds the inputs that caught earlier changes. They are likely to catch the next.
 	telling []fuzz.Input
+	tables  []*table
 }
 
 func declared(p *core.Program) []*core.Func {

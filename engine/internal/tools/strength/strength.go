@@ -49,6 +49,7 @@ type Study struct {
 	subjects  []*subject
 	pending   []job
 	total     int
+	excerpt   *excerpt // of the function whose changes are under way
 }
 
 // A job is one change to try.
@@ -76,13 +77,22 @@ func (s *Study) verifyOptions() verify.Options {
 	return verify.Options{Seed: s.options.Seed, Cases: s.options.Cases, SkipAdvice: true}
 }
 
-func (s *Study) plan(verdicts []verify.Result) {
+func (s *Study) survey(verdicts []verify.Result) {
 	program := s.Unit.Program
 	s.fragment, s.graph, s.machine = s.Unit.HasErrors(), flow.Analyze(program), vm.New(vm.Compile(program))
 	for i, verdict := range verdicts {
-		s.subjects = append(s.subjects, &subject{Result: verdict, order: i})
+		sub := &subject{Result: verdict, order: i}
+		if f := verdict.Func; sub.met() && !s.graph.Recursive(f) {
+			sub.tables = tablesOf(f)
+		}
+		s.subjects = append(s.subjects, sub)
 	}
-	s.outline, s.constants = newOutline(program, s.subjects), surface.Of(s.Unit.Dialect).Constants(program.File)
+	s.outline = newOutline(program, s.subjects)
+}
+
+func (s *Study) plan(verdicts []verify.Result) {
+	s.survey(verdicts)
+	s.constants = surface.Of(s.Unit.Dialect).Constants(s.Unit.Program.File)
 	for _, sub := range s.subjects {
 		f := sub.Func
 		if named := s.options.Function; named == f.Name || named == "" && (f.HasContract || !isMain(f)) {
@@ -151,7 +161,7 @@ func (s *Study) Next() bool {
 	var caught bool
 	var survivor *report.Survivor
 	if !s.Unit.Guard(func() { caught, survivor = s.try(next.of, next.change) }) {
-		s.machine = vm.New(vm.Compile(s.Unit.Program))
+		s.machine, s.excerpt = vm.New(vm.Compile(s.Unit.Program)), nil
 		return true
 	}
 	if finding := &s.Functions[next.finding]; caught {

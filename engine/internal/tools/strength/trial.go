@@ -20,18 +20,13 @@ type trial struct {
 
 // try makes a change to sub. It is caught, or survives, or neither.
 func (s *Study) try(sub *subject, c change) (caught bool, survivor *report.Survivor) {
-	t := s.compile(c)
-	if t == nil {
+	if c.futile {
 		return false, nil
 	}
-	if t.affected = s.outline.affected(sub); t.failsAsOthersDid() {
-		return true, nil
+	if s.excerpt == nil || s.excerpt.of != sub {
+		s.excerpt = s.excerptFor(sub)
 	}
-	witness, caught := t.tellApart(s.outline.entries(sub))
-	if witness == nil {
-		return caught, nil
-	}
-	status := t.verify()
+	status, witness := s.excerpt.weigh(s.excerpt.subject, s.excerpt.moved(c))
 	if !holds(status) {
 		return status == verify.Refuted, nil
 	}
@@ -39,6 +34,50 @@ func (s *Study) try(sub *subject, c change) (caught bool, survivor *report.Survi
 	return false, &report.Survivor{
 		Kind: string(c.kind), Range: s.Unit.Range(c.Span), Replacement: c.text, Before: before, After: after, Status: status, Difference: *witness,
 	}
+}
+
+// weigh is the worst status that a change leaves a contract with, and an input that it makes a difference to. It is Unknown if none is found.
+func (s *Study) weigh(sub *subject, c change) (verify.Status, *report.Difference) {
+	t := s.compile(c)
+	if t == nil {
+		return verify.Unknown, nil
+	}
+	t.affected = s.outline.affected(sub)
+	entries := s.outline.entries(sub)
+	var edit tableEdit
+	if slices.Equal(entries, []*subject{sub}) {
+		edit = editOf(sub.tables, t.funcs[sub.order], c.Span)
+	}
+	if edit.before != nil && len(edit.keys) == 0 {
+		return verify.Unknown, nil
+	}
+	witness, caught := t.compareVersions(entries, edit)
+	switch {
+	case caught:
+		return verify.Refuted, nil
+	case witness == nil:
+		return verify.Unknown, nil
+	}
+	// With any other key a run is one of the original's, so that is proved already.
+	if edit.after != nil && len(t.affected) == 1 && sub.Status == verify.Proved {
+		restore := edit.after.narrow(edit.keys)
+		if status := t.verify(); status == verify.Proved || status == verify.Refuted {
+			return status, witness
+		}
+		restore()
+	}
+	return t.verify(), witness
+}
+
+func (t *trial) compareVersions(entries []*subject, edit tableEdit) (witness *report.Difference, caught bool) {
+	if edit.before != nil {
+		defer edit.before.narrow(edit.keys)()
+		defer edit.after.narrow(edit.keys)()
+	}
+	if t.failsAsOthersDid() {
+		return nil, true
+	}
+	return t.tellApart(entries)
 }
 
 // compile is nil if the change breaks something that compiled.
