@@ -44,7 +44,7 @@ func LoopEnds(c *prove.Conditions, index int, guess bool) bool {
 	measure := pick(measures, chosen)
 	if !found {
 		// The search follows one example at a time, and can miss an order that the reader has written.
-		if measure = loop.Measure; len(measure) == 0 {
+		if measure = filter(loop.Measure, len(loop.Measure), scope.allows); len(measure) == 0 {
 			return false
 		}
 	}

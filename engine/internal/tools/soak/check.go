@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/literal"
@@ -167,7 +168,8 @@ func (t *trial) checkWarnings(result verify.Result, found truth) {
 	if result.Status != verify.Refuted {
 		want("termination", found.endless)
 	}
-	if !t.options.SkipAdvice {
+	// Until its hints are proved, a function's arithmetic is judged as if they held.
+	if !t.options.SkipAdvice && (result.Status == verify.Proved || !strings.Contains(t.Text, "//@")) {
 		want("overflow", found.overflow)
 	}
 	for at, args := range found.failures {

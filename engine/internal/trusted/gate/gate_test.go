@@ -345,5 +345,7 @@ func TestOneCaseThatEndsSaysNothingOfTheRest(t *testing.T) {
 	r := newTrial(t, counter)
 	vc := r.conditions(vcgen.Plan{Turns: 4, Case: &vcgen.Box{{Param: r.f.Params[0]}}.Cases()[0]})
 	r.want("the case ends", vc.Ends(), true)
-	r.want("ends", r.submit(gate.Evidence{Conditions: vc}).Ends, false)
+	known := r.submit(gate.Evidence{Conditions: vc})
+	r.want("ends", known.Ends, false)
+	r.want("the result is bounded", known.Result.HasHi, false)
 }

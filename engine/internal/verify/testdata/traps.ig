@@ -115,3 +115,14 @@ fn apply(h: fn(int) -> int, n: int) -> int {
 fn f(n: int) -> int
     ensures true
 { return apply(spin, n) }
+
+=== a measure may call a function value, which needn't give the same on each pass
+// expect f: warns termination
+fn f(n: int, h: fn(int) -> int) -> int {
+    var x = n
+    loop {
+        //@ decreases h(n)
+        if x > n { return x }
+        x -= 1
+    }
+}
