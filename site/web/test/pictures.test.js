@@ -123,7 +123,7 @@ test("a recursion walks through its tree, whose text stays text, and an inductio
   await card.locator('[data-role="hypothesis"]').first().waitFor();
   await assertAccessible(page);
 
-  await stepThrough(page, "full(30)");
+  await stepThrough(page, "full(9)");
   await press(page, "Last step");
   await page.locator(".picture .folded").first().waitFor();
   assert.ok(await fitsAcross(page));

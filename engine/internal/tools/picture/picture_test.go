@@ -166,10 +166,10 @@ type Nat = Zero | Next(Nat)
 func full(n: int) -> Tree = if n == 0 then Leaf else { let t = full(n - 1); Node(t, n, t) }
 func nat(n: int) -> Nat = if n == 0 then Zero else Next(nat(n - 1))
 func long(n: int) -> string = if n == 0 then "é" else { let s = long(n - 1); "${s}${s}" }
-func show(t: Tree, n: Nat, ts: [Tree], s: [string]) -> int = 1 / 0
+func show(t: Tree, n: Nat, ts: [Tree], s: [string]) -> int = 0
 func main() -> int = show(full(60), nat(3000), [full(60)], [long(12)])`
 	trace := traceOf(t, "a.ail", program, "")
-	figures := snapshots(t, trace, trace.Count-1, 1)[0].Figures
+	figures := snapshots(t, trace, trace.Count-3, 1)[0].Figures
 	for i, want := range []int{127 + 128, 100 + 1} {
 		if nodes := figures[i].Nodes; len(nodes) != want || nodes[want-1].Kind != "more" {
 			t.Errorf("%s has %d nodes", figures[i].Name, len(nodes))
