@@ -3,6 +3,7 @@ package host_test
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/proviso-verify/proviso/engine"
@@ -41,5 +42,31 @@ func TestProgressGivesEachVerdictOnce(t *testing.T) {
 		if got != step.want {
 			t.Errorf("news %d is %q, not %q", i, got, step.want)
 		}
+	}
+}
+
+func TestProgressSaysWhatASlowFunctionIsAt(t *testing.T) {
+	const source = `fn slow(n: int) -> int
+	requires n > 0
+	ensures result < 5000
+{
+	var x = n
+	var count = 0
+	loop {
+		if x == 1 { return count }
+		count += 1
+		if x % 2 == 0 { x /= 2 } else { x = 3 * x + 1 }
+	}
+}`
+	progress, said := host.Progress{}, false
+	session := engine.Session{Pause: func(soFar func() engine.File) bool {
+		said = strings.Contains(string(progress.News(soFar())), `"doing":[{"name":"slow","line":1,"doing":"testing"}]`)
+		if progress.News(soFar()) != nil {
+			t.Error("the same news came twice")
+		}
+		return said
+	}}
+	if session.Verify(engine.Source{Path: "a.ig", Text: source}, engine.Options{Cases: 5000}); !said {
+		t.Error("it was never said to be tested")
 	}
 }

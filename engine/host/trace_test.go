@@ -1,4 +1,4 @@
-package host
+package host_test
 
 import (
 	"encoding/json"
@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/proviso-verify/proviso/engine"
+	"github.com/proviso-verify/proviso/engine/host"
 	"github.com/proviso-verify/proviso/examples"
 )
 
@@ -22,9 +23,9 @@ type traceWindow struct {
 	}
 }
 
-func windowOf(t *testing.T, trace *Trace, from, count int) (window traceWindow) {
+func windowOf(t *testing.T, trace *host.Trace, from, count int) (window traceWindow) {
 	t.Helper()
-	if err := json.Unmarshal(JSON(trace.Window(from, count)), &window); err != nil {
+	if err := json.Unmarshal(host.JSON(trace.Window(from, count)), &window); err != nil {
 		t.Fatal(err)
 	}
 	return window
@@ -37,7 +38,7 @@ func TestATraceIsTheSameRun(t *testing.T) {
 	}
 	for _, example := range all {
 		src, options := engine.Source{Path: example.File, Text: example.Source}, engine.RunOptions{Seed: 7}
-		run, window := engine.Run(src, options), windowOf(t, NewTrace(src, options), 0, 2000)
+		run, window := engine.Run(src, options), windowOf(t, host.NewTrace(src, options), 0, 2000)
 		if (run.End == engine.Rejected) != (window.Total == 0) || (run.End == engine.Stopped) != (window.StopKind != "") {
 			t.Errorf("%s %s, but its trace has %d steps and %q", example.File, run.End, window.Total, window.StopMessage)
 		}
@@ -55,7 +56,7 @@ func TestATraceIsTheSameRun(t *testing.T) {
 
 func TestATraceSaysWhereItsTapeParts(t *testing.T) {
 	src := engine.Source{Path: "a.ig", Text: "fn main() {\nlet a = random()\nlet b = clock()\n}"}
-	window := windowOf(t, NewTrace(src, engine.RunOptions{Tape: "proviso tape 1\n1 random line 2 = 0.25\nend\n"}), 2, 10)
+	window := windowOf(t, host.NewTrace(src, engine.RunOptions{Tape: "proviso tape 1\n1 random line 2 = 0.25\nend\n"}), 2, 10)
 	if window.Total != 4 || len(window.Snapshots) != 2 || window.StopKind != "tape" || !strings.Contains(window.StopMessage, "event 2") {
 		t.Fatalf("got %+v", window)
 	}
@@ -66,7 +67,7 @@ func TestATraceSaysWhereItsTapeParts(t *testing.T) {
 
 func TestATraceOfNoRunSaysWhy(t *testing.T) {
 	src := engine.Source{Path: "a.ig", Text: "fn f(x: int) -> int { return x }"}
-	window := windowOf(t, NewTrace(src, engine.RunOptions{Call: "f(true)"}), 0, 10)
+	window := windowOf(t, host.NewTrace(src, engine.RunOptions{Call: "f(true)"}), 0, 10)
 	if window.Total != 0 || window.Snapshots == nil || len(window.Diagnostics) != 1 || window.Diagnostics[0].Code != "bad-call" {
 		t.Errorf("got %+v", window)
 	}

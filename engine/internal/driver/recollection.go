@@ -37,6 +37,7 @@ type recollection struct {
 	keys    *memo.Keys[memory]
 	entries map[*core.Func]*memo.Entry[memory] // by a group's first function
 	byPath  map[string]*source.File
+	doing   map[*core.Func]string
 }
 
 func newRecollection(v *verification) *recollection {
@@ -51,6 +52,8 @@ func newRecollection(v *verification) *recollection {
 func (r *recollection) observer() verify.Observer {
 	observer := verify.Observer{Recall: r.recall, Settled: r.remember}
 	if r.session.Pause != nil {
+		r.doing = map[*core.Func]string{}
+		observer.Doing = func(was, now verify.Activity) { r.doing[was.Func], r.doing[now.Func] = "", now.What }
 		observer.Pause = func() bool {
 			r.stopped = r.session.Pause(r.soFar)
 			return r.stopped
@@ -63,7 +66,7 @@ func (r *recollection) soFar() report.File {
 	u := r.units[0]
 	file := r.file(u)
 	file.Planned = report.Each(u.Funcs, func(f *core.Func) report.Heading {
-		return report.Heading{Name: f.Name, Line: u.File.Line(f.NameSpan.Start)}
+		return report.Heading{Name: f.Name, Line: u.File.Line(f.NameSpan.Start), Doing: r.doing[f]}
 	})
 	return file
 }

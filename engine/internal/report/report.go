@@ -29,6 +29,8 @@ type File struct {
 type Heading struct {
 	Name string `json:"name"`
 	Line int    `json:"line"`
+	// Doing says what is being tried on a slow function that has no verdict yet, such as "looking for invariants".
+	Doing string `json:"doing,omitempty"`
 }
 
 // A Dialect is one of the languages that proviso reads.

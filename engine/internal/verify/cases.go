@@ -15,6 +15,7 @@ import (
 // proveByCases takes a parameter that has few values, and tries each in turn. With it
 // known, a product with it is linear, and a loop or recursion that it counts unrolls exactly.
 func (a *analysis) proveByCases() {
+	defer a.doing("trying each case")()
 	const mostTried, mostValues = 2, 128
 	ranges := a.narrowParams()
 	for _, r := range ranges[:min(len(ranges), mostTried)] {
@@ -28,6 +29,7 @@ func (a *analysis) proveByCases() {
 // proveExhaustively tries every setting of as many parameters as leave few in all.
 // With them known, floats and primitives are worked out, where the prover knows little of them otherwise.
 func (a *analysis) proveExhaustively() {
+	defer a.doing("trying each case")()
 	const mostSettings = 10_000
 	var box vcgen.Box
 	for i, r := range a.narrowParams() {

@@ -64,6 +64,7 @@ func (a *analysis) recursiveCallees(c *prove.Conditions) (calls []vcgen.Call) {
 // relateCallees looks for equations of the given degree that the recursive callees
 // obey, and for what this function's goals ask of them. It reports whether it got anywhere.
 func (a *analysis) relateCallees(c *prove.Conditions, degree int) (found bool) {
+	defer a.doing("looking for contracts of its callees")()
 	if a.options.SkipInference || degree > 1 && a.first.Nonlinear.IsZero() {
 		return false
 	}

@@ -141,6 +141,7 @@ func (a *analysis) fuzz() {
 }
 
 func (a *analysis) search(options fuzz.Options) {
+	defer a.doing("testing")()
 	findings := a.fuzzer.Search(options)
 	a.findings, a.searched = &findings, options.Cases
 	if findings.Clean > 0 {
@@ -157,6 +158,7 @@ func (a *analysis) search(options fuzz.Options) {
 // waitOut gives one long run to a function whose loops outlast a fuzz case: on the
 // simplest such input if none has returned, else on one that the prover suspects.
 func (a *analysis) waitOut() {
+	defer a.doing("waiting for a long run")()
 	if !a.f.HasContract || a.findings == nil || a.findings.Unfinished == nil || a.waited {
 		return
 	}

@@ -27,6 +27,21 @@ type Observer struct {
 	// Pause, if set, is called after every few milliseconds of work. With it, slow
 	// groups take turns with the rest, so that they hold up only their callers.
 	Pause func() (stop bool)
+	// Doing, if set, is told before a Pause that a worker has gone on to another activity. Either may be zero.
+	Doing func(was, now Activity)
+}
+
+// An Activity is a costly step of a function's verification, in words.
+type Activity struct {
+	Func *core.Func
+	What string
+}
+
+// doing notes the start of an activity, and gives what notes its end.
+func (a *analysis) doing(what string) (done func()) {
+	outer := a.activity
+	a.activity = Activity{a.f, what}
+	return func() { a.activity = outer }
 }
 
 const (
@@ -112,6 +127,8 @@ type worker struct {
 	*schedule
 	steps int // since its last beat
 	beats int // in its present group
+	now   *Activity
+	told  Activity
 }
 
 func (s *schedule) work() {
@@ -126,6 +143,7 @@ func (s *schedule) work() {
 	}()
 	w := &worker{schedule: s}
 	v := &verifier{shared: s.shared, machine: vm.New(s.compiled), pulse: w.pulse}
+	w.now = &v.activity
 	for group, ok := w.take(); ok; group, ok = w.take() {
 		var results []Result
 		if funcs := s.graph.Groups[group]; slices.ContainsFunc(funcs, s.needed) {
@@ -179,6 +197,10 @@ func (w *worker) beat() bool {
 	defer w.mu.Unlock()
 	if w.beats++; w.beats == 2 {
 		w.slow++
+	}
+	if w.observer.Doing != nil && w.told != *w.now {
+		w.observer.Doing(w.told, *w.now)
+		w.told = *w.now
 	}
 	room := runtime.GOMAXPROCS(0)
 	if w.observer.Pause != nil && w.halt == nil {

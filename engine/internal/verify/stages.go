@@ -152,6 +152,7 @@ func (a *analysis) supply(c *prove.Conditions) bool {
 
 // induct tries induction on the goals of each open place.
 func (a *analysis) induct(c *prove.Conditions) {
+	defer a.doing("trying induction")()
 	if !a.hasOpen() || len(c.Theorems) == 0 {
 		return
 	}
@@ -199,6 +200,7 @@ func (a *analysis) persist(c *prove.Conditions) {
 
 // tryHarder follows instances further, if there are quantifiers to have any.
 func (a *analysis) tryHarder(c *prove.Conditions) {
+	defer a.doing("trying more instances")()
 	quantified := slices.ContainsFunc(c.Facts, func(fact vcgen.Fact) bool { return fact.Claim.Quantified() })
 	if usual := c.Effort; a.hasOpen() && (quantified || len(c.Theorems) > 0) {
 		c.Effort = greaterEffort + theory.Effort(a.options.Effort-1)
@@ -208,6 +210,7 @@ func (a *analysis) tryHarder(c *prove.Conditions) {
 }
 
 func (a *analysis) make(s attempt) {
+	defer a.doing("following its loops and calls")()
 	c := a.generate(s.Plan)
 	if a.exhausted = c == nil || a.prover.Budget <= 0; !a.exhausted {
 		a.pursue(c, s)
@@ -280,6 +283,7 @@ func (a *analysis) needsPolynomials(c *prove.Conditions) bool {
 }
 
 func (a *analysis) strengthen(c *prove.Conditions, effort infer.Effort, limit budget) bool {
+	defer a.doing("looking for invariants")()
 	if len(c.Loops) == 0 || a.inferenceTooCostly && !effort.Runs() {
 		return false
 	}

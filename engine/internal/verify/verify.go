@@ -53,6 +53,7 @@ type verifier struct {
 	machine       *vm.Machine
 	pulse         func(steps int)
 	stopAtFailure bool
+	activity      Activity
 }
 
 // Program gives the verdict on each declared function, in source order.

@@ -50,14 +50,14 @@ test("a quick verdict shows while a slow one is being checked, and an edit drops
   const page = await visit(t, linkTo({ source, dialect: "ailang", cases: ENDLESS }), { prepare: watchWorkers });
   const waiting = page.locator('[data-function="costly"][data-stale]');
   await verdict(page, "quick", "proved");
-  assert.match(await waiting.innerText(), /being checked/);
+  assert.match(await waiting.locator(".under-way").innerText(), /\w…$/);
   assert.equal(await waiting.getAttribute("data-status"), null);
   await assertAccessible(page);
 
   await selectLine(page, "n + 1");
   await page.keyboard.insertText("n");
   assert.match(await (await verdict(page, "quick", "refuted")).innerText(), /quick\(0\)/);
-  assert.match(await waiting.innerText(), /being checked/);
+  assert.match(await waiting.locator(".under-way").innerText(), /\w…$/);
 
   await press(page, "Stop");
   await waiting.getByText("not checked").waitFor();
@@ -73,7 +73,7 @@ test("a proof of older text stays stale while its function is being checked", as
   await verdict(page, "costly", "proved");
   await selectLine(page, "n + 7");
   await page.keyboard.insertText("spin(n) + (m - m)");
-  await page.locator('[data-function="costly"][data-status="proved"][data-stale]').getByText("being checked").waitFor();
+  await page.locator('[data-function="costly"][data-status="proved"][data-stale]').locator(".under-way").waitFor();
   await verdict(page, "quick", "proved");
   assert.equal(await page.locator('.cm-gutter [data-mark="proved"]').count(), 1);
 });

@@ -93,7 +93,9 @@ function exchange(worker: Worker, order: Order, options: OwnCallOptions): Promis
       if (signal?.aborted) return;
       // After the first, news has only the verdicts that are new.
       const news: Progress = JSON.parse(data.news);
-      progress = progress ? { ...progress, functions: [...progress.functions, ...news.functions] } : news;
+      progress = progress
+        ? { ...progress, doing: news.doing, functions: [...progress.functions, ...news.functions] }
+        : news;
       onProgress?.(progress);
     };
     worker.onerror = (event) => {

@@ -68,6 +68,8 @@ export type { StrengthReport, TraceWindow };
 export interface Progress {
   diagnostics: Diagnostic[];
   planned: Heading[];
+  /** The functions on which something slow is being tried. */
+  doing?: Heading[];
   functions: FunctionReport[];
 }
 

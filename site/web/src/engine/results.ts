@@ -74,6 +74,7 @@ export interface FunctionReport {
 export interface Heading {
   name: string;
   line: number;
+  doing?: string;
 }
 
 export interface RunResult {

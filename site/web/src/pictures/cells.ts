@@ -85,7 +85,7 @@ class Cells {
     const texts = this.#rows.flatMap((row) => row.cells.map((cell) => widthOf(cell.text, VALUE)));
     const text = this.#room.atLeast("text", Math.max(0, ...texts));
     const index = this.#room.atLeast("index", widthOf(String(this.#length), INDEX) + 5);
-    const tight = Math.max(NARROWEST, index, Math.min(text + 7, most));
+    const tight = Math.max(NARROWEST, index, Math.min(text + 7, Math.floor(most)));
     return Math.max(Math.ceil(tight), Math.floor(Math.min(Math.max(text + 16, this.#height + 2), share)));
   }
 
@@ -171,7 +171,7 @@ class Cells {
       shapes.push(path("link", loop), path("link-head", `M${x - 3} ${foot + 7}h6l-3-6z`));
       return { shapes, width: 0, height: HEIGHT + 13 };
     }
-    const text = end?.kind === "more" ? "…" : draw.shorten(end?.text ?? "[]", NAME, this.#width - last.left + 6);
+    const text = end?.kind === "more" ? "…" : draw.shorten(end?.text ?? "[]", NAME, this.#width - last.left - 4);
     const wide = Math.max(widthOf(text, NAME) + 4, this.#box);
     shapes.push(label("end", last.left + wide / 2, y, text));
     return { shapes, width: last.left + wide, height: HEIGHT };

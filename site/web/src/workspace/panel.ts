@@ -25,7 +25,8 @@ export class Panel {
   }
 
   /** Shows the verdicts so far, counterexamples first. The other planned functions are marked as waiting. */
-  show({ diagnostics, functions, planned }: Progress): void {
+  show({ diagnostics, functions, planned, doing = [] }: Progress): void {
+    const activities = new Map(doing.map((heading) => [keyOf(heading), heading.doing]));
     const reached = new Map(functions.map((f) => [keyOf(f), f]));
     const older = new Map(
       Array.from(this.#node.querySelectorAll<HTMLElement>(":scope > [data-stale]"), (n) => [n.dataset.function, n]),
@@ -38,6 +39,8 @@ export class Panel {
         older.delete(heading.name);
         this.#cards.set(keyOf(heading), card);
       }
+      const note = card.node.querySelector(".under-way");
+      if (note) note.textContent = `${activities.get(keyOf(heading)) ?? "being checked"}…`;
       return card;
     });
     cards.sort((a, b) => +(b.f?.status === "refuted") - +(a.f?.status === "refuted"));
@@ -53,7 +56,7 @@ export class Panel {
   #waiting(heading: Heading, older: HTMLElement | undefined): HTMLElement {
     const node = older ?? waitingView(this.#context.goTo, heading);
     node.querySelector(".under-way")?.remove();
-    find(node, ".verdict-name").after(element("span", { class: "aside under-way" }, "being checked…"));
+    find(node, ".verdict-name").after(element("span", { class: "aside under-way" }));
     return node;
   }
 
