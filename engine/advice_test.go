@@ -140,7 +140,7 @@ func TestAReasonTellsWhichStepFails(t *testing.T) {
 			strings.Join(invariants, "\n //@ invariant ") + "\n {\n if i >= n { return s }\n i += 1\n s += 2\n }\n}"
 	}
 	for text, wants := range map[string][]string{
-		counting("i <= n"): {"the invariant `i <= n` of the loop (line 7) is too weak to give `result == 2 * n`", "a pass starts with `n = ", "no run is known"},
+		counting("i <= n"): {"the invariant `i <= n` of the loop (line 7) is too weak to give `result == 2 * n`", "the loop stands at `n = ", "no run is known"},
 		// The ensures is unproved only because the invariant is.
 		counting("i < n || s == 2 * n"): {"`i < n || s == 2 * n` holds on entry, but isn't shown to be kept by a pass"},
 		`fn twice(n: int) -> int

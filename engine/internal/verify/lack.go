@@ -134,14 +134,18 @@ func (a *analysis) ensuresWanted(call *logic.Term) source.Text {
 }
 
 // state shows the state that a search found: the variables at the head of a loop or else the inputs, and the results of calls.
-func (a *analysis) state(s *stop, loop *vcgen.Loop, search *stuck.Search) source.Text {
+// isPass is whether the step is a pass of that loop.
+func (a *analysis) state(s *stop, loop *vcgen.Loop, isPass bool, search *stuck.Search) source.Text {
 	const mostShown, longest = 10, 80
 	variables, heaps, when := inputsOf(s.Conditions), s.Heaps, "when"
 	if !search.Broken || loop != nil && loop.Call != nil {
 		return source.Text{}
 	}
 	if loop != nil {
-		variables, heaps, when = variablesAt(loop), loop.Heaps, "when a pass starts with"
+		variables, heaps, when = variablesAt(loop), loop.Heaps, "when the loop stands at"
+	}
+	if isPass {
+		when = "when a pass starts with"
 	}
 	var shown []vcgen.Leaf
 	for _, v := range variables {

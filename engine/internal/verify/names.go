@@ -40,8 +40,11 @@ func namesOf(c *prove.Conditions, heaps vcgen.Heaps, variables []vcgen.Leaf) phr
 // variablesAt lists the variables in scope at the head of a loop, with their values at the start of a pass.
 // The core keeps no scopes, but a local that has a value there and is used from there on must be in one.
 func variablesAt(loop *vcgen.Loop) (variables []vcgen.Leaf) {
-	used, reached := map[*core.Var]bool{}, false
+	used, bound, reached := map[*core.Var]bool{}, map[*core.Var]bool{}, false
 	loop.Func.Walk(func(s core.Stmt) {
+		if q, ok := s.(*core.Quantify); ok {
+			bound[q.Var] = true
+		}
 		if reached = reached || s == core.Stmt(loop.Stmt); reached {
 			for _, operand := range core.Reads(s) {
 				if v, isVar := operand.(*core.Var); isVar {
@@ -51,7 +54,7 @@ func variablesAt(loop *vcgen.Loop) (variables []vcgen.Leaf) {
 		}
 	})
 	for _, v := range loop.Func.Vars {
-		if value := loop.Vars[v.Index]; value != nil && v.Name != "" && (used[v] || slices.Contains(loop.Func.Params, v)) {
+		if value := loop.Vars[v.Index]; value != nil && v.Name != "" && !bound[v] && (used[v] || slices.Contains(loop.Func.Params, v)) {
 			variables = slices.DeleteFunc(variables, func(shadowed vcgen.Leaf) bool { return shadowed.Name == v.Name })
 			variables = append(variables, vcgen.Leaf{Name: v.Name, Type: v.Type, Term: value})
 		}

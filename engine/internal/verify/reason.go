@@ -90,6 +90,7 @@ func (a *analysis) obstacle(p *place) source.Text {
 		search = stuck.Find(s.Conditions, s.goal.Question, a.library.Eval)
 	}
 	lack := a.lackOf(s)
+	isPass := loop != nil && loop == lack.loop && !entering
 	switch {
 	case lack.unmodelled != nil:
 		return step.Join(a.located(lack.unmodelled.Gap, lack.unmodelled.Span))
@@ -101,9 +102,11 @@ func (a *analysis) obstacle(p *place) source.Text {
 	case search.Plausible && !s.exact || lack.loop == nil && lack.call == nil:
 		return step.Then("the prover can't make this step, though no small state that was tried breaks it; an assert on the way may help")
 	case lack.loop != nil && (lack.call == nil || !lack.direct):
-		return step.Join(a.invariantWanted(s, lack.loop, loop == lack.loop && !entering), a.state(s, lack.loop, search))
+		return step.Join(a.invariantWanted(s, lack.loop, isPass), a.state(s, lack.loop, isPass, search))
+	case isPass:
+		step = step.Then("either another invariant is missing, or ")
 	}
-	return step.Join(a.ensuresWanted(lack.call), a.state(s, lack.loop, search))
+	return step.Join(a.ensuresWanted(lack.call), a.state(s, lack.loop, isPass, search))
 }
 
 // step opens the reason for an invariant with which half of its proof fails. It gives the invariant's loop.

@@ -40,6 +40,7 @@ type Result struct {
 	Obligations []Obligation   // in source order; none without a contract
 	Warnings    []Warning
 	Invariants  []Invariant
+	NotTotal    bool         // a proof could have used its contract, had that been proved with no run cut short
 	Why         *Explanation // of a vacuous contract, with Options.Explain
 }
 

@@ -173,8 +173,8 @@ func (a *analysis) induct(c *prove.Conditions) {
 // persist tries to get past the loops and calls that c summarises.
 func (a *analysis) persist(c *prove.Conditions) {
 	const fewLoops = 12
-	affordable := true
-	if a.unfinished() || a.overflow.open() && !a.ranEveryInput() && !a.isTall() {
+	affordable := !a.options.stopsEarly()
+	if affordable && (a.unfinished() || a.overflow.open() && !a.ranEveryInput() && !a.isTall()) {
 		a.make(shallow)
 		affordable = !a.exhausted
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/source"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
 // worstFirst is the order in which a function takes its obligations' statuses.
@@ -62,6 +63,7 @@ func (a *analysis) judge(r *Result) {
 			r.Reason = r.Reason.Then("; and " + a.whyNoneReturned())
 		}
 	case Proved:
+		r.NotTotal = a.wantedTotal[a.f.Index] && a.gate.Summary(a.f).Known().Total == vcgen.Machine
 		if !a.validity.returns && a.findings != nil && r.Assumes == "" {
 			message := a.whyNoneReturned() + ", so the proof says nothing"
 			r.Warnings = append(r.Warnings, Warning{Kind: "noreturn", Span: a.f.NameSpan, Message: message})

@@ -34,6 +34,10 @@ type Options struct {
 	MostSteps  int  // if set, caps each of the solver's budgets
 }
 
+// stopsEarly reports whether to leave out the slowest searches. Whoever writes
+// every hint meets an open claim at each edit, and can ask for more effort.
+func (o Options) stopsEarly() bool { return o.SkipInference && o.Effort == 1 }
+
 // shared is what all the work on one program has in common.
 type shared struct {
 	program     *core.Program

@@ -13,15 +13,18 @@ type assertion struct {
 	text string
 	// detours counts the ways round it: the branches and loops that it is in, and the earlier exits past it.
 	detours int
+	isHint  bool
 }
 
 func (p *program) assertions(f *core.Func) (found []assertion) {
 	var exits []*core.Block
-	var visit func(code []core.Stmt, around []*core.Block, branches int)
-	visit = func(code []core.Stmt, around []*core.Block, branches int) {
+	var visit func(code []core.Stmt, around []*core.Block, branches int, inHint bool)
+	visit = func(code []core.Stmt, around []*core.Block, branches int, inHint bool) {
 		for _, s := range code {
-			inside, depth := around, branches
+			inside, depth, hinted := around, branches, inHint
 			switch s := s.(type) {
+			case *core.Hint:
+				hinted = true
 			case *core.Block:
 				inside = append(slices.Clip(around), s)
 			case *core.If, *core.Loop:
@@ -31,15 +34,15 @@ func (p *program) assertions(f *core.Func) (found []assertion) {
 			case *core.Check:
 				if s.Site != nil && s.Site.Kind == core.SiteAssert {
 					past := slices.DeleteFunc(slices.Clone(exits), func(b *core.Block) bool { return !slices.Contains(around, b) })
-					found = append(found, assertion{s.Site.Span, p.compact(s.Site.Span), branches + len(past)})
+					found = append(found, assertion{s.Site.Span, p.compact(s.Site.Span), branches + len(past), inHint})
 				}
 			}
 			for _, list := range core.Lists(s) {
-				visit(list, inside, depth)
+				visit(list, inside, depth, hinted)
 			}
 		}
 	}
-	visit([]core.Stmt{f.Body}, nil, 0)
+	visit([]core.Stmt{f.Body}, nil, 0, false)
 	return found
 }
 

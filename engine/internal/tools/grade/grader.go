@@ -17,11 +17,17 @@ type grader struct {
 	graded []string
 	// proofOnly is whether the solution leaves all code alone, and adds only what helps the prover.
 	proofOnly bool
+	// claims names the starter's lemmas that have no proof for a body. In a Prove answer they may be given one.
+	claims []string
 }
 
 func newGrader(exercise Exercise, answer string) *grader {
 	g := &grader{Exercise: exercise, proofOnly: exercise.Kind != Contract}
 	g.starter = load(g.Starter, g.Dialect).authored("the starter")
+	if g.Kind == Prove {
+		g.claims = bareClaims(g.starter)
+		g.starter = g.load(g.Starter)
+	}
 	g.solution, g.answer = g.load(g.Solution).authored("the solution"), g.load(answer)
 	for _, f := range g.starter.declared {
 		solved := g.solution.named(f.Name)
@@ -95,7 +101,7 @@ func (g *grader) proveSteps() []step {
 		{"compiles", "The program compiles", g.answer.firstError},
 		{"locked", "The code and the contract are kept", g.checkLocks},
 		{"proved", "The contract is proved", each(g.graded, g.checkProof)},
-		{"returns", "Every run ends", each(g.graded, g.checkReturns)},
+		{"returns", "Every run ends", each(g.graded, g.checkEnds)},
 	}
 }
 

@@ -57,6 +57,9 @@ func (g *grader) checkCode(before, after *core.Func) *Finding {
 	case g.mayRewrite(before):
 		return g.checkRewrite(before, after)
 	case !sameBody(before, after):
+		if found := g.unmarkedAssertion(before, after); found != nil {
+			return found
+		}
 		return p.at(after.NameSpan, "The body of `%s` has changed, or a name that it uses now means something else. %s", after.Name, g.whatToChange())
 	}
 	return nil

@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -24,11 +25,15 @@ func (g *grader) checkProved(name string) *Finding {
 	if verdict.Status == verify.Tested && g.ifOnlyTested(name) == Passed {
 		return p.at(f.NameSpan, "No input was found that breaks `%s`. That is tested, and not proved, which will do here.", name).as(Passed)
 	}
-	if found := g.brokenHelper(); found != nil {
+	if found := cmp.Or(g.unreadHint(), g.brokenHelper(f)); found != nil {
 		return found
 	}
 	found := g.stopped(verdict)
-	found.Message = fmt.Sprintf("No input was found that breaks `%s`, but this exercise asks for a proof. %s", name, found.Message)
+	if g.Kind == Prove {
+		found.Message = fmt.Sprintf("`%s` isn't proved yet. %s", name, found.Message)
+	} else {
+		found.Message = fmt.Sprintf("No input was found that breaks `%s`, but this exercise asks for a proof. %s", name, found.Message)
+	}
 	return found
 }
 
@@ -52,33 +57,6 @@ func (g *grader) stopped(verdict verify.Result) *Finding {
 		}
 	}
 	return p.at(at, "Where it stops: %s.", reason).as(Unproved)
-}
-
-// brokenHelper finds a lemma that the learner has added, and that the prover has to leave unused.
-func (g *grader) brokenHelper() *Finding {
-	p := g.answer
-	for _, f := range p.declared {
-		if g.starter.named(f.Name) != nil {
-			continue
-		}
-		verdict := p.verdict(f.Name)
-		switch endless := warning(verdict, "termination"); {
-		case verdict.Status == verify.Refuted:
-			return g.counterexample(verdict)
-		case verdict.Status == verify.Vacuous:
-			return p.at(f.NameSpan, "No input meets the requires of `%s`, so it can never be used.", f.Name)
-		case verdict.Status == verify.Tested || verdict.Status == verify.Unknown:
-			found := g.stopped(verdict)
-			found.Message = fmt.Sprintf("`%s` is no help until it is proved itself. %s", f.Name, found.Message)
-			return found
-		case endless != nil:
-			return p.at(endless.Span, "`%s` is no help until it is proved to end, since a function that never returns can promise anything. Here %s.",
-				f.Name, endless.Message).as(Unproved)
-		case warning(verdict, "noreturn") != nil:
-			return p.at(f.NameSpan, "`%s` was never seen to return, so what it promises is never due.", f.Name)
-		}
-	}
-	return nil
 }
 
 func (g *grader) counterexample(verdict verify.Result) *Finding {

@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -27,17 +28,26 @@ func (g *grader) checkReturns(name string) *Finding {
 	if in != nil {
 		return g.cutShort(f, *in)
 	}
-	for _, kind := range []string{"noreturn", "termination"} {
-		if w := warning(p.verdict(name), kind); w != nil && warning(g.solution.verdict(name), kind) == nil {
-			found := p.at(w.Span, "`%s` is proved only if it returns, and %s.", name, w.Message)
-			if kind == "termination" && w.Witness == nil {
-				return found.as(Unproved)
-			}
-			return found
-		}
+	if found := g.checkEnds(name); found != nil {
+		return found
 	}
 	if mayExit {
 		return p.at(h.exit.Span, "`%s` ends the run without a result, and it isn't proved that no valid input gets there.", p.Excerpt(h.exit.Span)).as(Unproved)
+	}
+	return nil
+}
+
+// checkEnds asks for a proof that a function ends, if the solution has one.
+func (g *grader) checkEnds(name string) *Finding {
+	p := g.answer
+	for _, kind := range []string{"noreturn", "termination"} {
+		if w := warning(p.verdict(name), kind); w != nil && warning(g.solution.verdict(name), kind) == nil {
+			found := p.at(w.Span, "A proof of `%s` speaks only of the runs that return, and %s.", name, w.Message)
+			if kind == "termination" && w.Witness == nil {
+				return cmp.Or(g.unreadHint(), g.withMeasureAdvice(found).as(Unproved))
+			}
+			return found
+		}
 	}
 	return nil
 }
