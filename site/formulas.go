@@ -16,6 +16,8 @@ func (r blockRenderer) formula(w util.BufWriter, node ast.Node) error {
 	switch node := node.(type) {
 	case *tex.Formula:
 		source, display = node.TeX, node.Display
+	case *ast.FencedCodeBlock:
+		source = r.page.fence(node).body
 	case *tex.Display:
 		if source = node.TeX; !node.Closed {
 			r.book.problemf(r.page.file, r.page.line(node), "this `$$` is never closed")

@@ -186,7 +186,11 @@ func (r blockRenderer) code(w util.BufWriter, node ast.Node) error {
 		r.book.problemf(r.page.file, r.page.line(node), "this fence is never closed")
 		return nil
 	}
-	return r.book.renderFence(w, r.page.fence(node))
+	f := r.page.fence(node)
+	if f.word() == "math" { // as on GitHub
+		return r.formula(w, node)
+	}
+	return r.book.renderFence(w, f)
 }
 
 // rawHTML drops comments and shows any other HTML as text, so that a stray

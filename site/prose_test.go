@@ -91,6 +91,7 @@ func TestDollarSigns(t *testing.T) {
 		`Not \$x$.`:                          "Not $x$.",
 		"Pay $5 for `$x$` and $y\nz$.":       "Pay $5 for <code>$x$</code> and <math>y\nz</math>.",
 		"So $$ x $$ here.":                   `So <span class="formula" tabindex="0"><math data-style="display:block"> x </math></span> here.`,
+		"```math\nx\n```":                    "block\">x\n</math>",
 		"$$x\n$$":                            "block\">x\n</math>",
 		"So\n$$\nx\n- y\n$$ and on.":         "\nx\n- y\n</math></span><p>and on.",
 	} {

@@ -18,7 +18,7 @@ import (
 
 // A Converter is for one goroutine.
 type Converter struct {
-	// Script defines mathML(tex, display). It is run when the first formula comes.
+	// Script defines mathML(tex, display, opensPage). It is run when the first formula comes.
 	Script []byte
 
 	runtime *goja.Runtime
@@ -57,7 +57,7 @@ func (c *Converter) MathML(tex string, display bool) (string, error) {
 			return "", fmt.Errorf("the converter of TeX is damaged: %w", err)
 		}
 	}
-	converted, err := c.mathML(goja.Undefined(), c.runtime.ToValue(tex), c.runtime.ToValue(display))
+	converted, err := c.mathML(goja.Undefined(), c.runtime.ToValue(tex), c.runtime.ToValue(display), c.runtime.ToValue(!c.used))
 	if _, overflowed := errors.AsType[*goja.StackOverflowError](err); overflowed {
 		return "", errors.New("it is nested too deeply")
 	}
@@ -77,7 +77,8 @@ func (c *Converter) MathML(tex string, display bool) (string, error) {
 	}), nil
 }
 
-// TakeStyles gives the CSS for the formulas converted since it was last called, and whether there were any.
+// TakeStyles ends a page, and with it the macros that its formulas defined.
+// It gives the CSS for those formulas, and whether there were any.
 func (c *Converter) TakeStyles() (css []byte, used bool) {
 	for _, style := range slices.Sorted(maps.Keys(c.styles)) {
 		css = fmt.Appendf(css, ":root [data-style=%q][data-style] { %s }\n", style, style)

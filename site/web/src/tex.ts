@@ -2,8 +2,12 @@
 
 import temml from "temml";
 
-function mathML(tex: string, displayMode: boolean): string {
-  return temml.renderToString(tex, { displayMode, throwOnError: true, annotate: true });
+/** What a page's formulas have defined, for those that follow. */
+let macros: Record<string, string> = {};
+
+function mathML(tex: string, displayMode: boolean, opensPage: boolean): string {
+  if (opensPage) macros = {};
+  return temml.renderToString(tex, { displayMode, macros, throwOnError: true, annotate: true });
 }
 
 Object.assign(globalThis, { mathML });

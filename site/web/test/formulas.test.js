@@ -24,6 +24,12 @@ test("TeX is MathML, with no script and within the page's policy", async (t) => 
   await assertAccessible(page);
 });
 
+test("a macro lasts to the end of its page", async (t) => {
+  const defines = String.raw`$\newcommand{\len}[1]{|#1|}$ So $\len{x}$.`;
+  const building = buildBook(t, { "1-a.md": `# A\n\n${defines}`, "2-b.md": "# B\n\n$y$ and $\\len{y}$" });
+  await assert.rejects(building, ({ stderr }) => /^[^\n]*2-b\.md:3: this TeX can't be read: .*\\len.*\n$/.test(stderr));
+});
+
 test("bad TeX stops the build at its line", async (t) => {
   const building = buildBook(t, { "index.md": "# A\n\nOne\nand $\\nosuch{x}$.\n\n$\\frac{1$\n" });
   await assert.rejects(building, /index\.md:4: this TeX can't be read: .*\\nosuch.*\n.*index\.md:6: this TeX/);
