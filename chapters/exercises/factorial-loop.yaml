@@ -25,13 +25,12 @@ solution:
     func timesAny(n: int, acc: int) -> bool
     requires { n >= 0 }
     ensures { times(n, acc) == acc * fact(n) }
-    --@ decreases { n }
-    { n == 0 || timesAny(n - 1, acc * n) }
+    { true }
 
     func agree(n: int) -> bool
 hints:
   - Generalise the 1.
   - A lemma can have a `requires`, and this one needs `n >= 0`.
-  - "`times(n, acc)` is `acc * fact(n)`. For its proof, have the lemma call itself just as `times` does, and give it a measure."
+  - "`times(n, acc)` is `acc * fact(n)`."
 explanation: |
   The recursion goes from `n` to `n - 1`, so the induction does too. The `requires` of a lemma is a condition on using it, and the prover checks it each time.

@@ -14,7 +14,6 @@ starter: |
 solution:
   find: register | (mode << 4)
   replace: (register & 0x8F) | (mode << 4)
-accept: tested
 hints:
   - "`|` can set a bit, and can never clear one."
   - Clear the field first. `0x8F` has every bit but those three.

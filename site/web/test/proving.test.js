@@ -7,6 +7,10 @@ test("with the search off, the reader writes the invariant", async (t) => {
   const page = await visit(t, "when-the-proof-stops/", { viewport: PHONE });
   const example = page.getByRole("group", { name: "Live example: Too weak for the goal" });
   await verdict(example, "wheels", "tested");
+  const offer = example.getByRole("button", { name: /^Add invariant/ });
+  assert.equal(await offer.count(), 0);
+  await example.getByText("What the search would add").click();
+  await offer.waitFor();
   await edit(example, "total >= 0", "total == i + i + i");
   await example.locator('[data-function="wheels"][data-status="proved"]:not([data-stale])').waitFor();
 

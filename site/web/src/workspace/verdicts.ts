@@ -16,6 +16,8 @@ export interface PanelContext extends ProofContext {
   keep(counterexample: Counterexample): void;
   /** Checks again with larger budgets. */
   tryHarder(): void;
+  /** Whether the reader is to write the invariants and lemmas. */
+  isSearchOff(): boolean;
 }
 
 /** The card of a function that has had no verdict yet. */
@@ -58,7 +60,8 @@ export function functionView(context: PanelContext, f: FunctionReport): HTMLElem
       ),
     ),
     f.warnings.map((warning) => warningView(context, warning)),
-    f.invariants?.map((invariant) =>
+    // With the search off, these are only the ranges of counters.
+    (context.isSearchOff() ? [] : f.invariants)?.map((invariant) =>
       element(
         "p",
         { class: "reason" },
@@ -114,9 +117,11 @@ function valuesRow(label: string, values: Argument[] | undefined): Child {
   return values && row(label, code(values.map(({ name, value }) => `${name} = ${value}`).join(", ")));
 }
 
-/** What would finish a proof that stopped. */
+/** What would finish a proof that stopped. Where finding that is the reader's task, it is folded away. */
 function nextStepView(context: PanelContext, o: Obligation): Child {
-  return o.edits && element("div", { class: "next-step" }, editButtons(context, o.edits));
+  const step = o.edits && element("div", { class: "next-step" }, editButtons(context, o.edits));
+  if (!step || !context.isSearchOff()) return step;
+  return element("details", { class: "fresh-only" }, element("summary", {}, "What the search would add"), step);
 }
 
 /** An edit has its place only in the text that was checked, so those of a stale card do nothing, and are hidden. */

@@ -217,6 +217,7 @@ export class Workspace {
       apply: (edit) => this.#sources.applyEdit(file, edit),
       keep: (counterexample) => void this.#keep(file, counterexample),
       tryHarder: () => this.#tryHarder(),
+      isSearchOff: () => this.#inputs.settings.search === false,
       explain: async (name) => {
         const request = { ...this.#tools.request(file), function: name, explain: true, allSteps: true };
         const { files } = await queryEngine().call("verify", request, { signal: this.#checker.signal });
