@@ -100,7 +100,7 @@ func (b *bench) writeOverlay(rules []*rule) error {
 // signs are the lines of a failed check that say how it failed, the most telling first.
 var signs = []*regexp.Regexp{
 	regexp.MustCompile(`(?m)^[a-z][a-zA-Z ]+: seeds \[\d+`),
-	regexp.MustCompile(`\w+: (want \w+, got \w+|is false, but got \w+|no \w+ warning|no warning of \w+|.* fails at a .*)`),
+	regexp.MustCompile(`[A-Za-z_]\w*: (want \w+, got \w+|is false, but got \w+|no \w+ warning|no warning of \w+|\w+\(.*\) fails at a .*)`),
 	regexp.MustCompile(`(?m)--- FAIL: \S+`),
 	regexp.MustCompile(`(?m)^(panic|fatal error): .{1,90}`),
 }

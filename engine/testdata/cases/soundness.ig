@@ -270,6 +270,13 @@ fn rare_draw() -> bool
     return x < 0.9999999 || x > 0.99999991
 }
 
+// expect last_draw: refuted
+fn last_draw() -> float
+    ensures result < 0.9999999999999999
+{
+    return random()
+}
+
 // expect in_range: proved
 fn in_range() -> float
     ensures result >= 0.0 && result < 1.0

@@ -157,7 +157,7 @@ func (p *Point) Model(name func(*logic.Term) num.Int) *model.Model {
 	}
 	for _, v := range p.s.scan.relevant {
 		t := p.s.quantities[v].term
-		if t == nil || t.IsArithmetic() || t.Op == logic.OpIte {
+		if t == nil || t.IsArithmetic() || t.Op == logic.OpIte || p.s.isOpaque(t) {
 			continue
 		}
 		var args []num.Int

@@ -349,3 +349,13 @@ func TestOneCaseThatEndsSaysNothingOfTheRest(t *testing.T) {
 	r.want("ends", known.Ends, false)
 	r.want("the result is bounded", known.Result.HasHi, false)
 }
+
+func TestTheLastCaseStartsWhereTheBoxEnds(t *testing.T) {
+	for _, outside := range []string{"-1", "3"} {
+		r := newTrial(t, "fn f(x: int) -> int\n ensures result != "+outside+"\n { return x }")
+		for _, c := range (vcgen.Box{{Param: r.f.Params[0], Lo: 0, Hi: 2}}).Cases() {
+			vc := r.conditions(vcgen.Plan{Case: &c})
+			r.want("safe", r.submit(gate.Evidence{Conditions: vc, Proof: r.refute(goalsOf(vc), r.earlier(vc))}).Safe, false)
+		}
+	}
+}

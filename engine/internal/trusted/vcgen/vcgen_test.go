@@ -9,6 +9,7 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
+	"github.com/proviso-verify/proviso/engine/internal/front/ailang"
 	"github.com/proviso-verify/proviso/engine/internal/front/calor"
 	"github.com/proviso-verify/proviso/engine/internal/front/ingle"
 	"github.com/proviso-verify/proviso/engine/internal/front/load"
@@ -19,13 +20,15 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
-// compile gives the function f of a program in Ingle or Calor, and a generator for it.
+// compile gives the function f of a program in any dialect, and a generator for it.
 func compile(t *testing.T, text string) (*vcgen.Generator, *core.Func) {
 	t.Helper()
 	var diags source.Diagnostics
 	front := ingle.Compile
 	if strings.Contains(text, "§") {
 		front = calor.Compile
+	} else if strings.Contains(text, "func ") {
+		front = ailang.Compile
 	}
 	program := front(load.Text("test", text), &diags)
 	for _, d := range diags.Sorted() {
@@ -124,6 +127,8 @@ func TestOnlyAFunctionOfItsArgumentsHasADefinition(t *testing.T) {
 		"fn f(n: int) -> int { var i = 0\n loop { if i > n { return i }\n i += 1 } }":    false,
 		"fn f(mut xs: [int]) -> int { xs.append(1)\n return 0 }":                         false,
 		"fn f(n: int) -> int { let again: fn(int) -> int = |k| f(k)\n return again(n) }": false,
+		"func f(n: int) -> int = (\\k. f(k) + 1)(n)":                                     false,
+		"type Small = int where self < 7\nfn f(s: Small) -> int { return 0 }":            false,
 		"§F{f} ([i32]:a) -> i32\n  §R a{0}":                                              true,
 		"§F{f} ([i32]:a, [i32]:b) -> bool\n  §R (== a b)":                                false,
 		"§F{f} ([i32]:a) -> i32\n  §SETIDX{a} 0 1\n  §R 0":                               false,
@@ -176,5 +181,65 @@ func TestFloatsAreRankedAndComparedAsTheMachineDoes(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestATheoremIsClosed(t *testing.T) {
+	g, _ := compile(t, "fn f() {}")
+	x, y := g.Unknown("x", logic.Int), g.Unknown("y", logic.Int)
+	if claim := g.Builder.Le(x, y); g.Closure([]*logic.Term{x}, claim) != nil || g.Closure([]*logic.Term{x, y}, claim) == nil {
+		t.Error("only the claim for all of both is a theorem")
+	}
+}
+
+func TestAnEquationSaysNothingWhereTheBodyFails(t *testing.T) {
+	g, f := compile(t, "fn f(n: int) -> int { if n <= 0 { return 7 / n }\n return f(n - 1) }")
+	n, b := g.FormalsOf(f).Keys[0].Term, g.Builder
+	for at, silent := range map[int64]bool{0: true, -1: false} {
+		if got := b.Substitute([]*logic.Term{g.Definition(f, vcgen.Unbounded).Equation}, map[*logic.Term]*logic.Term{n: b.Int(at)})[0]; got.IsTrue() != silent {
+			t.Errorf("at %d it says %v", at, got)
+		}
+	}
+}
+
+func TestAValueThatCanBeGivenItselfHasNoLaw(t *testing.T) {
+	for param, want := range map[string]bool{"int": true, "Knot": false} {
+		g, f := compile(t, "type Knot = Knot((Knot) -> bool)\nfunc g(k: "+param+") -> bool = true\nfunc f() -> ("+param+") -> bool = g")
+		value, _ := g.FuncOf(g.Generate(f, vcgen.Plan{}, nil).Result.Symbol)
+		if law, _, _ := g.Application(value); (law != nil) != want {
+			t.Errorf("of a %s: got %v", param, law)
+		}
+	}
+}
+
+func TestALemmaIsUsedOnlyOnValuesThatCannotFail(t *testing.T) {
+	for value, want := range map[string]int{`\k. k`: 1, `\k. 7 / k`: 0} {
+		text := "func g(h: (int) -> int, n: int) -> int ensures { n > 7 } = 0\nfunc f(n: int) -> int {\n//@ use g(" + value + ", n)\n0 }"
+		if got := len(from(generate(t, text, vcgen.Machine, vcgen.Summary{Safe: true, Total: vcgen.Unbounded}), vcgen.FromUse)); got != want {
+			t.Errorf("%s gives %d facts", value, got)
+		}
+	}
+}
+
+// The logic has ill-formed strings too, of which a lemma would then speak.
+func TestOnlyTheStringsOfARunAreWellFormed(t *testing.T) {
+	for ranges, want := range map[vcgen.Ranges]bool{vcgen.Machine: true, vcgen.Unbounded: false} {
+		vc := generate(t, "fn f(s: string) -> int { return s.len() }", ranges, vcgen.Summary{})
+		if got := len(from(vc, vcgen.FromType)) > 0; got != want {
+			t.Errorf("with ranges %d: got %v", ranges, got)
+		}
+	}
+}
+
+func TestTheLibrarysFactsAreOnlyOfNumbersThatFit(t *testing.T) {
+	vc := generate(t, "func f(n: int) -> string = show(n)", vcgen.Unbounded, vcgen.Summary{})
+	b, facts := vc.Builder, from(vc, vcgen.FromMeaning)
+	for _, fact := range facts {
+		if there := b.Substitute([]*logic.Term{fact.Term(b)}, map[*logic.Term]*logic.Term{vc.Params[0]: b.Const(num.Pow2(80))})[0]; !there.IsTrue() {
+			t.Errorf("of 2^80 it says %v", there)
+		}
+	}
+	if len(facts) == 0 {
+		t.Error("the library says nothing")
 	}
 }

@@ -126,3 +126,63 @@ fn f(n: int, h: fn(int) -> int) -> int {
         x -= 1
     }
 }
+
+=== a task runs after what follows its spawn
+fn needs(x: int) { assert(x > 0) }
+// expect f: unproved f(0)
+fn f(x: int) {
+    nursery {
+        spawn needs(x)
+        assert(x > 0)
+    }
+}
+
+=== a commented requires that is passed over bounds no result
+fn again(x: int, n: int) -> int
+    //@ requires x * 100000000000 >= 0
+    //@ requires x * 100000000000 <= 900000000000
+{
+    if n > 0 { let ignored = again(x, n - 1) }
+    return x
+}
+// expect f: unproved f(9223372036854775807, 1)
+fn f(x: int, n: int) -> int
+    ensures result > x || result >= 0
+{ return wrapping_add(again(x, n), 1) }
+
+=== a ghost needn't fit its type
+// expect f: unproved f(100000000, 1)
+fn f(x: int, n: int) -> bool
+    requires x >= 0
+    ensures x < 100000000
+{
+    //@ var g = 0
+    //@ g = x * 100000000000
+    for i in 0..n {
+        //@ invariant g == x * 100000000000
+        //@ g = x * 100000000000
+    }
+    return true
+}
+
+=== a hint's numbers have no machine range
+// expect f: unproved f(100000000)
+fn f(x: int) -> bool
+    requires x >= 0
+    ensures x < 100000000
+{
+    //@ let g = wrapping_add(scaled(x, 0), 0)
+    //@ assert(g == x * 100000000000)
+    //@ assert(g <= 9223372036854775807)
+    return true
+}
+//@ fn scaled(x: int, n: int) -> int { if n <= 0 { return x * 100000000000 } else { return scaled(x, n - 1) } }
+
+=== bits in a hint needn't fit their type
+// expect f: unproved f(100000000)
+fn f(x: int) -> bool
+    ensures x < 100000000
+{
+    //@ let g = (x * 100000000000) | 1
+    return true
+}
