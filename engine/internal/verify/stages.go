@@ -115,6 +115,7 @@ func (a *analysis) useTheorems() {
 	}
 	for _, c := range slices.Compact([]*prove.Conditions{a.first, a.latest}) {
 		if a.unfinished() && len(c.Loops) > 0 && (c == a.first || len(c.Loops) > len(a.first.Loops)) {
+			a.definePowers(c)
 			a.supply(c)
 			a.strengthenInTurn(c, infer.Sampled, infer.Quick)
 			a.relateSums(c)
@@ -133,6 +134,18 @@ func (a *analysis) relateSums(c *prove.Conditions) {
 		a.supply(c)
 		a.strengthenInTurn(c, infer.Sampled)
 	}
+}
+
+// definePowers lets invariants say that one number is another times a power, where a loop divides what was multiplied.
+func (a *analysis) definePowers(c *prove.Conditions) bool {
+	if a.options.SkipInference {
+		return false
+	}
+	bases := infer.Bases(c)
+	for _, base := range bases {
+		a.library.DefinePowers(base)
+	}
+	return len(bases) > 0 && a.supply(c)
 }
 
 // strengthenInTurn tries each effort while the one before it found something, which may be what the next needs.
@@ -173,7 +186,10 @@ func (a *analysis) induct(c *prove.Conditions) {
 // persist tries to get past the loops and calls that c summarises.
 func (a *analysis) persist(c *prove.Conditions) {
 	const fewLoops = 12
-	affordable := !a.options.stopsEarly()
+	affordable, polynomial := !a.options.stopsEarly(), a.needsPolynomials(c)
+	if polynomial {
+		a.strengthenInTurn(c, infer.Extremes)
+	}
 	if affordable && (a.unfinished() || a.overflow.open() && !a.ranEveryInput() && !a.isTall()) {
 		a.make(shallow)
 		affordable = !a.exhausted
@@ -184,6 +200,9 @@ func (a *analysis) persist(c *prove.Conditions) {
 			a.strengthenInTurn(c, infer.Polynomial)
 		}
 		a.strengthenInTurn(c, infer.Phases)
+		if !polynomial {
+			a.strengthenInTurn(c, infer.Extremes)
+		}
 	}
 	for _, degree := range []int{1, 2} {
 		if a.unfinished() && a.relateCallees(c, degree) {
@@ -249,6 +268,9 @@ func (a *analysis) pursue(c *prove.Conditions, s attempt) *prove.Conditions {
 	for {
 		if s.Turns == 0 && a.needsPolynomials(c) {
 			a.strengthen(c, infer.Linear, s.inference)
+			if a.definePowers(c) {
+				a.strengthen(c, infer.Sampled, polynomialBudget)
+			}
 			a.strengthen(c, infer.Polynomial, polynomialBudget)
 		} else if a.needsInvariants(c, s) {
 			// Whoever writes hints has written the nonlinear ones.

@@ -30,11 +30,12 @@ type guesser struct {
 	atoms      []term // those that depend on the state
 	constants  []num.Int
 	extents    []num.Int
+	read       map[term]bool
 }
 
 func newGuesser(c *prove.Conditions, loop *vcgen.Loop, found atoms) *guesser {
 	l := &learner{b: c.Builder, c: c, loop: loop, state: stateOf(c.VC, loop), dropped: map[term]bool{}}
-	g := &guesser{learner: l, scope: loopScope(loop), index: map[term]int{}, extents: found.extents}
+	g := &guesser{learner: l, scope: loopScope(loop), index: map[term]int{}, extents: found.extents, read: found.read}
 	g.scope.examine(found.all...)
 	g.atoms = filter(found.all, maxComparisons, g.scope.changing)
 	g.constants = found.constants[:min(len(found.constants), 2*maxConstants)]
@@ -116,6 +117,11 @@ func (g *guesser) signed() []num.Int {
 }
 
 func (g *guesser) related() []change { return g.quantities[:min(len(g.quantities), maxRelated)] }
+
+// live lists the quantities whose values at the start of a turn matter. Any other is written before it is read.
+func (g *guesser) live() []change {
+	return slices.DeleteFunc(slices.Clone(g.quantities), func(q change) bool { return !g.read[q.Head] })
+}
 
 // moved is how far q has come since the loop began.
 func (g *guesser) moved(q change) term { return g.b.Sub(q.Head, q.Entry) }

@@ -37,11 +37,24 @@ func NeedsPolynomials(c *prove.Conditions) bool {
 		slices.ContainsFunc(c.Failures, func(goal vcgen.Goal) bool { return goal.Bad.Born() >= c.Loops[0].Born && !isLinear(goal.Bad) })
 }
 
-// nonlinear adds the polynomial equations that the samples satisfy, and the bounds that go with them.
-func (g *guesser) nonlinear(s *sampler, found atoms) {
+// nonlinear adds the polynomial equations that the samples satisfy, and the bounds that go with them. It notes the equations, for later loops.
+func (g *guesser) nonlinear(s *sampler, found atoms, equations map[*vcgen.Loop][]term) {
 	g.eager = true
-	g.polynomials(s)
-	g.addSigns(nil, g.formsOf(filter(g.atoms, maxContext, func(atom term) bool { return !isLinear(atom) })))
+	equations[g.loop] = g.polynomials(s, g.inherited(s, equations))
+	atoms := filter(g.atoms, maxContext, func(atom term) bool { return !isLinear(atom) })
+	// What a turn tests of a number that it has just divided may still hold of that number when the next begins.
+	divided := map[term]term{}
+	for _, q := range g.quantities {
+		if divisorOf(q.Next, q.Head) != 0 {
+			divided[q.Next] = q.Head
+		}
+	}
+	g.addSigns(nil, g.formsOf(filter(append(atoms, g.b.Substitute(atoms, divided)...), 2*maxContext, isAtom)))
+	for _, goal := range g.c.Failures {
+		if claim := g.b.Not(goal.Bad); g.scope.changing(claim) && goal.Bad.Op != logic.OpOr && !isAtom(atomOf(claim)) && !isLinear(claim) {
+			g.templates = append(g.templates, &candidate{feature: g.feature(claim)})
+		}
+	}
 	if slices.ContainsFunc(found.ofGoals, divides) {
 		for i := range g.related() {
 			g.congruences(g.related()[i : i+1])
@@ -55,13 +68,37 @@ func divides(atom term) bool {
 	})
 }
 
+// inherited lists the polynomials of earlier and outer loops, in the same variables here, that are 0 in every sample.
+// A loop that takes few turns has too few states to fit its own to.
+func (g *guesser) inherited(s *sampler, equations map[*vcgen.Loop][]term) (kept []term) {
+	for _, other := range g.c.Loops {
+		if other.Func != g.loop.Func || other.Call != g.loop.Call || len(equations[other]) == 0 {
+			continue
+		}
+		with := map[term]term{}
+		for i, value := range other.Vars {
+			if here := g.loop.Vars[i]; value != nil && here != nil && value.IsInt() && value.IsUnknown() && value.Born() == other.Born {
+				with[value] = here
+			}
+		}
+		kept = append(kept, g.b.Substitute(equations[other], with)...)
+	}
+	return filter(kept, maxRelations, func(sum term) bool {
+		if !g.scope.changing(sum) {
+			return false
+		}
+		values := s.table(s.samples[g.loop], []term{sum})
+		return len(values) == 1 && values[0][0].IsZero()
+	})
+}
+
 // polynomials adds the hull of the polynomials that are 0 in every sample. A state that the samples missed costs only one of its dimensions.
-func (g *guesser) polynomials(s *sampler) {
+func (g *guesser) polynomials(s *sampler, inherited []term) []term {
 	const leastWeight = 4
 	variables, weights := g.weighed()
-	points := s.table(g.loop, variables)
+	points := s.table(slices.Concat(s.samples[g.loop], s.strays[g.loop]), variables)
 	s.dice.Shuffle(len(points), func(i, j int) { points[i], points[j] = points[j], points[i] })
-	relations, steps := vanishing(points[:min(len(points), maxPoints)], weights, max(leastWeight, slices.Max(weights)+1))
+	relations, steps := vanishing(points[:min(len(points), maxPoints)], weights, max(leastWeight, slices.Max(append(weights, 0))+1))
 	g.c.Charge(steps)
 	var equations []term
 	heaviest := 0
@@ -71,32 +108,26 @@ func (g *guesser) polynomials(s *sampler) {
 		for i, power := range relation[0].powers {
 			weight += power * weights[i]
 		}
-		if len(equations) >= max(1, len(g.quantities)-1) && weight > heaviest {
+		if len(equations) >= max(1, len(g.live())-1) && weight > heaviest {
 			break
 		}
-		sum := g.b.Int(0)
-		for _, part := range relation {
-			product := g.b.Int(1)
-			for i, power := range part.powers {
-				for range power {
-					product = g.b.Mul(product, variables[i])
-				}
-			}
-			sum = g.b.Add(sum, g.b.Scale(part.coef, product))
-		}
-		if g.scope.changing(sum) {
+		if sum := relation.of(g.b, variables); g.scope.changing(sum) {
 			equations, heaviest = append(equations, sum), weight
 		}
 	}
-	t := &hull{}
-	for _, sum := range equations[:min(len(equations), maxRelations)] {
-		t.features, t.changing = append(t.features, g.feature(sum)), t.changing+1
+	equations = filter(equations, maxRelations, func(sum term) bool { return !slices.Contains(inherited, sum) })
+	for _, sums := range [][]term{inherited, equations} {
+		t := &hull{changing: len(sums)}
+		for _, sum := range sums {
+			t.features = append(t.features, g.feature(sum))
+		}
+		g.templates = append(g.templates, t)
 	}
-	g.templates = append(g.templates, t)
+	return slices.Concat(inherited, equations)
 }
 
 // independent leaves out the relations that follow from those before them, are long, or only list the values of one variable.
-func (g *guesser) independent(relations [][]summand) (kept [][]summand) {
+func (g *guesser) independent(relations []relation) (kept []relation) {
 	const steps, degree = 20_000, 4
 	var (
 		meter  work.Meter
@@ -142,9 +173,18 @@ func (g *guesser) weighed() (variables []term, weights []int) {
 			}
 		}
 	}
+	// A number that an earlier loop ended with is best spoken of by what that loop began with.
 	var sources []term
-	for _, q := range g.quantities {
+	f := newFlow(g.c)
+	isOver := func(t term) bool {
+		earlier := f.states[t].loop
+		return earlier != nil && earlier.Back != nil && earlier.Back.Facts <= g.loop.Entry.Facts
+	}
+	for _, q := range g.live() {
 		variables, sources = append(variables, q.Head), append(sources, q.Entry, g.spelled(q.Next))
+		if isOver(q.Entry) {
+			sources = append(sources, f.origin(q.Entry))
+		}
 	}
 	slices.Reverse(variables) // a counter is most often declared first
 	slices.SortStableFunc(variables, func(x, y term) int { return weightOf[y] - weightOf[x] })
@@ -153,7 +193,7 @@ func (g *guesser) weighed() (variables []term, weights []int) {
 	fed := len(variables)
 	variables = filter(append(variables, factorsIn(g.context)...), maxVariables, g.scope.allows)
 	for i, v := range variables {
-		if weights = append(weights, max(1, weightOf[v])); i >= fed {
+		if weights = append(weights, max(1, weightOf[v])); i >= fed || isOver(v) {
 			weights[i] = 2
 		}
 	}

@@ -89,6 +89,7 @@ func (p *proposer) proposeAll() {
 	}
 	p.restateGoals()
 	p.commonDivisors()
+	p.powers()
 	if len(p.lists) > 0 {
 		p.accumulators()
 		p.permutations()

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 
@@ -53,6 +54,12 @@ type sampler struct {
 	samples map[*vcgen.Loop][]sample
 	recent  map[*vcgen.Loop][]sample // of the present run
 	runs    map[*vcgen.Loop]int      // that have turned each loop
+
+	geometric bool // whether a loop takes few turns unless numbers are large
+	// While waiving, an input needs to meet only what is demanded. Its samples are strays, unless a loop has no others.
+	waiving  bool
+	demanded term
+	strays   map[*vcgen.Loop][]sample
 }
 
 func newSampler(c *prove.Conditions, e *eval.Evaluator, plan sampling) *sampler {
@@ -61,27 +68,88 @@ func newSampler(c *prove.Conditions, e *eval.Evaluator, plan sampling) *sampler 
 		drawn:   map[*logic.Sort][]eval.Value{},
 		samples: map[*vcgen.Loop][]sample{}, recent: map[*vcgen.Loop][]sample{}, runs: map[*vcgen.Loop]int{},
 	}
-	e.Unknown = s.unknown
-	wanting := func(loop *vcgen.Loop) bool { return s.runs[loop] < s.wanted }
-	for tried, last := 0, e.Steps+stepsForRuns; tried < s.tries && e.Steps < last && c.Valid != nil && c.Budget > 0 && slices.ContainsFunc(c.Loops, wanting); tried++ {
-		steps := e.Steps
-		s.size = 2 + tried%s.sizes
-		e.Try(stepsPerRun, func() {
-			if s.drawInputs(); s.possible(0, c.Valid.Facts) {
+	if e.Unknown = s.unknown; c.Valid == nil {
+		return s
+	}
+	s.geometric = IsNumeric(c) && (plan.independent && isGeometric(c) || len(Bases(c)) > 0)
+	if s.collect(); slices.ContainsFunc(c.Loops, s.wanting) {
+		s.stray()
+	}
+	return s
+}
+
+func (s *sampler) wanting(loop *vcgen.Loop) bool { return s.runs[loop] < s.wanted }
+
+// collect makes runs until each loop has been turned by enough of them.
+func (s *sampler) collect() {
+	c, e := s.c, s.e
+	for tried, last := 0, e.Steps+stepsForRuns; tried < s.tries && e.Steps < last && c.Budget > 0 && slices.ContainsFunc(c.Loops, s.wanting); tried++ {
+		s.withInput(tried, func() {
+			if s.waiving && e.Holds(s.demanded) || !s.waiving && s.possible(0, c.Valid.Facts) {
 				s.run(c.Loops, c.Valid.Facts)
 			}
 		})
-		s.unbind(0)
 		for _, loop := range c.Loops {
-			if wanting(loop) {
+			if s.wanting(loop) {
 				s.keep(loop, s.recent[loop])
 			}
 		}
 		clear(s.recent)
-		clear(s.drawn)
-		c.Charge(e.Steps - steps)
 	}
-	return s
+}
+
+// withInput draws the input with a given number, for the length of work.
+func (s *sampler) withInput(number int, work func()) {
+	steps := s.e.Steps
+	s.size = 2 + number%s.sizes
+	s.e.Try(stepsPerRun, func() {
+		s.drawInputs()
+		work()
+	})
+	s.unbind(0)
+	clear(s.drawn)
+	s.c.Charge(s.e.Steps - steps)
+}
+
+// stray makes more runs, without those parts of the requires that small inputs seldom meet. What a loop
+// does is mostly the same on either side of them, and a claim that isn't will be refused by the solver.
+func (s *sampler) stray() {
+	const trials, seldom = 64, 4
+	b, conds := s.c.Builder, required(s.c)
+	if len(conds) == 0 {
+		return
+	}
+	s.waiving, s.demanded = true, b.Bool(true)
+	meets, alive := make([]uint64, len(conds)), ^uint64(0)
+	for trial := range trials {
+		s.withInput(trial, func() {
+			for i, cond := range conds {
+				if value, _ := s.e.Eval(cond); !value.IsZero() {
+					meets[i] |= 1 << trial
+				}
+			}
+		})
+	}
+	waived := false
+	for i, cond := range conds {
+		if seldom*bits.OnesCount64(alive&meets[i]) >= bits.OnesCount64(alive) {
+			alive, s.demanded = alive&meets[i], b.And(s.demanded, cond)
+		} else {
+			waived = true
+		}
+	}
+	if !waived {
+		return
+	}
+	samples, runs := s.samples, s.runs
+	s.samples, s.runs = map[*vcgen.Loop][]sample{}, map[*vcgen.Loop]int{}
+	s.collect()
+	s.strays = map[*vcgen.Loop][]sample{}
+	for _, loop := range s.c.Loops {
+		if runs[loop] > 0 || s.runs[loop] == 0 {
+			s.strays[loop], s.samples[loop], s.runs[loop] = s.samples[loop], samples[loop], runs[loop]
+		}
+	}
 }
 
 // keep takes a few of one run's samples, and always its last. Many runs tell more than many turns of one.
@@ -112,9 +180,11 @@ func (s *sampler) unbind(mark int) {
 }
 
 // each calls visit in the state of each sample of a loop, where what it asks for is defined.
-func (s *sampler) each(loop *vcgen.Loop, visit func(n int)) {
+func (s *sampler) each(loop *vcgen.Loop, visit func(n int)) { s.eachOf(s.samples[loop], visit) }
+
+func (s *sampler) eachOf(samples []sample, visit func(n int)) {
 	steps := s.e.Steps
-	for n, state := range s.samples[loop] {
+	for n, state := range samples {
 		for _, b := range state.bindings {
 			s.bind(b.unknown, b.value)
 		}
@@ -143,6 +213,13 @@ func (s *sampler) unknown(t term) (eval.Value, bool) {
 	n, within := s.e.Draw(logic.Int, s.dice, s.size), s.c.Bounds.Of(t)
 	if !s.independent && s.dice.IntN(2) == 0 {
 		n = num.Of(int64(s.size))
+	}
+	if s.geometric && s.size%2 == 0 {
+		const mostBits = 16
+		n = num.Of(s.dice.Int64N(2 << s.dice.IntN(mostBits)))
+	}
+	if s.waiving {
+		within = t.Range()
 	}
 	if within.AtLeast(num.Of(2)) {
 		n = n.Abs().Add(within.Lo)

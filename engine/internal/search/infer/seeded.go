@@ -1,8 +1,6 @@
 package infer
 
 import (
-	"fmt"
-
 	"github.com/proviso-verify/proviso/engine/internal/search/eval"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
@@ -13,12 +11,12 @@ import (
 // costs the solver far more than it costs a run, once the claims have products or cases.
 func seededPools(c *prove.Conditions, effort Effort, e *eval.Evaluator) []pool {
 	plan := smallRuns
-	if effort == Polynomial {
+	if effort != Phases {
 		plan = manyRuns
 	}
 	s, found := newSampler(c, e, plan), atomsOf(c)
 	defer func() { e.Unknown = nil }()
-	pools := make([]pool, len(c.Loops))
+	pools, equations := make([]pool, len(c.Loops)), map[*vcgen.Loop][]term{}
 	for i, loop := range c.Loops {
 		pools[i] = &candidates{b: c.Builder, loop: loop}
 		g := newGuesser(c, loop, found)
@@ -27,10 +25,14 @@ func seededPools(c *prove.Conditions, effort Effort, e *eval.Evaluator) []pool {
 			continue
 		case effort == Phases:
 			g.phases(found)
-		case len(s.samples[loop]) > 0:
-			g.nonlinear(s, found)
+		case len(s.samples[loop]) == 0:
+		case effort == Extremes:
+			g.extremes(s)
+			g.facets(s)
+		default:
+			g.nonlinear(s, found, equations)
 		}
-		for _, values := range s.table(loop, g.features[atHead]) {
+		for _, values := range s.table(s.samples[loop], g.features[atHead]) {
 			g.see(values)
 		}
 		if g.seen || effort == Phases {
@@ -40,21 +42,29 @@ func seededPools(c *prove.Conditions, effort Effort, e *eval.Evaluator) []pool {
 	return pools
 }
 
-// table lists the different values that some terms have in the samples of a loop.
-func (s *sampler) table(loop *vcgen.Loop, terms []term) (states [][]num.Int) {
-	seen := map[string]bool{}
-	s.each(loop, func(int) {
-		values, key := make([]num.Int, len(terms)), []byte(nil)
-		for i, t := range terms {
-			value, defined := s.e.Eval(t)
-			if !defined {
-				return
-			}
-			values[i], key = value, fmt.Append(key, value.Hash(), " ")
+// table lists the different values that some terms have in some samples.
+func (s *sampler) table(samples []sample, terms []term) (states [][]num.Int) {
+	seen := map[uint64]bool{}
+	s.eachOf(samples, func(int) {
+		values, defined := valuesOf(s.e, terms)
+		var key uint64
+		for _, value := range values {
+			key = (key + value.Hash() + 1) * 0x9e3779b97f4a7c15
+			key ^= key >> 32
 		}
-		if !seen[string(key)] {
-			seen[string(key)], states = true, append(states, values)
+		if defined && !seen[key] {
+			seen[key], states = true, append(states, values)
 		}
 	})
 	return states
+}
+
+func valuesOf(e *eval.Evaluator, terms []term) (values []num.Int, defined bool) {
+	values = make([]num.Int, len(terms))
+	for i, t := range terms {
+		if values[i], defined = e.Eval(t); !defined {
+			return nil, false
+		}
+	}
+	return values, true
 }

@@ -15,8 +15,9 @@ import (
 type atoms struct {
 	all       []term // those of the goals first
 	ofGoals   []term
-	constants []num.Int // the magnitudes in them, rising
-	extents   []num.Int // of the numbers of one loop in a long row
+	constants []num.Int     // the magnitudes in them, rising
+	extents   []num.Int     // of the numbers of one loop in a long row
+	read      map[term]bool // every term that the VC makes use of
 }
 
 // manyLoops is how many a function may have before each is looked at with just its surroundings.
@@ -46,8 +47,8 @@ func atomsBetween(vc *prove.Conditions, from, to int, only *vcgen.Loop) atoms {
 	for _, goal := range goals {
 		roots = append(roots, goal.Bad)
 	}
-	var found atoms
 	seen := map[term]bool{}
+	found := atoms{read: seen}
 	collect := func(t term) {
 		if seen[t] || !t.Closed() {
 			return

@@ -71,6 +71,9 @@ type task struct {
 // Complete returns a basis for some equations, whose coefficients are coprime. It looks at no monomial past a degree, and takes about the given steps at most.
 func (r *Ring) Complete(givens []*Equation, degree, steps int) *Basis {
 	b := &Basis{ring: r, limit: r.meter.Used + steps}
+	if b.Absurd = r.absurdResidue(givens); b.Absurd != nil {
+		return b
+	}
 	var tasks []task
 	retired := map[*Equation]bool{}
 	schedule := func(parts ...Part) {

@@ -66,3 +66,21 @@ func TestAQuotientComesFromTheDerivation(t *testing.T) {
 		t.Error("nothing says that d divides y")
 	}
 }
+
+func TestAnOddSquareIsNoMultipleOfFour(t *testing.T) {
+	for remainder := range int64(2) {
+		r := NewRing(&work.Meter{})
+		variable := func(v linear.Var) Monomial { return r.Monomial(linear.Of(v).Form) }
+		p, n, k, half := variable(0), variable(1), variable(2), variable(3)
+		b := r.Complete([]*Equation{
+			{Polynomial: r.Polynomial([]Term{{p, linear.One}, {half, num.Of(-2)}, {One, num.Of(-remainder)}})},
+			{Polynomial: r.Polynomial([]Term{{r.times(p, p), linear.One}, {r.times(n, k), num.Of(-4)}})},
+		}, 3, plenty)
+		if (b.Absurd != nil) != (remainder == 1) {
+			t.Fatalf("a remainder of %d gave %v", remainder, b.Absurd)
+		}
+		if b.Absurd != nil {
+			checkDerivation(t, r, b.Absurd)
+		}
+	}
+}
