@@ -99,6 +99,7 @@ func (a *analysis) deepStage() {
 	}
 	a.tryHarder(a.first)
 	a.proveExhaustively()
+	a.jump(a.latest)
 	a.waitOut()
 }
 

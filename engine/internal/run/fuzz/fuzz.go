@@ -93,8 +93,11 @@ const LongSteps = 20_000_000
 func (fz *Fuzzer) Run(in Input) Case { return fz.run(fz.planOf(in), vm.Options{}, nil) }
 
 // RunLong is Run with LongSteps.
-func (fz *Fuzzer) RunLong(in Input) Case {
-	return fz.run(fz.planOf(in), vm.Options{Limits: vm.Limits{Steps: LongSteps}}, nil)
+func (fz *Fuzzer) RunLong(in Input) Case { return fz.RunFor(in, LongSteps) }
+
+// RunFor is Run with a given step limit.
+func (fz *Fuzzer) RunFor(in Input, steps int64) Case {
+	return fz.run(fz.planOf(in), vm.Options{Limits: vm.Limits{Steps: steps}}, nil)
 }
 
 // Failures holds, for each Place, the simplest run that has failed there, of all
