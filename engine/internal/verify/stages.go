@@ -99,6 +99,7 @@ func (a *analysis) deepStage() {
 	}
 	a.tryHarder(a.first)
 	a.proveExhaustively()
+	a.narrow(a.first, fullNarrowing)
 	a.jump(a.latest)
 	a.waitOut()
 }
@@ -122,6 +123,7 @@ func (a *analysis) useTheorems() {
 			a.relateSums(c)
 		}
 	}
+	a.narrow(a.first, briefNarrowing)
 	a.induct(a.first)
 }
 
