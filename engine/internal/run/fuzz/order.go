@@ -153,5 +153,5 @@ func (ts *types) natural(t *core.Type, a, b value.Value) int {
 	case t.Kind == core.KindString:
 		return strings.Compare(a.Text(), b.Text())
 	}
-	return ts.compare(t, a, b, true)
+	return ts.compare(t, a, b, false)
 }
