@@ -34,9 +34,10 @@ type jumper struct {
 func (a *analysis) jump(c *prove.Conditions) {
 	const fewLoops = 12
 	if !a.hasOpen() || slices.ContainsFunc(a.places, (*place).failed) || a.findings == nil || a.findings.Unfinished == nil ||
-		len(c.Loops) == 0 || len(c.Loops) > fewLoops || a.options.SkipModels {
+		len(c.Loops) == 0 || len(c.Loops) > fewLoops || a.options.SkipModels || a.options.stopsEarly() {
 		return
 	}
+	defer a.doing("waiting for a long run")()
 	j := &jumper{analysis: a, c: c, nearby: infer.WithinTurns(c, jumpTurns), left: jumpSteps}
 	var failures []vcgen.Question
 	for _, goal := range c.Failures {

@@ -18,9 +18,10 @@ const (
 
 // narrow looks for a failure that needs a large input of one special shape, such as a tour of a graph.
 func (a *analysis) narrow(c *prove.Conditions, steps int) {
-	if a.options.SkipFuzzer || a.options.SkipModels || len(c.Recursions) == 0 {
+	if a.options.SkipFuzzer || a.options.SkipModels || len(c.Recursions) == 0 || a.options.stopsEarly() && steps > briefNarrowing {
 		return
 	}
+	defer a.doing("testing")()
 	goals := slices.DeleteFunc(slices.Clone(c.Failures), func(goal vcgen.Goal) bool {
 		p := a.byPlace[goal.Place]
 		return p == nil || !p.open() || goal.Bad.IsFalse() || goal.Gap != nil
