@@ -22,8 +22,12 @@ import (
 // the heap grows to twice what a run holds, and a wasm memory never shrinks.
 const heapGoal = 320 << 20
 
+// earlyGCPercent stands in for the ballast until that is made.
+const earlyGCPercent = 400
+
 func main() {
 	debug.SetMemoryLimit(heapGoal)
+	usual := debug.SetGCPercent(earlyGCPercent)
 	verifier := startVerifier()
 	js.Global().Set("provisoCall", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		switch operation, r := args[0].String(), (request{args[1]}); operation {
@@ -41,6 +45,7 @@ func main() {
 	time.Sleep(time.Second)
 	ballast := make([]byte, 8<<20)
 	defer runtime.KeepAlive(ballast)
+	debug.SetGCPercent(usual)
 	select {}
 }
 

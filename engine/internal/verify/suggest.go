@@ -278,7 +278,7 @@ func (s *suggester) guards(yield func(guard) bool) {
 			}
 		}
 	}
-	required := s.required()
+	required := s.valid.Bounds()
 	for _, op := range comparisons {
 		for i, x := range s.subjects {
 			for _, c := range s.edgesOf(x) {
@@ -317,13 +317,6 @@ func (s *suggester) pairs(required *logic.Bounds) []guard {
 		return append([]guard{s.all(nonNegative)}, indexes...)
 	}
 	return indexes
-}
-
-// required is the bounds that the requires plainly sets.
-func (s *suggester) required() *logic.Bounds {
-	conds := s.c.Valid.Path.Conds(nil)
-	s.c.EachFact(0, s.c.Valid.Facts, func(fact *vcgen.Fact) { conds = append(conds, fact.Term(s.b)) })
-	return new(logic.Bounds).Given(conds...)
 }
 
 // leavesRoom reports whether a comparison with c may rule out one of some values, and keep more than one.

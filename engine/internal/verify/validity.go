@@ -32,7 +32,9 @@ func (a *analysis) examineValidity(c *prove.Conditions, limit budget) {
 	var proof *prove.Proof
 	var answer prove.Answer
 	if c.Valid != nil {
-		proof, answer = c.Prove(vcgen.Question{Point: *c.Valid, Bad: a.b.Bool(true)})
+		if answer.Model = c.At(*c.Valid).Plainest(); answer.Model == nil {
+			proof, answer = c.Prove(vcgen.Question{Point: *c.Valid, Bad: a.b.Bool(true)})
+		}
 	}
 	if c.Valid == nil || proof != nil {
 		if c.Submit(nil); a.prover.Verdict.Vacuous(a.f) {

@@ -1,8 +1,6 @@
 package prove
 
 import (
-	"slices"
-
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
@@ -152,13 +150,7 @@ func (m *minimiser) isPlainlyLeast(v term, n num.Int) bool {
 		return false
 	}
 	if m.bounds == nil {
-		conds := slices.Concat(m.q.at.Path.Conds(nil), m.q.given)
-		m.q.c.EachFact(0, m.q.at.Facts, func(fact *vcgen.Fact) {
-			if fact.Guard.IsTrue() {
-				conds = append(conds, fact.Claim)
-			}
-		})
-		m.bounds = new(logic.Bounds).Given(conds...)
+		m.bounds = m.q.Bounds()
 	}
 	if !m.bounds.Of(v).Clamp(num.Int{}).Equal(n) {
 		return false

@@ -105,9 +105,12 @@ func (s *search) define(list *[]*sat.Clause, t *logic.Term, lits ...sat.Lit) {
 
 func (s *search) gate(l sat.Lit) *gate {
 	for len(s.gates) <= l.Var() {
-		s.gates = append(s.gates, gate{})
+		s.gates = append(s.gates, nil)
 	}
-	return &s.gates[l.Var()]
+	if s.gates[l.Var()] == nil {
+		s.gates[l.Var()] = s.gateSlab.New()
+	}
+	return s.gates[l.Var()]
 }
 
 func (s *search) quantity(v linear.Var) *quantity {

@@ -41,7 +41,7 @@ type search struct {
 	encoded    int           // how many terms have been
 	deepest    int32         // the deepest nesting of ites
 	quantities []quantity    // by arithmetic variable
-	gates      []gate        // by Boolean variable
+	gates      []*gate       // by Boolean variable; nil for an inequality of which nothing more is known
 	whole      []*logic.Term // the sums and products that are variables
 	pending    []*sat.Clause // not yet given to sat
 	lemmas     []*sat.Clause // clauses that define no term
@@ -67,6 +67,7 @@ type search struct {
 	probed     int // the variables before this one have been probed
 
 	clauseSlab work.Slab[*sat.Clause]
+	gateSlab   work.Slab[gate]
 	blocks     work.Slab[clauseBlock]
 	scan       scanner
 	integers   branching

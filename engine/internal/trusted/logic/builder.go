@@ -21,6 +21,11 @@ type Builder struct {
 	labels  map[*Term]Label
 	guard   stack.Guard
 	yes, no *Term
+	spare   struct {
+		terms []Term
+		args  []*Term
+		coefs []num.Int
+	}
 }
 
 // NewBuilder returns a builder with no terms but true and false.
@@ -75,8 +80,9 @@ func (b *Builder) intern(h head, args []*Term, coefs []num.Int) *Term {
 			return t
 		}
 	}
-	t := &Term{ID: b.count, Op: h.op, Sort: h.sort, K: h.k, Symbol: h.symbol, hash: hash}
-	t.Args, t.Coefs = append(t.Args, args...), append(t.Coefs, coefs...)
+	t := &carve(&b.spare.terms, 1)[0]
+	t.ID, t.Op, t.Sort, t.K, t.Symbol, t.hash = b.count, h.op, h.sort, h.k, h.symbol, hash
+	t.Args, t.Coefs = append(carve(&b.spare.args, len(args))[:0], args...), append(carve(&b.spare.coefs, len(coefs))[:0], coefs...)
 	t.summarise()
 	b.count++
 	if 2*b.count > len(b.slots) {
@@ -90,6 +96,20 @@ func (b *Builder) intern(h head, args []*Term, coefs []num.Int) *Term {
 	}
 	b.place(t)
 	return t
+}
+
+// carve takes n zero elements from spare. All of a builder's terms last as long as it does, so they share allocations.
+func carve[T any](spare *[]T, n int) []T {
+	const batch = 16
+	if n == 0 {
+		return nil
+	}
+	if len(*spare) < n {
+		*spare = make([]T, max(n, batch))
+	}
+	piece := (*spare)[:n:n]
+	*spare = (*spare)[n:]
+	return piece
 }
 
 // summarise works out what a new term keeps about all that is inside it.
