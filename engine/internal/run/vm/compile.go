@@ -79,6 +79,8 @@ func compile(f *core.Func, mode mode) *function {
 	for i := range c.code {
 		if in := &c.code[i]; in.op.jumps() {
 			in.c = c.labels[in.c]
+		} else if i+1 < len(c.code) {
+			in.op = in.op.fused(c.code[i+1].op)
 		}
 	}
 	if c.entrySlots != nil {

@@ -17,7 +17,7 @@ func (m *Machine) dispatch(t *task) {
 	current := &t.frames[t.top]
 	code, pc, regs, fuel := current.fn.code, int(current.pc), t.stack[current.base:], m.fuel-m.pause()
 	for {
-		in := &code[pc]
+		in := code[pc]
 		pc++
 		fuel--
 		switch in.op {
@@ -254,6 +254,14 @@ func (m *Machine) dispatch(t *task) {
 			}
 			continue
 
+		// The commonest ways into and out of a call each save a turn of the loop.
+		case opAddKThenCall:
+			sum, fits := add(regs[in.b].N, int64(in.c))
+			if !fits {
+				break
+			}
+			regs[in.a].N, in, pc, fuel = sum, code[pc], pc+1, fuel-1
+			fallthrough
 		case opCall:
 			fn, top := m.functions[in.b].Load(), t.top
 			if fn != nil && fuel >= 0 && top+1 < len(t.frames) && int(in.c)+fn.size <= len(regs) {
@@ -264,6 +272,13 @@ func (m *Machine) dispatch(t *task) {
 				code, pc, regs = fn.code, 0, regs[in.c:]
 				continue
 			}
+		case opAddThenReturn:
+			sum, fits := add(regs[in.b].N, regs[in.c].N)
+			if !fits {
+				break
+			}
+			regs[in.a].N, in, pc, fuel = sum, code[pc], pc+1, fuel-1
+			fallthrough
 		case opReturn:
 			if t.top > 0 {
 				result := regs[in.a].N

@@ -88,9 +88,11 @@ const (
 	opJumpLtK
 	opJumpGeK
 
-	opCall        // a = function b, whose frame starts at register c
-	opReturn      // the scalar a
-	opReturnValue // any value
+	opAddKThenCall  // opAddK, where the next instruction is an opCall
+	opAddThenReturn // likewise
+	opCall          // a = function b, whose frame starts at register c
+	opReturn        // the scalar a
+	opReturnValue   // any value
 
 	// The rest never run in dispatch.
 	opCallClosure
@@ -223,4 +225,15 @@ func (fn *function) collect(regs []value.Value, xs []core.Operand) []value.Value
 // argument is argument i of the call whose registers are regs.
 func (fn *function) argument(regs []value.Value, i int) value.Value {
 	return slot{int32(i), fn.slots[fn.source.Params[i].Index].class}.read(regs)
+}
+
+// fused is the opcode for an instruction that does op, given the next one's. The next stays as it is, and can be jumped to.
+func (op opcode) fused(next opcode) opcode {
+	switch {
+	case op == opAddK && next == opCall:
+		return opAddKThenCall
+	case op == opAdd && next == opReturn:
+		return opAddThenReturn
+	}
+	return op
 }
