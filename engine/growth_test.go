@@ -47,6 +47,10 @@ func TestSizeLosesNoVerdict(t *testing.T) {
 		return "  §B{~t:i32} 0\n  §B{~i:i32} 0\n" +
 			numbered(fmt.Sprintf("  §ASSIGN i 0\n  §WH (< i x)\n    §ASSIGN t (+ t %d)\n    §ASSIGN i (+ i 1)\n", step), 20) + "  §R t\n"
 	}
+	pairs := func(arm string) engine.Source {
+		return ailang("type E = " + numbered("V#(int) | ", 70) + "W\nfunc same(a: E, b: E) -> bool ensures { result == (a == b) } = match (a, b) {\n" +
+			numbered("(V#(x), V#(y)) => "+arm+",\n", 70) + "(W, W) => true, _ => false }\n")
+	}
 	const walk = "if t > # { t = t - 1 } else { t = t + 2 }\nassert(t >= 0)\n"
 	for name, c := range map[string]struct {
 		src  engine.Source
@@ -70,6 +74,13 @@ func TestSizeLosesNoVerdict(t *testing.T) {
 		"loops that never wrap": {returning(engine.Calor, counting(1)), "proved"},
 		"loops over two sums": {
 			returning(engine.Ingle, "var t = 0\nvar u = 0\nfor i in 0..x { u += 1 }\n"+numbered("for i in 0..x { if i > # { t += 1 } }\n", 20)+"return u"),
+			"proved",
+		},
+		"a match on a pair of sums":                   {pairs("x == y"), "proved"},
+		"a match on a pair of sums, wrong in one arm": {pairs("x == y || x == 4 && y == 7 && a == V0(4)"), "refuted, same(V0(4), V0(7))"},
+		"a ring of functions": {
+			ailang(chain("func f0(x: int) -> int requires { x >= 0 } ensures { result >= 0 } = if x == 0 then 0 else f12(x - 1)\n",
+				"func f%[1]d(x: int) -> int requires { x >= 0 } ensures { result >= 0 } = if x == 0 then %[1]d else f%[2]d(x - 1)\n", 12)),
 			"proved",
 		},
 		"an update of a wide record": {

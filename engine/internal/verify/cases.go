@@ -48,6 +48,17 @@ func (a *analysis) proveExhaustively() {
 	}
 }
 
+// proveByVariants takes the variants of one parameter in turn, if two have very many. Left to the solver,
+// each of those cases would cost as much as all the arms of a match on the pair.
+func (a *analysis) proveByVariants() {
+	const manyVariants = 64
+	wide := slices.DeleteFunc(slices.Clone(a.f.Params), func(param *core.Var) bool { return len(param.Type.Variants) <= manyVariants })
+	if len(wide) >= 2 && len(a.f.Vars) > manyVariants && a.f.HasContract && a.hasOpen() {
+		a.allow(exhaustiveBudget)
+		a.proveOver(vcgen.Box{{Param: wide[0], Hi: int64(len(wide[0].Type.Variants) - 1)}}, func(*place) bool { return true })
+	}
+}
+
 // narrowParams lists the parameters whose values lie in a known range, the narrowest first.
 func (a *analysis) narrowParams() (ranges []vcgen.Range) {
 	const mostBits = 62

@@ -38,7 +38,7 @@ func (a *analysis) examine(c *prove.Conditions, limit budget) {
 		}
 	}
 	a.exhausted = a.prover.Budget < limit.total/2
-	c.Submit(nil)
+	a.submit(c)
 	// Unrolling that isn't complete leaves the same doubt one turn further off.
 	if (c.Plan.Turns == 0 || len(c.Cuts) == 0) && !a.foundEnough() {
 		a.examineOverflow(c)

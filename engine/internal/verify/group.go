@@ -23,6 +23,8 @@ type group struct {
 
 	// assumed are the members taken to be safe at their calls, as an induction hypothesis.
 	assumed []*core.Func
+	// unsubmitted is nil unless a large group is in the middle of a batch.
+	unsubmitted *[]*prove.Conditions
 	// cautious is set once a proof has turned out to rest on a hint or a hypothesis that isn't proved.
 	cautious bool
 	bounds   map[int]*gate.Contract // of recursive functions, by group; nil if there are none
@@ -78,14 +80,40 @@ func (g *group) verify() {
 }
 
 // each takes the members through a stage, and reports whether to go on.
-func (g *group) each(stage func(*analysis)) bool {
-	return !slices.ContainsFunc(g.members, func(a *analysis) bool {
-		spent := g.prover.Spent
-		a.spentBefore = spent - a.spent
-		g.guard(func() { stage(a) })
-		a.spent += g.prover.Spent - spent
-		return a.foundEnough()
+func (g *group) each(stage func(*analysis)) (goOn bool) {
+	g.batch(func() {
+		goOn = !slices.ContainsFunc(g.members, func(a *analysis) bool {
+			spent := g.prover.Spent
+			a.spentBefore = spent - a.spent
+			g.guard(func() { stage(a) })
+			a.spent += g.prover.Spent - spent
+			return a.foundEnough()
+		})
 	})
+	return goOn
+}
+
+// batch does some work on every member. The gate judges the whole group whenever it is given
+// evidence, so that of a large group is held back to the end.
+func (g *group) batch(work func()) {
+	const largeGroup = 8
+	if len(g.members) <= largeGroup {
+		work()
+		return
+	}
+	g.unsubmitted = new([]*prove.Conditions)
+	work()
+	g.prover.SubmitAll(*g.unsubmitted)
+	g.unsubmitted = nil
+}
+
+// submit gives the gate what has been proved of c.
+func (g *group) submit(c *prove.Conditions) {
+	if g.unsubmitted == nil {
+		c.Submit(nil)
+	} else {
+		*g.unsubmitted = append(*g.unsubmitted, c)
+	}
 }
 
 // guard keeps a bug in the search from costing more than the proofs that it was after.

@@ -58,6 +58,7 @@ func (a *analysis) proveQuickly() {
 	} else if !a.f.HasContract {
 		c.Effort = 0
 	}
+	a.proveByVariants()
 	a.latest = a.pursue(c, modular)
 	if a.first = a.latest; a.unfinished() && (c.UsedContracts || len(c.Cuts) > len(c.Loops) && a.f.HasContract) || a.overflow.open() && (c.UsedContracts || c.HidesValues) {
 		if a.isTall() {

@@ -76,9 +76,10 @@ func (g *group) rank(bodies []*prove.Conditions, domains []*logic.Term) (found *
 			found = &ranking
 		}
 	}
-	for _, c := range bodies {
-		c.Submit(func(e *gate.Evidence) { e.Ranking = found })
+	if len(bodies) > 1 {
+		g.prover.SubmitAll(bodies[1:])
 	}
+	bodies[0].Submit(func(e *gate.Evidence) { e.Ranking = found })
 	return found
 }
 
@@ -90,7 +91,7 @@ func (a *analysis) doubtLoopsAndCalls(c *prove.Conditions) {
 		return
 	}
 	a.allow(unrolledBudget)
-	defer c.Submit(nil)
+	defer a.submit(c)
 	e.doubt, e.at = "", source.Span{}
 	for i, loop := range c.Loops {
 		if !infer.LoopEnds(c, i, !a.options.SkipInference || loop.Call != nil) {

@@ -70,11 +70,13 @@ func (g *group) proveTotal() {
 		}
 		g.members[0].allow(unrolledBudget)
 		g.rank(bodies, nil)
-		for i, a := range g.members {
-			if g.gate.Summary(a.f).Known().Total != vcgen.Machine {
-				a.examine(bodies[i], sideBudget)
+		g.batch(func() {
+			for i, a := range g.members {
+				if g.gate.Summary(a.f).Known().Total != vcgen.Machine {
+					a.examine(bodies[i], sideBudget)
+				}
 			}
-		}
+		})
 	}
 }
 

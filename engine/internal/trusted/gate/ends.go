@@ -7,13 +7,24 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
-// ends reports whether every run of a function ends, by conditions with just the given ranges. Beyond
+// ending marks the members of the group whose every run ends, by conditions with just the given ranges. Beyond
 // the machine's, the same conditions must show it safe too: what they assume of a call, they then also show smaller.
-func (g *Gate) ends(function *core.Func, ranges vcgen.Ranges, fallen map[any]bool) bool {
-	e := ending{g, ranges, fallen}
-	return e.under(function, nil) || slices.ContainsFunc(g.rankings, func(r vcgen.Ranking) bool {
-		return r[function].Domain != nil && r[function].Domain.IsTrue() && e.holds(r)
-	})
+func (g *Gate) ending(ranges vcgen.Ranges, fallen map[any]bool) map[*core.Func]bool {
+	e, ends := ending{g, ranges, fallen}, map[*core.Func]bool{}
+	for _, function := range g.group {
+		ends[function] = e.under(function, nil)
+	}
+	for _, r := range g.rankings {
+		open := slices.DeleteFunc(slices.Clone(g.group), func(function *core.Func) bool {
+			return ends[function] || r[function].Domain == nil || !r[function].Domain.IsTrue()
+		})
+		if len(open) > 0 && e.holds(r) {
+			for _, function := range open {
+				ends[function] = true
+			}
+		}
+	}
+	return ends
 }
 
 type ending struct {

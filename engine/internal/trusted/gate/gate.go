@@ -29,6 +29,8 @@ type Gate struct {
 
 	files     []*file
 	fileOf    map[*vcgen.VC]*file
+	filed     map[*core.Func][]*file
+	places    map[*core.Func][]core.Place
 	contracts map[*Contract]Contract
 	rankings  []vcgen.Ranking
 	ranked    map[*vcgen.Ranking]bool
@@ -41,7 +43,7 @@ func New(program *vcgen.Program, group []*core.Func, outside func(*core.Func) Su
 	return &Gate{
 		Generator: program.NewGenerator(), group: group, outside: outside,
 		fileOf: map[*vcgen.VC]*file{}, contracts: map[*Contract]Contract{}, ranked: map[*vcgen.Ranking]bool{},
-		theorems: map[term]bool{},
+		theorems: map[term]bool{}, filed: map[*core.Func][]*file{}, places: map[*core.Func][]core.Place{},
 	}
 }
 
@@ -116,8 +118,8 @@ func (g *Gate) take(e Evidence) error {
 	if err != nil {
 		return err
 	}
-	if !slices.Contains(g.files, f) {
-		g.files = append(g.files, f)
+	if !slices.Contains(g.filed[f.Func], f) {
+		g.files, g.filed[f.Func] = append(g.files, f), append(g.filed[f.Func], f)
 	}
 	f.admitGuesses(e.Invariants, e.Measures)
 	for _, guess := range e.Contracts {

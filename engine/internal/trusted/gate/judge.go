@@ -59,6 +59,13 @@ func (g *Gate) judge() Verdict {
 		for _, f := range g.group {
 			v.functions[f] = g.judgeFunction(f, v.fallen)
 		}
+		for _, ranges := range []vcgen.Ranges{vcgen.Machine, vcgen.Fitted, vcgen.Unbounded} {
+			for f, ends := range g.ending(ranges, v.fallen) {
+				if known := &v.functions[f].summary.known; ends {
+					known.Ends, known.Total = true, ranges
+				}
+			}
+		}
 		for _, f := range g.files {
 			for _, p := range f.Premises {
 				if !f.answersAll(p.Goals) || slices.ContainsFunc(p.Rests, v.Fallen) || p.Callee != nil && !v.bearsOut(p.Callee, f.Plan.Ranges) {
@@ -88,12 +95,13 @@ func (f *file) keepsContract(id *Contract) bool {
 	return f.covers(vcgen.Machine) && (f.Returned == nil || asked && f.answers(question))
 }
 
-func (g *Gate) filesOf(function *core.Func) []*file {
-	return slices.DeleteFunc(slices.Clone(g.files), func(f *file) bool { return f.Func != function })
-}
+func (g *Gate) filesOf(function *core.Func) []*file { return g.filed[function] }
 
 func (g *Gate) judgeFunction(function *core.Func, fallen map[any]bool) *judgement {
-	j, places := &judgement{proved: map[core.Place]bool{}}, g.Graph.Places(function)
+	if g.places[function] == nil {
+		g.places[function] = g.Graph.Places(function)
+	}
+	j, places := &judgement{proved: map[core.Place]bool{}}, g.places[function]
 	type split struct {
 		vcgen.Box
 		at core.Place
@@ -134,10 +142,5 @@ func (g *Gate) judgeFunction(function *core.Func, fallen map[any]bool) *judgemen
 	}
 	known := &j.summary.known
 	known.Safe = len(j.proved) == len(places)
-	for _, ranges := range []vcgen.Ranges{vcgen.Machine, vcgen.Fitted, vcgen.Unbounded} {
-		if g.ends(function, ranges, fallen) {
-			known.Ends, known.Total = true, ranges
-		}
-	}
 	return j
 }

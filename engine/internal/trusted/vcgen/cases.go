@@ -6,7 +6,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
 )
 
-// A Range is some values of a parameter that is an integer or an enumeration, from Lo to Hi. With no Param it stands for nothing.
+// A Range is some values of a parameter that is an integer, or some variants of one that is a sum, from Lo to Hi. With no Param it stands for nothing.
 type Range struct {
 	Param  *core.Var
 	Lo, Hi int64
@@ -58,15 +58,28 @@ func (c *Case) restrict(x *executor, params []term) {
 	var outside []term
 	for i, r := range c.Box {
 		switch n := slices.Index(x.vc.Func.Params, r.Param); {
-		case n < 0 || !params[n].IsInt() || r.Param.Type.Kind != core.KindInt && r.Param.Type.Kind != core.KindSum:
+		case n < 0 || r.Param.Type.Kind != core.KindInt && r.Param.Type.Kind != core.KindSum:
 		case c.Rest:
-			outside = append(outside, x.b.Lt(params[n], x.b.Int(r.Lo)), x.b.Gt(params[n], x.b.Int(r.Hi)))
+			outside = append(outside, x.b.Lt(x.Tag(params[n]), x.b.Int(r.Lo)), x.b.Gt(x.Tag(params[n]), x.b.Int(r.Hi)))
 		default:
-			x.assume(x.b.Eq(params[n], x.b.Int(c.Values[i])))
-			params[n] = x.b.Int(c.Values[i])
+			x.assume(x.b.Eq(x.Tag(params[n]), x.b.Int(c.Values[i])))
+			params[n] = x.withTag(params[n], c.Values[i])
 		}
 	}
 	if c.Rest {
 		x.assume(x.b.Or(outside...))
 	}
+}
+
+// withTag is v, an integer or a value of a sum, wherever its Tag is the one given.
+func (x *executor) withTag(v term, tag int64) term {
+	if v.IsInt() {
+		return x.b.Int(tag)
+	}
+	constructor := v.Sort.Constructors[tag]
+	fields := make([]term, len(constructor.Fields))
+	for i, field := range constructor.Fields {
+		fields[i] = x.b.Payload(v, field)
+	}
+	return x.b.Construct(constructor, fields...)
 }
