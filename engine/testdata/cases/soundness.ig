@@ -270,6 +270,18 @@ fn rare_draw() -> bool
     return x < 0.9999999 || x > 0.99999991
 }
 
+fn late_draw(n: int) -> float {
+    if n > 0 { return late_draw(n - 1) }
+    return random()
+}
+
+// expect two_late_draws: refuted
+fn two_late_draws(n: int) -> bool
+    ensures result
+{
+    return late_draw(n) == late_draw(n)
+}
+
 // expect last_draw: refuted
 fn last_draw() -> float
     ensures result < 0.9999999999999999

@@ -186,3 +186,14 @@ fn f(x: int) -> bool
     //@ let g = (x * 100000000000) | 1
     return true
 }
+
+=== a callee that isn't followed may come back with a greater measure
+// expect f: unproved f(0)
+fn f(n: int) -> int
+    //@ decreases n
+{ return g(n, 1) }
+fn g(n: int, k: int) -> int {
+    if k > 0 { return g(n, k - 1) }
+    if n < 3 { return f(n + 1) }
+    return 0
+}
