@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -99,7 +100,8 @@ func (b *bench) writeOverlay(rules []*rule) error {
 
 // signs are the lines of a failed check that say how it failed, the most telling first.
 var signs = []*regexp.Regexp{
-	regexp.MustCompile(`(?m)^[a-z][a-zA-Z ]+: seeds \[\d+`),
+	regexp.MustCompile(`(?m)^wrong \w+: seeds \[\d+`),
+	regexp.MustCompile(`(?m)^[a-z ]+: seeds \[\d+`),
 	regexp.MustCompile(`[A-Za-z_]\w*: (want \w+, got \w+|is false, but got \w+|no \w+ warning|no warning of \w+|\w+\(.*\) fails at a .*)`),
 	regexp.MustCompile(`(?m)--- FAIL: \S+`),
 	regexp.MustCompile(`(?m)^(panic|fatal error): .{1,90}`),
@@ -107,23 +109,28 @@ var signs = []*regexp.Regexp{
 
 // try runs a rule's check with the rule broken. It gives the sign that the check failed, or "" if it passed.
 func (b *bench) try(r *rule) (sign string, err error) {
-	// The soak of a sound prover is the soak itself, and too long to repeat here.
-	if !b.passes[r.check] && !strings.HasPrefix(r.check, "soak") {
-		if output, failed, err := b.runCheck(r.check, 0); failed || err != nil {
+	output, failed, err := b.runCheck(r.check, r.number)
+	if !failed || err != nil {
+		return "", err
+	}
+	for _, pattern := range signs {
+		sign = cmp.Or(sign, pattern.FindString(output))
+	}
+	// The failure must be the rule's doing. Of a soak, that is asked only of the program that showed it.
+	var only []string
+	if _, seed, isSoak := strings.Cut(sign, "seeds ["); isSoak {
+		only = []string{"-seed", seed, "-programs", "1"}
+	}
+	if only != nil || !b.passes[r.check] {
+		if output, failed, err := b.runCheck(r.check, 0, only...); failed || err != nil {
 			return "", errors.Join(err, fmt.Errorf("%s doesn't pass with no rule broken\n%s", r.check, output))
 		}
 		b.passes[r.check] = true
 	}
-	output, failed, err := b.runCheck(r.check, r.number)
-	for _, pattern := range signs {
-		if failed && sign == "" {
-			sign = strings.Replace(pattern.FindString(output), "seeds [", "seed ", 1)
-		}
-	}
-	return sign, err
+	return strings.Replace(sign, "seeds [", "seed ", 1), nil
 }
 
-func (b *bench) runCheck(check string, broken int) (output string, failed bool, err error) {
+func (b *bench) runCheck(check string, broken int, more ...string) (output string, failed bool, err error) {
 	kind, subject, _ := strings.Cut(check, " ")
 	folder, build, args := "engine", []string{"test", "-c", "-vet=off"}, []string{"-test.failfast"}
 	switch kind {
@@ -147,7 +154,7 @@ func (b *bench) runCheck(check string, broken int) (output string, failed bool, 
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Minute)
 	defer cancel()
-	command := exec.CommandContext(ctx, b.built[folder], args...)
+	command := exec.CommandContext(ctx, b.built[folder], append(args, more...)...)
 	command.Dir, command.Env = folder, append(os.Environ(), variable+"="+strconv.Itoa(broken))
 	text, err := command.CombinedOutput()
 	if _, failed = errors.AsType[*exec.ExitError](err); failed {

@@ -127,6 +127,11 @@ func (fz *Fuzzer) run(plan Input, options vm.Options, d *drawer) Case {
 		return c
 	}
 	c.Outcome = fz.call(args, plan.Tape, options, d)
+	// With the usual steps, a hint that was passed over may fail first.
+	if steps := options.Limits.Steps; c.Outcome.End == vm.Failed && c.Outcome.Unchecked && 0 < steps && steps < vm.CaseLimits.Steps {
+		options.Limits.Steps = vm.CaseLimits.Steps
+		c.Outcome = fz.call(args, fz.host.read, options, d)
+	}
 	c.Input.Tape = fz.host.read
 	c.plan = fz.planOf(c.Input)
 	if c.Outcome.End == vm.Failed {

@@ -243,3 +243,30 @@ func TestTheLibrarysFactsAreOnlyOfNumbersThatFit(t *testing.T) {
 		t.Error("the library says nothing")
 	}
 }
+
+// Induction over a sort with no values would prove anything of it.
+func TestEverySortHasAValue(t *testing.T) {
+	g, f := compile(t, "type Never = Again(Never)\nfunc f(n: Never) -> int = 0")
+	if made := g.SortOf(f.Params[0].Type).Constructors; len(made[len(made)-1].Fields) > 0 {
+		t.Error("every constructor needs a value already")
+	}
+}
+
+// A guessed contract is of calls that return, which one in a hint needn't.
+func TestNoContractIsGuessedOfACallInAHint(t *testing.T) {
+	for marker, want := range map[string]int{"": 1, "//@ ": 0} {
+		vc := generate(t, "fn g(n: int) -> int { return g(n) }\nfn f(n: int) {\n"+marker+"let r = g(n)\n}", vcgen.Machine, vcgen.Summary{})
+		if len(vc.Recursions) != want {
+			t.Errorf("with %q: got %d", marker, len(vc.Recursions))
+		}
+	}
+}
+
+func TestAPrimitiveIsRunOnlyOnNumbersThatFit(t *testing.T) {
+	for factor, want := range map[string]bool{"1": true, "4": false} {
+		vc := generate(t, "func f() -> string = show(4611686018427387904 * "+factor+")", vcgen.Unbounded, vcgen.Summary{})
+		if _, known := vcgen.TextOf(vc.Result); known != want {
+			t.Errorf("times %s gives %v", factor, vc.Result)
+		}
+	}
+}

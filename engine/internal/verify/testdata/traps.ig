@@ -149,6 +149,10 @@ fn again(x: int, n: int) -> int
 fn f(x: int, n: int) -> int
     ensures result > x || result >= 0
 { return wrapping_add(again(x, n), 1) }
+// expect by_a_guess: unproved by_a_guess(-100000000, 1)
+fn by_a_guess(x: int, n: int) -> int
+    ensures result >= 0
+{ return again(x, n) }
 
 === a ghost needn't fit its type
 // expect f: unproved f(100000000, 1)
@@ -197,3 +201,34 @@ fn g(n: int, k: int) -> int {
     if n < 3 { return f(n + 1) }
     return 0
 }
+
+=== a quantifier stops at the position that decides it
+// expect short: unproved short([0])
+fn short(xs: [int])
+    requires xs.len() > 0
+    ensures (forall k: 0..2 => xs[k] > 0) || xs[0] <= 0
+    ensures xs.len() > 1
+{ }
+// expect positive: proved
+fn positive(n: int) -> bool
+    ensures n > 0
+{ loop { if n > 0 { return true } } }
+// expect long: unproved long([1, 0])
+fn long(xs: [int])
+    requires xs.len() > 1
+    requires !(forall k: 0..xs.len() => positive(xs[k]) && xs[k] != 1)
+    ensures xs[1] > 0
+{ }
+
+=== what a loop under a quantifier ends with depends on the position
+fn last(xs: [int], n: int) -> int {
+    var seen = 0
+    for i in 0..=n { seen = xs[i] }
+    return seen
+}
+// expect f: unproved f([0, 1])
+fn f(xs: [int])
+    requires xs.len() > 1
+    requires forall k: 0..xs.len() => last(xs, k) == xs[k]
+    ensures xs[0] == xs[1]
+{ }
