@@ -35,7 +35,8 @@ type analysis struct {
 	findings   *fuzz.Findings
 	searched   int // the cases that the fuzzer was asked for
 
-	relied map[source.Span][]*place // on each clause, once an explanation has asked
+	explaining int                      // the steps spent on explaining the checks in its body
+	relied     map[source.Span][]*place // on each clause, once an explanation has asked
 
 	efforts            []infer.Effort // that have found invariants
 	scale              int            // of its budgets

@@ -47,7 +47,11 @@ func (a *analysis) explain(p *place) *Explanation {
 		}
 	}
 	if len(why.Steps) == 0 || len(arguments) > 0 {
-		why.Append(explain.Explain(a.setting(cmp.Or(p.in, a.first)), arguments...))
+		setting := a.setting(cmp.Or(p.in, a.first))
+		if p.Kind() != string(core.SiteEnsures) {
+			setting.Spent = &a.explaining
+		}
+		why.Append(explain.Explain(setting, arguments...))
 	}
 	if why.Obvious && !p.promise() && (len(arguments) == 0 || slices.ContainsFunc(a.places, (*place).promise)) {
 		return nil

@@ -47,6 +47,9 @@ func (e *explainer) refute(s situation) *node {
 }
 
 func (e *explainer) solve(s situation, laws solver.Theory) solver.Result {
+	if e.budget <= 0 {
+		return solver.Result{}
+	}
 	search := solver.New(s.b)
 	search.Theory = laws
 	search.Assert(s.terms()...)
@@ -54,7 +57,7 @@ func (e *explainer) solve(s situation, laws solver.Theory) solver.Result {
 	if laws != nil {
 		budget = min(budget, e.length.work/20)
 	}
-	result := search.Solve(nil, max(0, budget))
+	result := search.Solve(nil, budget)
 	e.budget -= result.Steps
 	return result
 }

@@ -39,6 +39,9 @@ type Setting struct {
 	Style  phrase.Style
 	Inputs phrase.Names // of the values that the claim is about
 	Length Length
+	// Spent, if set, counts the solver steps of all the explanations that share it. Once they have had twice
+	// the steps of one, the rest are left out. A long function could otherwise take minutes.
+	Spent *int
 }
 
 // An Argument shows that Failure can't happen where the Premises hold. With no Failure, it shows that they never hold.
@@ -112,6 +115,10 @@ type explainer struct {
 
 // Explain words the arguments for one claim, which have been proved.
 func Explain(setting Setting, arguments ...Argument) Explanation {
+	const stepsPerTerm = 10
+	if setting.Spent != nil && *setting.Spent > 2*setting.Length.work {
+		return Explanation{Steps: []Line{{Text: "This was checked too, but the function has too many proofs to put them all in words"}}}
+	}
 	var terms []*logic.Term
 	laws := make([][]law, len(arguments))
 	for i, a := range arguments {
@@ -126,6 +133,9 @@ func Explain(setting Setting, arguments ...Argument) Explanation {
 	terms = slices.DeleteFunc(terms, func(t *logic.Term) bool { return t == nil })
 	length := setting.Length
 	e := &explainer{copier: newCopier(setting.Style.Infix(), setting.Inputs, terms), inputs: setting.Inputs, length: length, budget: length.work}
+	if setting.Spent != nil {
+		defer func() { *setting.Spent += length.work - e.budget + stepsPerTerm*e.b.Work }()
+	}
 	e.Obvious = true
 	for i, a := range arguments {
 		if len(e.Steps) >= length.lines && i > 1 {
