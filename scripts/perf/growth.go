@@ -23,9 +23,15 @@ type shape struct {
 var shapes = []shape{
 	{"a record of %d fields, peak memory", "record_%d.ail", 1000, setters, "verify", reports, 15, true},
 	{"a chain of %d functions", "calls_%d.ig", 800, calls, "verify", reports, 15, false},
+	{"a chain of %d functions whose ensures say little", "weak_%d.ail", 800, weakCalls, "verify", reports, 15, false},
+	{"a chain of %d functions that wrap", "wrapping_%d.calr", 800, wrappingCalls, "verify", reports, 15, false},
+	{"a ring of %d functions", "ring_%d.ail", 200, ring, "verify", reports, 15, false},
 	{"%d ifs, each with an assert", "ifs_%d.ig", 400, ifs, "verify", oneProof, 15, false},
+	{"%d ifs on one variable, each with an assert", "walk_%d.ig", 400, walk, "verify", oneProof, 15, false},
+	{"%d loops in a row, with a sum that could wrap", "sums_%d.calr", 300, wrappingLoops, "verify", oneProof, 15, false},
 	{"%d loops in a row", "loops_%d.ig", 300, loops, "verify", oneProof, 15, false},
 	{"%d false ensures", "false_%d.ig", 100, falseEnsures, "verify", counterexamples, 25, false},
+	{"a match on a pair of %d variants", "pairs_%d.ail", 500, pairs, "verify", oneProof, 100, false},
 	{"strength on %d arms", "arms_%d.ail", 100, arms, "strength", survivors, 15, false},
 }
 
@@ -76,6 +82,37 @@ func calls(n int) string {
 	const head = "(x: int) -> int\n    requires 0 <= x && x <= 1000\n    ensures result == x"
 	return "fn g0" + head + "\n{\n    return x\n}\n" +
 		numbered(n-1, "fn g%[2]d"+head+" + %[2]d\n{\n    return g%[1]d(x) + 1\n}\n")
+}
+
+func weakCalls(n int) string {
+	const head = "(x: int) -> int requires { x >= 0 } ensures { result >= x } = "
+	return "func g0" + head + "x\n" + numbered(n-1, "func g%[2]d"+head+"g%[1]d(x) + 1\n")
+}
+
+func wrappingCalls(n int) string {
+	const head = "} (i32:x) -> i32\n  §Q (&& (>= x 0) (<= x 1000))\n  §S (>= result x)\n  §R "
+	return "§F{g0" + head + "x\n" + numbered(n-1, "§F{g%[2]d"+head+"(+ §C{g%[1]d} §A x §/C 1)\n")
+}
+
+func ring(n int) string {
+	const head = "(x: int) -> int requires { x >= 0 } ensures { result >= 0 } = if x == 0 then 0 else "
+	return fmt.Sprintf("func g0"+head+"g%d(x - 1)\n", n-1) + numbered(n-1, "func g%[2]d"+head+"g%[1]d(x - 1)\n")
+}
+
+func walk(n int) string {
+	return "fn g0(x: int) -> int\n    requires 0 <= x && x <= 100000\n    ensures result >= 0\n{\n    var t = x\n" +
+		numbered(n, "    if t > %[1]d { t -= 1 } else { t += 2 }\n    assert(t >= 0)\n") + "    return t\n}\n"
+}
+
+func wrappingLoops(n int) string {
+	return "§F{g0} (i32:n) -> i32\n  §Q (&& (>= n 0) (<= n 1000))\n  §S (>= result 0)\n  §B{~t:i32} 0\n  §B{~i:i32} 0\n" +
+		strings.Repeat("  §ASSIGN i 0\n  §WH (< i n)\n    §ASSIGN t (+ t 1)\n    §ASSIGN i (+ i 1)\n", n) + "  §R t\n"
+}
+
+// pairs has a case for each variant, which must pass over the arms before its own. So it may be quadratic, but must be proved.
+func pairs(n int) string {
+	return "type E = " + strings.TrimSuffix(numbered(n, "V%[1]d | "), " | ") +
+		"\nfunc g0(a: E, b: E) -> bool ensures { result == (a == b) } = match (a, b) {\n" + numbered(n, "  (V%[1]d, V%[1]d) => true,\n") + "  _ => false\n}\n"
 }
 
 func ifs(n int) string {
