@@ -26,7 +26,7 @@ func (a *analysis) inferContract(f *core.Func, guess func(*core.Func) *infer.Rel
 		a.promiseBounds(c)
 		bodies, relations[member] = append(bodies, c), guess(member)
 	}
-	return infer.Contract(bodies, relations)
+	return infer.Contract(bodies, relations, a.library.Eval)
 }
 
 // promiseBounds gives c bounds on the results of the recursive functions that it calls.

@@ -85,10 +85,33 @@ func (p *proposer) gains(c vcgen.Change) {
 	}
 	slices.SortFunc(seen, num.Int.Cmp)
 	turns := b.Scale(steppers[0].step, b.Sub(steppers[0].now, steppers[0].entry))
+	rates := p.rates(gain)
 	for _, bounded := range []func(x, y term) term{b.Ge, b.Le} {
+		for _, rate := range rates {
+			p.propose(bounded(b.Sub(c.Term, c.Entry), b.Mul(rate, turns)))
+		}
 		if limit := b.Scale(seen[0], turns); seen[0].Equal(seen[often]) {
 			p.proposeBest(bounded(b.Sub(c.Term, c.Entry), limit), bounded(c.Term, limit))
 		}
 		slices.Reverse(seen)
 	}
+}
+
+// rates lists the fixed numbers that a gain often equals, if a goal has a product that a bound by one of them could give.
+func (p *proposer) rates(gain term) []term {
+	const most, share = 2, 4
+	if !slices.ContainsFunc(p.goals(), func(goal term) bool { return !isLinear(goal) }) {
+		return nil
+	}
+	return filter(p.numbers[len(p.counters):], most, func(rate term) bool {
+		equal, turns := 0, 0
+		p.each(p.loop, func(n int) {
+			if p.samples[p.loop][n].again {
+				if turns++; p.holds(p.b.Eq(gain, rate)) {
+					equal++
+				}
+			}
+		})
+		return share*equal > turns
+	})
 }

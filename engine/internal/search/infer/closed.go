@@ -13,7 +13,10 @@ import (
 // Other values, such as the elements of the lists that it came from, occur at most once in each product.
 
 // variables are what a closed form may speak of, oldest first.
-type variables struct{ sizes, values, lists []term }
+type variables struct {
+	sizes, values, lists []term
+	bends                []term // quotients of the counter, and how far it is past each point where a branch changes sides
+}
 
 // variablesOf finds those in what a part of the state is computed from.
 func (p *proposer) variablesOf(state term) (v variables) {
@@ -26,8 +29,13 @@ func (p *proposer) variablesOf(state term) (v variables) {
 			return loop != p.loop && p.isStepper(loop, part) && !p.encloses(loop)
 		})
 	}
-	var values, sizes, lists []term
+	var values, sizes, lists, bends []term
 	loops := p.cone([]term{state}, func(t term) {
+		if t.Op == logic.OpIte && t.Args[0].Op == logic.OpNonNeg && !comparesWithWidth(t.Args[0]) {
+			bends = append(bends, t.Args[0])
+		} else if t.Op == logic.OpQuo && t.Args[1].Op == logic.OpConst {
+			bends = append(bends, t)
+		}
 		switch {
 		case !t.IsInt() || !t.Closed():
 		case t.Op == logic.OpAt && (!fixed(t) || isStale(t.Args[1])):
@@ -51,6 +59,13 @@ func (p *proposer) variablesOf(state term) (v variables) {
 			}
 		}
 	}
+	for _, t := range p.restatedHere(bends) {
+		if t = atomOf(t); t.Op == logic.OpNonNeg {
+			v.bends = append(v.bends, p.b.Ite(t, t.Args[0], p.b.Int(0)))
+		} else if t.IsInt() {
+			v.bends = append(v.bends, t)
+		}
+	}
 	oldest := func(x, y term) int { return cmp.Or(cmp.Compare(x.Born(), y.Born()), x.ID-y.ID) }
 	for _, terms := range [][]term{sizes, values, lists} {
 		slices.SortFunc(terms, oldest)
@@ -58,6 +73,29 @@ func (p *proposer) variablesOf(state term) (v variables) {
 	v.sizes, v.lists = filter(sizes, mostSizes, p.scope.allows), filter(lists, mostValues, p.scope.allows)
 	v.values = filter(values, mostValues, func(t term) bool { return !slices.Contains(v.sizes, t) })
 	return v
+}
+
+// restatedHere restates some terms about the counter of this or an earlier loop as about this turn, and the turn before.
+func (p *proposer) restatedHere(terms []term) (restated []term) {
+	const most = 4
+	steppers := p.steppers(p.loop)
+	for _, t := range terms {
+		if len(steppers) == 0 || !t.Closed() || readsElement(t) {
+			continue
+		}
+		for _, lag := range []num.Int{{}, steppers[0].step} {
+			with := map[term]term{}
+			walk([]term{t}, func(part term) {
+				if loop := p.states[part].loop; p.isStepper(loop, part) && !p.encloses(loop) {
+					with[part] = p.b.Sub(steppers[0].now, p.b.Const(lag))
+				}
+			})
+			if len(with) > 0 {
+				restated = append(restated, p.b.Substitute([]term{t}, with)...)
+			}
+		}
+	}
+	return filter(restated, most, p.scope.changing)
 }
 
 func summands(t term) []term {
@@ -70,7 +108,7 @@ func summands(t term) []term {
 // closedNumber is an equation for a counter that holds after the first turn, or nil.
 func (p *proposer) closedNumber(c vcgen.Change) term {
 	v := p.variablesOf(p.b.Add(c.Term, c.Next))
-	f := newFit(p.b, []term{p.b.Sub(c.Term, c.Entry), c.Term}, v.sizes, slices.Concat(p.sums(c), v.values))
+	f := newFit(p.b, []term{p.b.Sub(c.Term, c.Entry), c.Term}, v.sizes, slices.Concat(p.sums(c), v.values, v.bends))
 	p.each(p.loop, func(n int) {
 		if !p.samples[p.loop][n].first {
 			f.observe(p.e)

@@ -67,7 +67,6 @@ func Equations(c *prove.Conditions, f *core.Func, call *vcgen.Call, degree int) 
 	r := newRelation(c.Generator, f)
 	if r.equations(degree); degree == 1 {
 		r.congruences(atomsOf(c).ofGoals)
-		r.byCases = true
 	}
 	if call != nil {
 		const most = 4
@@ -94,6 +93,7 @@ func (r *Relation) equations(degree int) {
 		}
 	}
 	features := r.feature(terms...)
+	r.byCases = features
 	for _, guard := range r.feature(guards...) {
 		r.templates = append(r.templates, &guarded{guard: guard, inner: &hull{features: features, changing: len(features)}})
 	}
@@ -117,7 +117,7 @@ func (r *Relation) congruences(asked []term) {
 	}
 }
 
-// split guesses linear equations for each case of the first few comparisons that the function's body, c, makes of its arguments.
+// split guesses equations for each case of the first few comparisons that the function's body, c, makes of its arguments.
 func (r *Relation) split(c *prove.Conditions) {
 	formals := c.FormalsOf(c.Func).Keys
 	var tests []term
@@ -129,9 +129,8 @@ func (r *Relation) split(c *prove.Conditions) {
 	if len(tests) == 0 || len(r.outputs) == 0 {
 		return
 	}
-	features := r.feature(slices.Concat(r.outputs, r.inputs)...)
 	r.templates = append(r.templates, &partition{splitters: r.feature(tests...), fresh: func() []template {
-		return []template{&hull{features: features, changing: len(r.outputs)}}
+		return []template{&hull{features: r.byCases, changing: len(r.outputs)}}
 	}})
 }
 

@@ -39,6 +39,9 @@ func LoopEnds(c *prove.Conditions, index int, guess bool) bool {
 	if guess || len(loop.Stmt.Body) > 0 && isCounted(loop.Stmt) {
 		measures = append(measures, candidateMeasures(b, scope, atomsAround(c, loop).all, sizes(c.Generator, leaves), quantities(c.Generator, leaves))...)
 	}
+	if guess {
+		measures = append(measures, byFlags(b, leaves, measures)...)
+	}
 	edge := &transition{question: c.At(*loop.Back), before: measures, after: loop.AfterTurn(b, measures)}
 	chosen, _, found := rank(b, []*transition{edge})
 	measure := pick(measures, chosen)
@@ -223,9 +226,29 @@ func candidateMeasures(b *logic.Builder, s *scope, conds, sizes, numbers []term)
 			measures = append(measures, b.Add(q, other), b.Sub(q, other), b.Sub(other, q))
 		}
 	}
+	const mostInExtremes = 3
+	for i, q := range numbers[:min(len(numbers), mostInExtremes)] {
+		for _, other := range numbers[:i] {
+			measures = append(measures, b.Ite(b.Lt(q, other), q, other), b.Ite(b.Lt(q, other), other, q))
+		}
+	}
 	// A question about a product costs a hundred others.
 	measures = filter(measures, most, s.changing)
 	return filter(append(filter(measures, most, isLinear), measures...), most, s.changing)
+}
+
+// byFlags lists measures for a loop whose flag marks a phase: the flag itself, and some others in just one of its phases.
+func byFlags(b *logic.Builder, leaves []vcgen.Leaf, others []term) (measures []term) {
+	const mostFlags, mostOthers = 2, 8
+	for _, flag := range filter(vcgen.Terms(leaves), mostFlags, term.IsBool) {
+		for _, phase := range []term{flag, b.Not(flag)} {
+			measures = append(measures, b.Box(phase))
+			for _, other := range others[:min(len(others), mostOthers)] {
+				measures = append(measures, b.Ite(phase, other, b.Int(0)))
+			}
+		}
+	}
+	return measures
 }
 
 // rank looks for a lexicographic measure. It takes a candidate that no open transition raises, and
@@ -245,11 +268,19 @@ func rank(b *logic.Builder, open []*transition) (chosen []int, left []*transitio
 		if !hasCycle(open) {
 			return chosen, open, true
 		}
-		next := 0
-		for next < len(open[0].before) && (slices.Contains(chosen, next) || !stuck && !progresses(b, open, next) || !neverRises(b, open, next)) {
-			next++
+		next := -1
+		for i := 0; i < len(open[0].before) && next < 0; i++ {
+			if !slices.Contains(chosen, i) && (stuck || progresses(b, open, i)) && neverRises(b, open, i) {
+				next = i
+			}
 		}
-		if next == len(open[0].before) {
+		// The example may be of a late part of the measure, which can't be taken before the parts that reset it.
+		for i := 0; i < len(open[0].before) && next < 0 && !stuck; i++ {
+			if !slices.Contains(chosen, i) && !progresses(b, open, i) && neverRises(b, open, i) && fallsSomewhere(b, open, i) {
+				next = i
+			}
+		}
+		if next < 0 {
 			break
 		}
 		for _, t := range open {
@@ -270,6 +301,10 @@ func progresses(b *logic.Builder, open []*transition, i int) bool {
 		falls := t.falls(b, i)
 		return t.examples[0].Holds(falls) || !falls.IsFalse() && isUnmeasured(t.examples[0], t.before[i], t.after[i])
 	})
+}
+
+func fallsSomewhere(b *logic.Builder, open []*transition, i int) bool {
+	return slices.ContainsFunc(open, func(t *transition) bool { return t.question.Ask(t.falls(b, i)).Model != nil })
 }
 
 // isUnmeasured reports whether a model says nothing that can be relied on about the sizes in some measures.

@@ -100,7 +100,7 @@ func (g *guesser) phases(found atoms) {
 	}
 }
 
-// splitters lists the conditions that decide what a turn does or how the loop starts, and then those that the function tests elsewhere.
+// splitters lists the conditions that decide what a turn does or how the loop starts, then those that the function tests elsewhere, and the loop's own test.
 func (g *guesser) splitters(found atoms) []term {
 	var values, deciding []term
 	for _, c := range g.state {
@@ -108,6 +108,9 @@ func (g *guesser) splitters(found atoms) []term {
 	}
 	walk(values, func(t term) { deciding = append(deciding, t) })
 	elsewhere := slices.DeleteFunc(slices.Clone(found.all), func(t term) bool { return slices.Contains(found.ofGoals, t) || g.scope.changing(t) || !g.isOpen(t) })
+	if test := newFlow(g.c).test(g.loop); test != nil {
+		elsewhere = append(elsewhere, atomOf(test))
+	}
 	return filter(slices.Concat(deciding, elsewhere), maxSplitters, func(t term) bool {
 		return isAtom(t) && !wraps(t) && g.scope.allows(t) && isLinear(t)
 	})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/search/eval"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/gate"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
@@ -17,13 +18,41 @@ type Relation struct {
 	inputs, outputs []term // the first few numbers and lengths among the formals
 	features        []term
 	templates       []template // a nil one has been given up
-	byCases         bool       // whether to split on what the body tests
+	byCases         []int      // the features to relate in each case of what the body tests
 }
 
 func newRelation(g *vcgen.Generator, f *core.Func) *Relation {
 	const mostInputs, mostOutputs = 4, 2
 	inputs, outputs := quantities(g, g.FormalsOf(f).Keys), quantities(g, g.FormalsOf(f).Results)
 	return &Relation{b: g.Builder, inputs: inputs[:min(len(inputs), mostInputs)], outputs: outputs[:min(len(outputs), mostOutputs)]}
+}
+
+// sample takes in the results of some calls of the function of c on small arguments, if e can run it. A result costs the solver far more, once the claims have products.
+func (r *Relation) sample(c *prove.Conditions, e *eval.Evaluator) {
+	const calls, sizes = 96, 12
+	g, f := c.Generator, c.Func
+	d := g.Definition(f, vcgen.Unbounded)
+	if d == nil || !logic.Any(d.Call, func(t term) bool { return e.Functions[t.Symbol] != nil }) {
+		return
+	}
+	keys, dice, steps := vcgen.Terms(g.FormalsOf(f).Keys), eval.NewDice(1), e.Steps
+	features := g.Bind(f, r.features, keys, g.Results(f, d.Call))
+	for n := range calls {
+		drawn := e.Try(calls, func() {
+			for _, key := range keys {
+				e.Bind(key, e.Draw(key.Sort, dice, 1+n%sizes))
+			}
+		})
+		if valid, _ := e.Eval(d.Requires); drawn && !valid.IsZero() {
+			if values, defined := valuesOf(e, features); defined {
+				r.observe(values)
+			}
+		}
+	}
+	for _, key := range keys {
+		e.Unbind(key)
+	}
+	c.Charge(e.Steps - steps)
 }
 
 func (r *Relation) claims() (claims []term) {
@@ -37,10 +66,11 @@ func (r *Relation) claims() (claims []term) {
 
 // Contract assumes the relations of functions that call each other, and weakens them wherever a body fails to give
 // them, until they hold by induction. It submits what is left, or is nil. The bodies must follow none of those calls.
-func Contract(bodies []*prove.Conditions, relations map[*core.Func]*Relation) *gate.Contract {
+func Contract(bodies []*prove.Conditions, relations map[*core.Func]*Relation, e *eval.Evaluator) *gate.Contract {
 	for _, c := range bodies {
-		if r := relations[c.Func]; r.byCases {
+		if r := relations[c.Func]; r.byCases != nil {
 			r.split(c)
+			r.sample(c, e)
 		}
 	}
 	contract := gate.Contract{}

@@ -5,11 +5,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/search/eval"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
@@ -55,11 +53,11 @@ type sampler struct {
 	recent  map[*vcgen.Loop][]sample // of the present run
 	runs    map[*vcgen.Loop]int      // that have turned each loop
 
+	eager     bool // whether the numbers that this run reads are only 0 and 1, and mostly 1
 	geometric bool // whether a loop takes few turns unless numbers are large
-	// While waiving, an input needs to meet only what is demanded. Its samples are strays, unless a loop has no others.
-	waiving  bool
-	demanded term
-	strays   map[*vcgen.Loop][]sample
+	// Once conditions are waived, a run needn't meet those. Its samples are strays, unless a loop has no others.
+	waived map[term]bool
+	strays map[*vcgen.Loop][]sample
 }
 
 func newSampler(c *prove.Conditions, e *eval.Evaluator, plan sampling) *sampler {
@@ -85,7 +83,7 @@ func (s *sampler) collect() {
 	c, e := s.c, s.e
 	for tried, last := 0, e.Steps+stepsForRuns; tried < s.tries && e.Steps < last && c.Budget > 0 && slices.ContainsFunc(c.Loops, s.wanting); tried++ {
 		s.withInput(tried, func() {
-			if s.waiving && e.Holds(s.demanded) || !s.waiving && s.possible(0, c.Valid.Facts) {
+			if s.waived != nil && s.meets(required(c)) || s.waived == nil && s.possible(0, c.Valid.Facts) {
 				s.run(c.Loops, c.Valid.Facts)
 			}
 		})
@@ -101,7 +99,7 @@ func (s *sampler) collect() {
 // withInput draws the input with a given number, for the length of work.
 func (s *sampler) withInput(number int, work func()) {
 	steps := s.e.Steps
-	s.size = 2 + number%s.sizes
+	s.size, s.eager = 2+number%s.sizes, number%3 == 0
 	s.e.Try(stepsPerRun, func() {
 		s.drawInputs()
 		work()
@@ -111,15 +109,15 @@ func (s *sampler) withInput(number int, work func()) {
 	s.c.Charge(s.e.Steps - steps)
 }
 
-// stray makes more runs, without those parts of the requires that small inputs seldom meet. What a loop
+// stray makes more runs, without those parts of the requires, and of the way to the first loop, that small inputs seldom meet. What a loop
 // does is mostly the same on either side of them, and a claim that isn't will be refused by the solver.
 func (s *sampler) stray() {
 	const trials, seldom = 64, 4
-	b, conds := s.c.Builder, required(s.c)
+	conds := slices.Concat(required(s.c), conjuncts(s.c.Loops[0].Entry.Path.Conds(nil)))
 	if len(conds) == 0 {
 		return
 	}
-	s.waiving, s.demanded = true, b.Bool(true)
+	s.waived = map[term]bool{}
 	meets, alive := make([]uint64, len(conds)), ^uint64(0)
 	for trial := range trials {
 		s.withInput(trial, func() {
@@ -130,15 +128,14 @@ func (s *sampler) stray() {
 			}
 		})
 	}
-	waived := false
 	for i, cond := range conds {
 		if seldom*bits.OnesCount64(alive&meets[i]) >= bits.OnesCount64(alive) {
-			alive, s.demanded = alive&meets[i], b.And(s.demanded, cond)
+			alive &= meets[i]
 		} else {
-			waived = true
+			s.waived[cond] = true
 		}
 	}
-	if !waived {
+	if len(s.waived) == 0 {
 		return
 	}
 	samples, runs := s.samples, s.runs
@@ -194,128 +191,6 @@ func (s *sampler) eachOf(samples []sample, visit func(n int)) {
 	s.c.Charge(s.e.Steps - steps)
 }
 
-// unknown draws the value of an unknown when it is first needed.
-func (s *sampler) unknown(t term) (eval.Value, bool) {
-	switch label := s.c.Builder.LabelOf(t); {
-	case label.Alias:
-		return s.e.Value(label.Args[0]), true
-	case len(t.Args) == 1 && t.Args[0].Sort == logic.Ref && t.Symbol.Name == "len":
-		length, known := s.lengths[s.e.Value(t.Args[0])]
-		return length, known
-	case !t.IsUnknown() || t.Symbol.Born == 0:
-		return eval.Value{}, false
-	case t.Sort == logic.Ref:
-		return s.bind(t, s.newArray()), true
-	case t.IsInt() && !t.Range().Contains(logic.Between(num.Int{}, num.Of(64))) || !t.IsInt():
-		return s.bind(t, s.e.Draw(t.Sort, s.dice, s.size)), true
-	}
-	// Sizes are often parameters, so a number is often the length that the sequences have.
-	n, within := s.e.Draw(logic.Int, s.dice, s.size), s.c.Bounds.Of(t)
-	if !s.independent && s.dice.IntN(2) == 0 {
-		n = num.Of(int64(s.size))
-	}
-	if s.geometric && s.size%2 == 0 {
-		const mostBits = 16
-		n = num.Of(s.dice.Int64N(2 << s.dice.IntN(mostBits)))
-	}
-	if s.waiving {
-		within = t.Range()
-	}
-	if within.AtLeast(num.Of(2)) {
-		n = n.Abs().Add(within.Lo)
-	}
-	return s.bind(t, within.Clamp(n)), true
-}
-
-func (s *sampler) newArray() eval.Value {
-	return s.e.Make(nil, []eval.Value{num.Of(int64(len(s.lengths) + len(s.bound)<<16)), {}})
-}
-
-func (s *sampler) drawInputs() {
-	var heaps []binding
-	for i, param := range s.c.Func.Params {
-		for _, leaf := range s.c.Leaves(nil, vcgen.Leaf{Type: param.Type, Term: s.c.Params[i]}) {
-			switch leaf.Type.Kind {
-			case core.KindSeq:
-				s.bind(leaf.Term, s.drawList(leaf.Term, s.size))
-			case core.KindArray:
-				load, length := s.c.Load(s.c.Heaps, leaf.Type, leaf.Term), s.size
-				if leaf.Type.Cell {
-					length = 1
-				}
-				ref, elements := s.bind(leaf.Term, s.newArray()), s.drawList(load, length)
-				s.lengths[ref] = num.Of(int64(len(s.e.Object(elements).Items)))
-				at := slices.IndexFunc(heaps, func(h binding) bool { return h.unknown == load.Args[0] })
-				if at < 0 {
-					at, heaps = len(heaps), append(heaps, binding{load.Args[0], s.e.Make(nil, nil)})
-				}
-				heaps[at].value = s.e.Apply(s.c.Builder.Store(load.Args[0], leaf.Term, load), []eval.Value{heaps[at].value, ref, elements})
-			}
-		}
-	}
-	for _, heap := range heaps {
-		s.bind(heap.unknown, heap.value)
-	}
-}
-
-// drawList is a value for a sequence, of at least the given length. Its elements are now few and now many, and now and then in order.
-func (s *sampler) drawList(list term, length int) eval.Value {
-	sort := list.Sort
-	if length > 1 && s.dice.IntN(4) == 0 {
-		length += s.dice.IntN(5)
-	}
-	like := s.drawn[sort]
-	if s.dice.IntN(3) > 0 {
-		like = nil
-	}
-	items, spread, signed := make([]eval.Value, length), []int{1, 4, 30}[s.dice.IntN(3)], s.dice.IntN(2) == 0
-	for i := range items {
-		if items[i] = s.e.Draw(sort.Elem, s.dice, spread); sort.Elem.Kind == logic.KindInt && !signed {
-			items[i] = items[i].Abs()
-		}
-		if within := s.elementRange(list); within.AtLeast(num.Of(2)) {
-			items[i] = items[i].Add(within.Lo)
-		}
-		items[i] = sort.Elem.Machine.Clamp(s.elementRange(list).Clamp(items[i]))
-	}
-	if sort.Elem.Kind == logic.KindInt && s.dice.IntN(3) == 0 {
-		slices.SortFunc(items, num.Int.Cmp)
-	}
-	// Lists that are compared would otherwise differ at once.
-	for i := range min(len(items), len(like)) {
-		if s.dice.IntN(8) > 0 {
-			items[i] = like[i]
-		}
-	}
-	s.drawn[sort] = items
-	return s.e.Make(nil, items)
-}
-
-// elementRange holds what the function requires of every element of a list, so that fewer draws are in vain.
-func (s *sampler) elementRange(list term) logic.Interval {
-	if within, known := s.ranges[list]; known {
-		return within
-	}
-	b, k, within := s.c.Builder, s.c.Unknown("k", logic.Int), logic.Interval{}
-	for _, claim := range conjuncts(bodiesAt(b, required(s.c), k)) {
-		atom, element := atomOf(claim), b.Element(list, k)
-		if atom.Op != logic.OpNonNeg || !element.IsInt() {
-			continue
-		}
-		form := atom.Args[0]
-		if atom != claim {
-			form = b.Sub(b.Int(-1), form)
-		}
-		if lo, bounded := b.Sub(element, form).Const(); bounded {
-			within.Lo, within.HasLo = lo, true
-		} else if hi, bounded := b.Add(element, form).Const(); bounded {
-			within.Hi, within.HasHi = hi, true
-		}
-	}
-	s.ranges[list] = within
-	return within
-}
-
 // possible reports whether the run meets the contracts in a stretch of the facts, and breaks no check there that can be evaluated.
 func (s *sampler) possible(from, to int) bool {
 	possible := true
@@ -326,6 +201,17 @@ func (s *sampler) possible(from, to int) bool {
 		}
 	})
 	return possible
+}
+
+func (s *sampler) follows(path *vcgen.Path) bool {
+	if s.waived == nil {
+		return s.e.Holds(path.Term(s.c.Builder))
+	}
+	return s.meets(conjuncts(path.Conds(nil)))
+}
+
+func (s *sampler) meets(conds []term) bool {
+	return !slices.ContainsFunc(conds, func(cond term) bool { return !s.waived[cond] && !s.e.Holds(cond) })
 }
 
 // run takes some loops in turn, each followed by those inside it. It reports whether the run got past them all, and how many facts it has met.
@@ -346,8 +232,7 @@ func (s *sampler) run(loops []*vcgen.Loop, facts int) (met int, finished bool) {
 }
 
 func (s *sampler) turn(loop *vcgen.Loop, inner []*vcgen.Loop) bool {
-	b, mark := s.c.Builder, -1
-	reached := s.e.Holds(loop.Entry.Path.Term(b))
+	mark, reached := -1, s.follows(loop.Entry.Path)
 	for turns := 0; turns < sampledTurns; turns++ {
 		values := make([]eval.Value, len(loop.State))
 		for i, c := range loop.State {
@@ -355,7 +240,7 @@ func (s *sampler) turn(loop *vcgen.Loop, inner []*vcgen.Loop) bool {
 		}
 		// What was drawn for an older unknown during the turn stays.
 		if mark >= 0 {
-			older := slices.DeleteFunc(slices.Clone(s.bound[mark:]), func(b binding) bool { return b.unknown.Symbol.Born >= loop.Born })
+			older := slices.DeleteFunc(slices.Clone(s.bound[mark:]), func(b binding) bool { return b.unknown.Born() >= loop.Born })
 			s.unbind(mark)
 			for _, b := range older {
 				s.bind(b.unknown, b.value)
@@ -366,7 +251,7 @@ func (s *sampler) turn(loop *vcgen.Loop, inner []*vcgen.Loop) bool {
 			s.bind(c.Term, values[i])
 		}
 		met, finished := s.run(inner, loop.Entry.Facts)
-		again := finished && reached && loop.Back != nil && s.e.Holds(loop.Back.Path.Term(b))
+		again := finished && reached && loop.Back != nil && s.follows(loop.Back.Path)
 		if reached && finished {
 			s.recent[loop] = append(s.recent[loop], sample{slices.Clone(s.bound), turns == 0, again})
 		}

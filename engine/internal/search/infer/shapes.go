@@ -18,7 +18,7 @@ func (g *guesser) dimensions(most int) (variables []term, changing int) {
 	return filter(append(variables, factorsIn(g.context)...), most, g.scope.allows), changing
 }
 
-// facets bounds each sum of three variables, with coefficients up to 2, that is a face of the convex hull of the samples.
+// facets bounds each sum of three variables, with small coefficients, that is a face of the convex hull of the samples.
 func (g *guesser) facets(s *sampler) {
 	const mostVariables, mostFacets, mostBits = 7, 6, 28
 	variables, changing := g.dimensions(mostVariables)
@@ -37,10 +37,11 @@ func (g *guesser) facets(s *sampler) {
 		support int
 	}
 	var facets []found
+	normals := normalsWith(g.constants)
 	for axes := range triples(changing, len(variables)) {
 		projected := project(points, axes)
 		g.c.Charge(len(points))
-		for normal := range normals {
+		for _, normal := range normals {
 			if least, support := face(projected, normal); support > 0 {
 				sum := g.b.Int(0)
 				for i, axis := range axes {
@@ -79,14 +80,25 @@ func triples(first, n int) iter.Seq[[3]int] {
 	}
 }
 
-// normals yields the vectors of 1, 2, -1 and -2 that are in lowest terms.
-func normals(yield func(vector) bool) {
-	coefs := [...]int64{1, -1, 2, -2}
-	for n := range 64 {
-		if v := (vector{coefs[n%4], coefs[n/4%4], coefs[n/16]}); (v[0]|v[1]|v[2])&1 == 1 && !yield(v) {
-			return
+// normalsWith lists the vectors in lowest terms whose sizes are 1 and 2, or 1, 1 and one of the first few larger constants.
+func normalsWith(constants []num.Int) (normals []vector) {
+	const most = 3
+	sizes := []vector{{1, 1, 1}, {2, 2, 1}, {2, 1, 2}, {1, 2, 2}}
+	larger := []int64{2}
+	for _, constant := range constants {
+		if c := asBase(constant); c > 2 && len(larger) <= most {
+			larger = append(larger, c)
 		}
 	}
+	for _, c := range larger {
+		sizes = append(sizes, vector{c, 1, 1}, vector{1, c, 1}, vector{1, 1, c})
+	}
+	for _, size := range sizes {
+		for signs := range int64(8) {
+			normals = append(normals, vector{size[0] * (1 - signs&1<<1), size[1] * (1 - signs&2), size[2] * (1 - signs&4>>1)})
+		}
+	}
+	return normals
 }
 
 // project lists the different points that are left on three axes.

@@ -54,7 +54,7 @@ func (p *proposer) proposeOverStretches(k term, families []family) {
 		var kept []*stretch
 		covered := make([]positions, len(p.samples[p.loop]))
 		for _, claim := range f {
-			for _, s := range holding[claim] {
+			for i, s := range holding[claim] {
 				if s.flag.IsTrue() && slices.ContainsFunc(kept, func(other *stretch) bool { return s.within(other.covers) }) || !s.flag.IsTrue() && s.within(covered) {
 					continue
 				}
@@ -64,11 +64,22 @@ func (p *proposer) proposeOverStretches(k term, families []family) {
 				}
 				// What holds whatever the state may be is no invariant, and is left out with the parts of it.
 				if q := p.over(s.lo, s.hi, k, claim); p.scope.changing(q) || !s.flag.IsTrue() {
-					p.add(p.b.Implies(s.flag, q))
+					p.add(append([]term{p.b.Implies(s.flag, q)}, p.shorter(s, holding[claim][i+1:], k, claim)...)...)
 				}
 			}
 		}
 	}
+}
+
+// shorter is a claim over the longest part of s that ends at another counter, in case the rest of s held only by chance.
+func (p *proposer) shorter(s *stretch, others []*stretch, k, claim term) []term {
+	moves := func(from, to term) bool { return p.scope.changing(to) && p.b.Sub(to, from).Op != logic.OpConst }
+	for _, other := range others {
+		if other.flag == s.flag && (other.lo == s.lo && moves(s.hi, other.hi) || other.hi == s.hi && moves(s.lo, other.lo)) && other.within(s.covers) {
+			return []term{p.b.Implies(s.flag, p.over(other.lo, other.hi, k, claim))}
+		}
+	}
+	return nil
 }
 
 // tryOver gives, for each claim, those of the stretches throughout which it is true in every sample.
