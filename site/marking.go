@@ -122,7 +122,8 @@ func (m *marker) markExport(name string) Marksheet {
 	for i, e := range m.exercises {
 		work := saved[e.ID]
 		// A reader may have gone on typing after an answer passed. That it passed is not taken on trust.
-		for _, answer := range []string{work.Solved, work.Answer} {
+		solved, _ := work.Solved.(string)
+		for _, answer := range []string{solved, work.Answer} {
 			if text := strings.TrimSpace(answer); text == "" || text == e.Starter || sheet.Marks[i].Outcome == Solved {
 				continue
 			}

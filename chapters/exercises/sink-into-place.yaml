@@ -39,4 +39,4 @@ hints:
   - The element at `at` may be smaller than those before it. It is never larger than those after it.
   - Take the first `ensures`, and excuse the pairs whose second position is `at`.
 explanation: |
-  "In order on each side of `at`" is true, and isn't kept, since it doesn't compare the two sides. This is a fourth recipe: state the goal with one exception, and let the loop move the exception until it is gone.
+  "In order on each side of `at`" is true, and isn't enough, since it doesn't compare the two sides. This is a fourth recipe: state the goal with one exception, and let the loop move the exception until it is gone.

@@ -94,7 +94,8 @@ func (a *app) grade(flags markingFlags, args []string) (err error) {
 	return err
 }
 
-// exportsIn replaces each folder by the .json files under it. What can't be read is left for its own row to report.
+// exportsIn replaces each folder by the .json files under it, and those that a mail program has
+// renamed to the likes of x.json.txt. What can't be read is left for its own row to report.
 func exportsIn(paths []string) (exports []string, err error) {
 	for _, root := range paths {
 		if info, err := os.Stat(root); err != nil || !info.IsDir() {
@@ -103,7 +104,7 @@ func exportsIn(paths []string) (exports []string, err error) {
 		}
 		before := len(exports)
 		_ = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error { // it fails only if this does
-			if err != nil || !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".json") && !strings.HasPrefix(entry.Name(), ".") {
+			if err != nil || !entry.IsDir() && strings.Contains(strings.ToLower(entry.Name()), ".json") && !strings.HasPrefix(entry.Name(), ".") {
 				exports = append(exports, filepath.Join(root, name))
 			}
 			return nil
@@ -143,6 +144,9 @@ func summaryRows(ids []string, sheets []site.Marksheet) [][]string {
 			if found := withOutcome(ids, sheet, outcome); found != nil {
 				notes = append(notes, string(outcome)+": "+strings.Join(found, ", "))
 			}
+		}
+		if len(withOutcome(ids, sheet, site.Unanswered)) == len(ids) {
+			notes = []string{"no answer to any of these exercises"}
 		}
 		rows = append(rows, []string{sheet.Export, fmt.Sprintf("%d/%d", len(withOutcome(ids, sheet, site.Solved)), len(ids)), strings.Join(notes, "; ")})
 	}

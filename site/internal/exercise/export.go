@@ -17,7 +17,7 @@ const mostExportBytes = 16 << 20
 // Work is what a reader has saved of one exercise. The manual's page on exercises describes it.
 type Work struct {
 	Answer string
-	Solved string // the answer that the reader's browser says last passed
+	Solved any // the answer that the reader's browser says last passed; a mere `true` counts for nothing
 }
 
 // ReadExport gives the work in a file that the page's Export made, by exercise.

@@ -205,7 +205,7 @@ func (p *parser) task(m mapping) host.Exercise {
 
 // choice reads an optional field that is one of two words.
 func (p *parser) choice(m mapping, key, one, other string) string {
-	word := p.text(m.values[key])
+	word := strings.ToLower(p.text(m.values[key])) // YAML has False as well as false
 	if word != "" && word != one && word != other {
 		p.errorf(m.lines[key], "`%s` is %s or %s, and not %q", key, one, other, word)
 	}
