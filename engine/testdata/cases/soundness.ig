@@ -270,9 +270,9 @@ fn rare_draw() -> bool
     return x < 0.9999999 || x > 0.99999991
 }
 
-fn late_draw(n: int) -> float {
+fn late_draw(n: int) -> bool {
     if n > 0 { return late_draw(n - 1) }
-    return random()
+    return random() < 0.5
 }
 
 // expect two_late_draws: refuted

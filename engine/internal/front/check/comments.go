@@ -5,6 +5,7 @@ import (
 	"sort"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
@@ -131,7 +132,8 @@ func firstWord(code string) string {
 		inWord := r == '_' || r == '§' && i == 0 || unicode.IsLetter(r) || unicode.IsDigit(r)
 		switch {
 		case !inWord && i == 0:
-			return string(r)
+			_, size := utf8.DecodeRuneInString(code) // 1 for a byte that isn't UTF-8
+			return code[:size]
 		case !inWord:
 			return code[:i]
 		}

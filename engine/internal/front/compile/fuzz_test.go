@@ -20,6 +20,7 @@ func FuzzCalor(f *testing.F)  { fuzzFrontEnd(f, dialect.Calor) }
 
 // fuzzFrontEnd takes any bytes from decoding to a validated core.
 func fuzzFrontEnd(f *testing.F, name dialect.Name) {
+	f.Add("//@ \xa7", []byte{})
 	for _, dir := range []string{"../" + string(name) + "/testdata", "../../../testdata/conformance/" + string(name)} {
 		chunks, err := casefile.Load(dir)
 		if err != nil {

@@ -252,21 +252,45 @@ func TestEverySortHasAValue(t *testing.T) {
 	}
 }
 
-// A guessed contract is of calls that return, which one in a hint needn't.
-func TestNoContractIsGuessedOfACallInAHint(t *testing.T) {
-	for marker, want := range map[string]int{"": 1, "//@ ": 0} {
-		vc := generate(t, "fn g(n: int) -> int { return g(n) }\nfn f(n: int) {\n"+marker+"let r = g(n)\n}", vcgen.Machine, vcgen.Summary{})
-		if len(vc.Recursions) != want {
-			t.Errorf("with %q: got %d", marker, len(vc.Recursions))
-		}
-	}
-}
-
 func TestAPrimitiveIsRunOnlyOnNumbersThatFit(t *testing.T) {
 	for factor, want := range map[string]bool{"1": true, "4": false} {
 		vc := generate(t, "func f() -> string = show(4611686018427387904 * "+factor+")", vcgen.Unbounded, vcgen.Summary{})
 		if _, known := vcgen.TextOf(vc.Result); known != want {
 			t.Errorf("times %s gives %v", factor, vc.Result)
+		}
+	}
+}
+
+// A guessed contract is of calls that meet their requires and return. One in a hint needn't return, and a commented requires stops no call.
+func TestWhichCallsAGuessedContractSpeaksOf(t *testing.T) {
+	for _, c := range []struct {
+		requires, call string
+		want           int
+	}{{"", "", 1}, {"", "//@ ", 0}, {"//@ ", "", 0}} {
+		text := "fn g(n: int) -> int\n" + c.requires + "requires n > 0\n{ return g(n) }\nfn f(n: int) {\n" + c.call + "let r = g(n)\n}"
+		if got := len(generate(t, text, vcgen.Machine, vcgen.Summary{}).Recursions); got != c.want {
+			t.Errorf("%+v: got %d", c, got)
+		}
+	}
+}
+
+func TestAValueWithEffectsMayDoAnything(t *testing.T) {
+	for name, body := range map[string]string{
+		"write the array that it is handed": "§B{before} a{0}\n  §B{ignored} §C{h} §A a §/C\n  §R (== before a{0})",
+		"give another result each time":     "§R (== §C{k} §A 0 §/C §C{k} §A 0 §/C)",
+	} {
+		text := "§F{f} (Func<[i32],i32>:h, Func<i32,i32>:k, [i32]:a) -> bool\n  " + body
+		if generate(t, text, vcgen.Machine, vcgen.Summary{}).Result.IsTrue() {
+			t.Errorf("it is taken not to %s", name)
+		}
+	}
+}
+
+func TestOnlyTheNumbersOfARunAreKnownToFit(t *testing.T) {
+	for ranges, want := range map[vcgen.Ranges]bool{vcgen.Machine: true, vcgen.Unbounded: false} {
+		vc := generate(t, "fn f(x: int) -> int { return wrapping_add(x, 0) }", ranges, vcgen.Summary{})
+		if got := vc.Result == vc.Params[0]; got != want {
+			t.Errorf("with ranges %d the result is %v", ranges, vc.Result)
 		}
 	}
 }

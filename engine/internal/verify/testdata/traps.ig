@@ -149,10 +149,6 @@ fn again(x: int, n: int) -> int
 fn f(x: int, n: int) -> int
     ensures result > x || result >= 0
 { return wrapping_add(again(x, n), 1) }
-// expect by_a_guess: unproved by_a_guess(-100000000, 1)
-fn by_a_guess(x: int, n: int) -> int
-    ensures result >= 0
-{ return again(x, n) }
 
 === a ghost needn't fit its type
 // expect f: unproved f(100000000, 1)
@@ -168,19 +164,6 @@ fn f(x: int, n: int) -> bool
     }
     return true
 }
-
-=== a hint's numbers have no machine range
-// expect f: unproved f(100000000)
-fn f(x: int) -> bool
-    requires x >= 0
-    ensures x < 100000000
-{
-    //@ let g = wrapping_add(scaled(x, 0), 0)
-    //@ assert(g == x * 100000000000)
-    //@ assert(g <= 9223372036854775807)
-    return true
-}
-//@ fn scaled(x: int, n: int) -> int { if n <= 0 { return x * 100000000000 } else { return scaled(x, n - 1) } }
 
 === bits in a hint needn't fit their type
 // expect f: unproved f(100000000)
@@ -231,4 +214,10 @@ fn f(xs: [int])
     requires xs.len() > 1
     requires forall k: 0..xs.len() => last(xs, k) == xs[k]
     ensures xs[0] == xs[1]
+{ }
+
+=== a character may take four bytes
+// expect f: unproved f("😀")
+fn f(s: string)
+    ensures s.len() <= 3 * s.char_count()
 { }
