@@ -46,7 +46,8 @@ type stretch struct {
 type check struct {
 	*clause
 	stretches    []stretch
-	sights       []sight // in the turns that decided its quantifiers, and outside any
+	sights       []sight // in the turns that decided its quantifiers, and of its own outside any
+	quantifiers  int     // that are under way
 	holds, stale bool
 }
 
@@ -125,10 +126,12 @@ func (c *call) turn(k *check, q *core.Quantify) {
 	case k == nil:
 	case c.Read(q.Var).N != c.Read(q.Lo).N:
 		k.sights = k.sights[:min(c.turns[q], len(k.sights))]
-	case c.turns == nil:
-		c.turns = map[*core.Quantify]int{q: len(k.sights)}
 	default:
+		if c.turns == nil {
+			c.turns = map[*core.Quantify]int{}
+		}
 		c.turns[q] = len(k.sights)
+		k.quantifiers++
 	}
 }
 
@@ -146,7 +149,7 @@ func (c *call) see(k *check, t touch, row, index core.Operand) {
 			}
 		}
 	}
-	if len(k.sights) < mostStretches {
+	if len(k.sights) < mostStretches && (k.quantifiers > 0 || !s.ranges) {
 		k.sights = append(k.sights, s)
 	}
 }
@@ -175,7 +178,10 @@ func (w watcher) Quantified(q *core.Quantify, in *vm.Activation) {
 	const far = 1 << 40 // past the end of any array
 	c := callOf(in)
 	k, at, end := c.checking(), c.Read(q.Var).N, c.Read(q.Hi).N
-	if k == nil || at >= end {
+	if k == nil {
+		return
+	}
+	if k.quantifiers--; at >= end {
 		return
 	}
 	left := int(min(uint64(end-at-1), far))

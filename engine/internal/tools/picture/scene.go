@@ -244,6 +244,9 @@ func (s *scene) addMarks() {
 			}
 			continue
 		}
+		if grid := s.placed[t.place]; grid.sketch != nil && t.kind == outside {
+			addMark(&grid.Figure, report.Mark{Kind: outside, Row: t.at + grid.offset})
+		}
 		for _, k := range s.sketches {
 			// Two values may share a node, and only one of them break a clause.
 			if k.tree == nil || t.kind == breaks && k != s.trees[t.place] {

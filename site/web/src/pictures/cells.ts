@@ -11,6 +11,8 @@ const HEIGHT = 30;
 const GRID_HEIGHT = 24;
 const LINK = 14;
 const NARROWEST = 22;
+/** Further marked cells are shown only if they fit. */
+const MARKS_SHOWN = 3;
 
 /** A chain's nodes as the cells of a list, and the node that it ends in, if that is none of them. */
 export function rowsOf({ rows = [], nodes }: Figure) {
@@ -67,7 +69,9 @@ class Cells {
 
     const known = new Set(this.#rows.flatMap((row) => row.cells.map((cell) => cell.at)));
     const edges = claims.flatMap(({ stretches = [] }) => stretches.flatMap((s) => [s.from, s.to - 1]));
-    const chosen = chooseColumns(length, known, Math.floor(across / pitch + 0.01) - slots, aimed, edges);
+    const needed = [...marks.slice(0, MARKS_SHOWN), ...pointers.filter((p) => !p.isRow)].map(({ at }) => at);
+    const most = Math.floor(across / pitch + 0.01) - slots;
+    const chosen = chooseColumns(length, known, most, needed, [...edges, ...aimed]);
     const place = (first: number) => (column: Column, i: number) => {
       const left = this.#gutter + (first + i) * pitch;
       return { ...column, left, right: left + this.#box };
@@ -110,7 +114,10 @@ class Cells {
     const all = [...this.#columns, ...this.#beyond];
     const aims = pointers.flatMap(({ name, at, isRow }) => {
       const column = !isRow && all.find((c) => c.from === at);
-      return column ? [{ name, x: (column.left + column.right) / 2 }] : [];
+      if (!column) return [];
+      // A list's end is narrower than a wide box.
+      const width = this.#isList && at === this.#length ? Math.min(this.#box, HEIGHT) : this.#box;
+      return [{ name, x: column.left + width / 2 }];
     });
     const above = extentOf(aims);
     const top = this.#room.atLeast("above", above.height);
@@ -172,15 +179,17 @@ class Cells {
       return { shapes, width: 0, height: HEIGHT + 13 };
     }
     const text = end?.kind === "more" ? "…" : draw.shorten(end?.text ?? "[]", NAME, this.#width - last.left - 4);
-    const wide = Math.max(widthOf(text, NAME) + 4, this.#box);
+    const wide = Math.max(widthOf(text, NAME) + 4, Math.min(this.#box, HEIGHT));
     shapes.push(label("end", last.left + wide / 2, y, text));
     return { shapes, width: last.left + wide, height: HEIGHT };
   }
 
   #grid(top: number): Sheet {
-    const { height = 0, pointers = [] } = this.#figure;
+    const { height = 0, pointers = [], marks = [] } = this.#figure;
     const known = new Set(this.#rows.map((row) => row.at));
-    const outside = [...new Set(pointers.filter((p) => p.isRow).map((p) => p.at))].filter((at) => !known.has(at));
+    const outside = [
+      ...new Set([...pointers.filter((p) => p.isRow).map((p) => p.at), ...marks.map((m) => m.row)]),
+    ].filter((at) => at < 0 || at >= height);
     const lines = [
       ...columnsOf(known, height, known),
       ...outside.map((at) => ({ from: at, to: at + 1, isGap: false })),
@@ -195,6 +204,9 @@ class Cells {
       const tip = this.#gutter - this.#numberWidth() + 2;
       const arrow = [label("beside", tip - 10, middle, names), path("head", `M${tip - 6} ${middle - 3.5}v7l5.5-3.5z`)];
       const remark = row ? "empty" : "no such row";
+      if (!row && marks.some((m) => m.row === from)) {
+        this.#pins.push(shape("g", { "data-marked": "outside" }, draw.badge("outside", this.#gutter + 72, middle)));
+      }
       return [
         label("index beside", this.#gutter - 5, middle, draw.shorten(String(from), INDEX, this.#numberWidth() - 8)),
         ...(names ? [shape("g", { class: "pointer" }, ...arrow)] : []),
@@ -203,7 +215,7 @@ class Cells {
       ];
     });
     if (lines.length === 0) shapes.push(label("remark", 0, top + GRID_HEIGHT / 2, "empty"));
-    return { shapes, width: this.#gutter + 64, height: Math.max(lines.length, 1) * GRID_HEIGHT };
+    return { shapes, width: this.#gutter + 78, height: Math.max(lines.length, 1) * GRID_HEIGHT };
   }
 
   #cellsOf(row: Row, top: number): Shape[] {
@@ -238,7 +250,9 @@ class Cells {
       shown !== text && shape("title", {}, text),
       shape("rect", { ...frame, class: "ground" }),
       ...shades,
-      shape("rect", { ...frame, class: "border" }),
+      isGap
+        ? !this.#isList && path("elision", `M${left} ${y}H${right}m0 ${height}H${left}`)
+        : shape("rect", { ...frame, class: "border" }),
       label(isGap ? "gap" : "value", middle, y + height / 2, shown),
       mark === "read" && path("underline", `M${left + 6} ${y + height - 4}H${right - 6}`),
     );

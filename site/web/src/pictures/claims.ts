@@ -73,7 +73,7 @@ export function drawClaim(claim: CellClaim, tone: string, columns: Placed[], top
     "g",
     { class: `claim${claim.stale ? " stale" : ""}`, "data-tone": tone },
     ...brackets.flatMap((bracket) => drawBracket(bracket, top)),
-    brackets.length === 0 && label("remark", SIGN, top + 6, "its range is empty"),
+    brackets.length === 0 && label("remark", SIGN, top + 6, "no cells to check"),
     path("sign", (claim.holds ? tick : cross)(left + 4, first)),
     ...caption,
   );

@@ -23,6 +23,8 @@ interface Vertex extends ValueNode {
   isNeeded: boolean;
   /** Whether it is outside the part that the innermost call has. */
   isAside: boolean;
+  /** Whether it is on the way down to that part. */
+  isOnRoute?: boolean;
   /** From its parent. */
   shift: number;
 }
@@ -40,7 +42,11 @@ function verticesOf({ nodes = [], pointers = [], marks = [], outer }: Figure): V
     vertices.push({ ...node, text, children: [], level, names: names.join(","), mark, isNeeded, isAside, shift: 0 });
     parent?.children.push(vertices[i] as Vertex);
   }
-  for (const vertex of vertices.toReversed()) vertex.isNeeded ||= vertex.children.some((child) => child.isNeeded);
+  for (const vertex of vertices.toReversed()) {
+    vertex.isNeeded ||= vertex.children.some((child) => child.isNeeded);
+    vertex.isOnRoute = vertex.isAside && vertex.isNeeded;
+    vertex.isAside &&= !vertex.isNeeded;
+  }
   return vertices;
 }
 
@@ -141,7 +147,12 @@ export function drawTree(figure: Figure, room: Room, width: number): Sheet {
     for (const child of vertex.children) {
       const [childX, childY] = [x + child.shift, y + (child.kind === "empty" ? STUB : LEVEL)];
       const end = child.kind === "more" ? childY - RADIUS : childY;
-      edges.push(path(`link${child.isAside ? " beside-the-point" : ""}`, `M${x} ${y}L${childX} ${end}`));
+      edges.push(
+        path(
+          child.isAside ? "link beside-the-point" : vertex.isOnRoute ? "link route" : "link",
+          `M${x} ${y}L${childX} ${end}`,
+        ),
+      );
       visit(child, childX, childY);
     }
   };

@@ -69,11 +69,12 @@ function routeTo(nodes: ValueNode[], at: number): string[] {
 }
 
 function placeOf(figure: Figure, at: number, row?: number): Sentence {
-  const { kind, nodes = [] } = figure;
+  const { kind, nodes = [], height = 0 } = figure;
   if (kind === "tree") {
     const route = routeTo(nodes, at);
     return ["the node ", { code: nodes[at]?.text || "…" }, route.length > 0 ? ` (${route.join(", ")})` : " (the root)"];
   }
+  if (kind === "grid" && row !== undefined && (row < 0 || row >= height)) return [`row ${row}`];
   if (kind === "grid") return [row === undefined ? `column ${at}` : `row ${row}, column ${at}`];
   return [`position ${Number.isSafeInteger(at) ? at : "far off"}`];
 }
@@ -95,7 +96,7 @@ function claimWords({ kind }: Figure, claim: CellClaim): Sentence {
     return `${cells}${kind === "grid" ? ` of row ${row}` : ""}${name ? ` (${name})` : ""}`;
   });
   const verdict = claim.stale ? " held when last checked" : claim.holds ? " holds" : " is false";
-  const range = ranges.length > 0 ? `, over ${listed(ranges)}.` : ". Its range is empty.";
+  const range = ranges.length > 0 ? `, over ${listed(ranges)}.` : ", with no cells to check.";
   return [{ code: `${claim.kind} ${claim.code}` }, verdict, range];
 }
 

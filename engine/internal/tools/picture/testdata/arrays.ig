@@ -131,3 +131,30 @@ fn far(route: Route) -> int {
         case Leg(km, rest) { return km + far(rest) }
     }
 }
+
+// draw corner([[1]], 3)
+fn corner(g: [[int]], r: int) -> int { return g[r][0] }
+
+//@ fn sum(ys: [int], n: int) -> int {
+//@     if n == 0 { return 0 }
+//@     return sum(ys, n - 1) + ys[n - 1]
+//@ }
+
+// draw summed([1, 2, 0], 2)
+fn summed(xs: [int], n: int) {
+    //@ assert(sum(xs, n) == 3 && (forall k: n..xs.len() => xs[k] > 0))
+}
+
+// draw sink([2, 5, 1])
+fn sink(mut xs: [int]) {
+    let end = xs.len() - 1
+    var j = end
+    loop {
+        //@ invariant forall k: j..end => xs[k] <= xs[k + 1]
+        if j == 0 || xs[j - 1] <= xs[j] { break }
+        let held = xs[j]
+        xs[j] = xs[j - 1]
+        xs[j - 1] = held
+        j -= 1
+    }
+}
