@@ -16,6 +16,8 @@ type Snapshot struct {
 	Operands    []Argument   `json:"operands"`            // of an operation that stopped the run
 	Witnesses   []Argument   `json:"witnesses,omitempty"` // the values that decided a false clause's quantifiers
 	Figures     []Figure     `json:"figures,omitempty"`
+	// ClauseCall is the outermost call under way that a clause made, if any. It has only its Start and End.
+	ClauseCall *StackCall `json:"clauseCall,omitempty"`
 	// Notes are the latest that happened at each place in the innermost call, oldest first.
 	Notes     []Note      `json:"notes"`
 	Variables []Argument  `json:"variables"` // of the innermost call, as last assigned

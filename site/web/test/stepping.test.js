@@ -54,6 +54,11 @@ test("a link opens on a function with its input run, which can be stepped throug
   assert.deepEqual(await notesBeside(page, "let d"), []);
   await press(page, "Step forward");
   await step(page, "requires a >= 0 holds");
+  // The clause's call of half is passed over, unless it is asked for.
+  for (let i = 0; i < 4; i++) await page.keyboard.press("ArrowRight");
+  await step(page, "ensures result >= half(a) is false");
+  await press(page, "Step through the clause's call");
+  await step(page, "Calls half(4)");
 
   await page.keyboard.press("Escape");
   assert.equal(await page.locator(".stepper, .note").count(), 0);

@@ -186,18 +186,19 @@ type function struct {
 	index     int32 // of the source
 	constants []value.Value
 
-	source    *core.Func
-	origins   []origin // by instruction
-	slots     []slot   // by Var.Index
-	bodyAt    int32    // the first instruction after the requires
-	returnAt  int32    // the first instruction after the body
-	claims    []writeBack
-	probes    []probe
-	measures  []*measure
-	decisions []core.Stmt
-	ghosts    map[*core.Var]int32 // see unsetFlag
-	state     []slot              // all that the rest of a call depends on
-	onEntry   *function           // the same, with the slots that an Old reads
+	source         *core.Func
+	origins        []origin // by instruction
+	slots          []slot   // by Var.Index
+	bodyAt         int32    // the first instruction after the requires
+	returnAt       int32    // the first instruction after the body
+	claims         []writeBack
+	probes         []probe
+	specifications []source.Span // when tracing: its clauses and measures
+	measures       []*measure
+	decisions      []core.Stmt
+	ghosts         map[*core.Var]int32 // see unsetFlag
+	state          []slot              // all that the rest of a call depends on
+	onEntry        *function           // the same, with the slots that an Old reads
 
 	takesReferences bool // whether an argument can hold an array or a channel
 }

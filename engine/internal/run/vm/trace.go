@@ -53,6 +53,8 @@ type Activation struct {
 	Caller *Activation // nil for the outermost call
 	From   source.Span // where the caller made it
 	Depth  int         // 0 for the outermost call
+	// ForClause is whether the caller made it in a clause or a measure.
+	ForClause bool
 	// Start and End are the numbers of its first step and its return. End is 0 if it was not seen to return.
 	Start, End int
 
@@ -211,6 +213,7 @@ func (m *Machine) activate(f *core.Func, args []Datum) *Activation {
 	for p := range m.positions {
 		if !isOwn && !p.inLibrary() {
 			call.From = p.span
+			call.ForClause = slices.ContainsFunc(p.fn.specifications, func(clause source.Span) bool { return within(p.span, clause) })
 			break
 		}
 		isOwn = false

@@ -37,24 +37,32 @@ func (c *compiler) watchConditions() {
 		hasArrays: slices.ContainsFunc(c.source.Vars, isNamedArray),
 	}
 	clauses := slices.Concat(c.source.Requires, c.source.Ensures)
+	measures := []*core.Measure{c.source.Measure}
 	c.source.Walk(func(s core.Stmt) {
 		switch s := s.(type) {
 		case *core.Check:
-			w.conditions = append(w.conditions, s.Site.Span)
+			if w.conditions = append(w.conditions, s.Site.Span); isContract(s.Site.Kind) {
+				c.specifications = append(c.specifications, s.Site.Span)
+			}
 		case *core.If:
 			// A match arm's guard is tested last under its pattern, and has the same span.
 			if guard, ok := lastOf(s.Then).(*core.If); ok && guard.Span == s.Span {
 				w.guards[guard] = true
 			}
 		case *core.Loop:
-			clauses = append(clauses, s.Invariants...)
+			clauses, measures = append(clauses, s.Invariants...), append(measures, s.Measure)
 			if count, ok := lastOf(s.Body).(*core.Assign); ok && count.Span.IsZero() {
 				w.counts[count] = s.Span
 			}
 		}
 	})
 	for _, clause := range clauses {
-		w.conditions = append(w.conditions, clause.Site.Span)
+		w.conditions, c.specifications = append(w.conditions, clause.Site.Span), append(c.specifications, clause.Site.Span)
+	}
+	for _, measure := range measures {
+		if measure != nil {
+			c.specifications = append(c.specifications, measure.Site.Span)
+		}
 	}
 	c.watched = w
 }

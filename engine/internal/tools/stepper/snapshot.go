@@ -35,6 +35,11 @@ func (t *Trace) snapshot(number int) report.Snapshot {
 	for i, call := range snapshot.Stack {
 		snapshot.Stack[i].End = cmp.Or(call.End, t.ends.Returns[call.Start])
 	}
+	for in := step.In; in != nil; in = in.Caller {
+		if in.ForClause {
+			snapshot.ClauseCall = &report.StackCall{Start: in.Start, End: cmp.Or(in.End, t.ends.Returns[in.Start])}
+		}
+	}
 	if step.Kind == vm.StepReturn {
 		snapshot.Notes = append(snapshot.Notes, snapshot.Note)
 	}

@@ -194,6 +194,17 @@ func TestACallInTheMiddleOfALongRunKnowsItsReturn(t *testing.T) {
 	}
 }
 
+func TestAStepKnowsTheCallThatAClauseMade(t *testing.T) {
+	trace := traceOf(t, "a.ig", "fn one() -> int { return 1 }\nfn two() -> int { return one() + 1 }\nfn f() -> int\nensures result < two()\n{ return one() }", "f()")
+	var got []string
+	for _, snapshot := range trace.Window(0, trace.Count).Snapshots {
+		if call := snapshot.ClauseCall; call != nil {
+			got = append(got, fmt.Sprint(snapshot.Kind, " ", call.Start, "-", call.End))
+		}
+	}
+	wantLines(t, got, "call 5-10\ncall 5-10\nassign 5-10\nreturn 5-10\nassign 5-10\nreturn 5-10")
+}
+
 func TestADeepStackKeepsBothEnds(t *testing.T) {
 	trace := traceOf(t, "a.ig", "fn down(n: int) -> int {\nif n == 0 { return 1 / n }\nreturn down(n - 1) }", "down(9000)")
 	stack := trace.Window(trace.Count-1, 1).Snapshots[0].Stack

@@ -108,6 +108,7 @@ export interface Snapshot {
   operands: Argument[];
   witnesses?: Argument[];
   figures?: Figure[];
+  clauseCall?: StackCall;
   notes: Note[];
   variables: Argument[];
   stack: StackCall[];

@@ -1,7 +1,8 @@
 // Steps through a run. The engine holds the run, and hands over a few steps at a time.
 
 import { button, code, element, fill, part } from "../dom";
-import { newSession, type TraceWindow } from "../engine/operations";
+import { isFailure } from "../editor/notes";
+import { newSession, type Snapshot, type TraceWindow } from "../engine/operations";
 import type { Request } from "../engine/request";
 import { runEngine } from "../engine/shared";
 import { Gallery } from "../pictures/gallery";
@@ -49,6 +50,8 @@ class Stepper {
   readonly #node: HTMLElement;
   #total = 0;
   #wanted = 0;
+  /** The way to go on, 1 or -1, if the wanted step turns out to be in a call that a clause made. */
+  #skipping = 0;
   #isFetching = false;
 
   constructor(tools: Tools, file: SourceFile, request: Request, signal: AbortSignal) {
@@ -94,11 +97,11 @@ class Stepper {
     this.#slider.max = String(first.total - 1);
     fill(
       this.#controls,
-      this.#control("First step", "first", () => 0),
-      this.#control("Step back", "back", () => this.#wanted - 1),
+      this.#control("First step", "first", () => this.#seek(0)),
+      this.#control("Step back", "back", () => this.#move(-1)),
       this.#slider,
-      this.#control("Step forward", "forward", () => this.#wanted + 1),
-      this.#control("Last step", "last", () => this.#total - 1),
+      this.#control("Step forward", "forward", () => this.#move(1)),
+      this.#control("Last step", "last", () => this.#seek(this.#total - 1)),
     );
     // A run that stopped is best understood from where it did.
     await this.#seek(first.stopKind ? first.total - 1 : step);
@@ -114,8 +117,8 @@ class Stepper {
     this.#controls.scrollIntoView({ block: "nearest" });
   }
 
-  #control(label: string, shape: string, target: () => number): HTMLElement {
-    const control = button("step-control", () => this.#seek(target()));
+  #control(label: string, shape: string, go: () => void): HTMLElement {
+    const control = button("step-control", go);
     control.dataset.shape = shape;
     control.title = label;
     control.setAttribute("aria-label", label);
@@ -124,26 +127,47 @@ class Stepper {
 
   #onKey(event: KeyboardEvent): void {
     if (event.key === "Escape") this.#close();
-    const hasOwnArrows = event.target === this.#slider || (event.target as Element).matches(".picture");
-    if (hasOwnArrows || event.altKey || event.ctrlKey || event.metaKey) return;
-    const targets: Record<string, number> = {
-      ArrowLeft: this.#wanted - 1,
-      ArrowRight: this.#wanted + 1,
-      Home: 0,
-      End: this.#total - 1,
+    // A picture takes the focus only if it scrolls.
+    if ((event.target as Element).matches(".picture") || event.altKey || event.ctrlKey || event.metaKey) return;
+    const moves: Record<string, () => Promise<void>> = {
+      ArrowLeft: () => this.#move(-1, event.shiftKey),
+      ArrowRight: () => this.#move(1, event.shiftKey),
+      Home: () => this.#seek(0),
+      End: () => this.#seek(this.#total - 1),
     };
-    const target = targets[event.key];
-    if (target === undefined || this.#total === 0) return;
+    const move = moves[event.key];
+    if (!move || this.#total === 0) return;
     event.preventDefault();
-    void this.#seek(target);
+    void move();
   }
 
-  /** While a window is on its way, only the latest step asked for is remembered. */
-  async #seek(step: number): Promise<void> {
+  #snapshotAt(step: number): Snapshot | undefined {
+    return this.#windows.get(step - (step % WINDOW))?.snapshots[step % WINDOW];
+  }
+
+  /** A clause's calls would drown the program's own steps. They are passed over, unless they are why the run stopped. */
+  #move(by: 1 | -1, entersClauses = false): Promise<void> {
+    const from = this.#snapshotAt(this.#wanted);
+    const enters = entersClauses || (from && (from.clauseCall || isFailure(from.step)));
+    return this.#seek(this.#wanted + by, enters ? 0 : by);
+  }
+
+  #want(step: number): void {
     this.#wanted = Math.min(Math.max(step, 0), this.#total - 1);
     this.#slider.valueAsNumber = this.#wanted;
     this.#counter.textContent = this.#place();
+  }
+
+  /** While a window is on its way, only the latest step asked for is remembered. */
+  async #seek(step: number, skipping = 0): Promise<void> {
+    this.#skipping = skipping;
+    this.#want(step);
     while (!this.#closed.signal.aborted) {
+      const call = this.#snapshotAt(this.#wanted)?.clauseCall;
+      if (this.#skipping && call?.end !== undefined && call.end < this.#total - 1) {
+        this.#want(this.#skipping > 0 ? call.end + 1 : call.start - 1);
+        continue;
+      }
       const from = this.#wanted - (this.#wanted % WINDOW);
       const held = this.#windows.get(from);
       if (held) return this.#show(held, this.#wanted - from);
@@ -187,9 +211,16 @@ class Stepper {
       return;
     }
     const step = stepView(goTo, snapshot, isLast ? held : undefined);
+    const passed = !snapshot.clauseCall && this.#snapshotAt(this.#wanted - 1)?.clauseCall;
     fill(
       this.#body,
       step,
+      passed &&
+        element(
+          "p",
+          { class: "passed-over" },
+          button("link", () => this.#seek(passed.start), "Step through the clause's call"),
+        ),
       snapshotView(goTo, snapshot, (number) => this.#seek(number)),
     );
     for (const control of this.#controls.querySelectorAll<HTMLElement>("[data-shape]")) {
