@@ -156,6 +156,12 @@ func TestAReasonTellsWhichStepFails(t *testing.T) {
     }
     return b
 }`: {"`b == n + j` isn't shown to hold on entry to the loop (line 8): the loop (line 6) needs an invariant"},
+		`§F{f1:Fill:pub} ([i32]:first, [i32]:xs) -> void
+  §E{mut}
+  §Q (> (len first) 0)
+  §L{l1:i:0:(- (len xs) 1):1}
+    //@ invariant (forall ((k i32)) (-> (&& (<= 0 k) (< k i)) (== xs{k} (old first{0}))))
+    §SETIDX{xs} i first{0}`: {"another invariant must rule out"},
 		listLaws + "func twice(xs: [int]) -> bool ensures { rev(rev(xs)) == xs } = true": {"lacks a lemma about", "`rev`", "held in every small state"},
 		`fn half(n: int) -> int
     requires n >= 0

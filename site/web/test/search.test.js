@@ -32,6 +32,8 @@ test("an exercise or a chapter that is asked for by name comes first", async (t)
     ["Seats left", "first-contract/#exercise-seats-left"],
     ["don't lose a cent", "the-loop/#exercise-split-the-bill"],
     ["chapter 4", "prove/"],
+    ["Sink into place", "sorting/#exercise-sink-into-place"],
+    ["lemmas and induction", "lemmas-and-induction/"],
   ]) {
     await search(page, words);
     assert.equal(await page.getByRole("option").first().getAttribute("href"), urlOf(address));

@@ -70,7 +70,9 @@ func Find(c *prove.Conditions, q vcgen.Question, e *eval.Evaluator) *Search {
 			}
 		}
 	}
-	s.Plausible = !s.Broken && met >= convincing
+	// In every state tried the arrays are different ones, which says nothing of a step that asks whether they are.
+	mayAlias := logic.Any(q.Bad, func(t term) bool { return t.Op == logic.OpEq && t.Args[0].Sort == logic.Ref })
+	s.Plausible = !s.Broken && met >= convincing && !mayAlias
 	s.unbind()
 	c.Charge(e.Steps - steps)
 	return s
