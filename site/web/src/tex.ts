@@ -2,12 +2,20 @@
 
 import temml from "temml";
 
-/** What a page's formulas have defined, for those that follow. */
+const DEFINITION = /\\(?:(?:re)?newcommand|providecommand|[gex]?def|let)(?![a-zA-Z])/;
+
+/** The page's formulas that define something, and what they have defined for those that follow. */
+let preamble = "";
 let macros: Record<string, string> = {};
 
 function mathML(tex: string, displayMode: boolean, opensPage: boolean): string {
-  if (opensPage) macros = {};
-  return temml.renderToString(tex, { displayMode, macros, throwOnError: true, annotate: true });
+  if (opensPage) [preamble, macros] = ["", {}];
+  const markup = temml.renderToString(tex, { displayMode, macros: { ...macros }, throwOnError: true, annotate: true });
+  if (DEFINITION.test(tex)) {
+    preamble += `${tex}\n`;
+    macros = temml.definePreamble(preamble, { displayMode: true });
+  }
+  return markup;
 }
 
 Object.assign(globalThis, { mathML });
