@@ -72,6 +72,9 @@ func TestSizeLosesNoVerdict(t *testing.T) {
 			returning(engine.Ingle, "var t = x\n"+numbered(walk, 100)+"assert(t != 800)\nreturn t"), "refuted, f(900)",
 		},
 		"loops that never wrap": {returning(engine.Calor, counting(1)), "proved"},
+		"counted loops that never wrap": {
+			returning(engine.Calor, "  §B{~t:i32} 0\n"+numbered("  §L{l#:i#:1:x:1}\n    §ASSIGN t (+ t 1)\n", 20)+"  §R t\n"), "proved",
+		},
 		"loops over two sums": {
 			returning(engine.Ingle, "var t = 0\nvar u = 0\nfor i in 0..x { u += 1 }\n"+numbered("for i in 0..x { if i > # { t += 1 } }\n", 20)+"return u"),
 			"proved",

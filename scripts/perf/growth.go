@@ -121,7 +121,7 @@ func ifs(n int) string {
 }
 
 func loops(n int) string {
-	return "fn g0(n: int) -> int\n    requires 0 <= n && n <= 1000\n    ensures result >= 0\n{\n    var t = 0\n" +
+	return fmt.Sprintf("fn g0(n: int) -> int\n    requires 0 <= n && n <= 1000\n    ensures result == %d * n\n{\n    var t = 0\n", n) +
 		strings.Repeat("    for i in 0..n { t += 1 }\n", n) + "    return t\n}\n"
 }
 

@@ -35,6 +35,7 @@ type analysis struct {
 	findings   *fuzz.Findings
 	searched   int // the cases that the fuzzer was asked for
 
+	suggesting int                      // the steps spent on suggesting a requires
 	explaining int                      // the steps spent on explaining the checks in its body
 	relied     map[source.Span][]*place // on each clause, once an explanation has asked
 

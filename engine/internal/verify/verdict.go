@@ -95,7 +95,7 @@ func (a *analysis) obligation(p *place) Obligation {
 	switch {
 	case p.failure != nil:
 		o.Status, o.Counterexample, o.ByProver = Refuted, a.simplestFailure(p), p.byModel
-		o.Suggestion = a.suggestGuard(p)
+		o.Suggestion = a.suggestion(p)
 	case a.validity.vacuous != nil:
 		o.Status = Vacuous
 	case a.proved(p):
@@ -109,6 +109,16 @@ func (a *analysis) obligation(p *place) Obligation {
 		o.Status, o.Reason = Unknown, a.reasonFor(p)
 	}
 	return o
+}
+
+// suggestion is suggestGuard, until a function with very many failures has had its share of them.
+func (a *analysis) suggestion(p *place) string {
+	const share = 2_000_000
+	if a.suggesting > share {
+		return ""
+	}
+	defer func(before int) { a.suggesting += a.prover.Spent - before }(a.prover.Spent)
+	return a.suggestGuard(p)
 }
 
 func (a *analysis) whyNoneReturned() string {
@@ -138,7 +148,7 @@ func (a *analysis) failureWarnings() []Warning {
 		}
 		w := Warning{Kind: p.Kind(), Span: flow.SpanOf(p.Place), Message: a.risk(p)}
 		if p.failure != nil {
-			w.Witness, w.Suggestion = a.simplestFailure(p), a.suggestGuard(p)
+			w.Witness, w.Suggestion = a.simplestFailure(p), a.suggestion(p)
 		}
 		warnings = append(warnings, w)
 	}

@@ -1,8 +1,6 @@
 package infer
 
 import (
-	"slices"
-
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
@@ -35,17 +33,37 @@ func extents(b *logic.Builder, known *logic.Bounds, loop *vcgen.Loop) (ends []nu
 		if !change.Term.IsInt() {
 			continue
 		}
-		entry, step := known.Of(change.Entry), known.Of(b.Sub(change.Next, change.Term))
+		entry, step := known.Of(unwrapped(b, change.Entry, 0)), known.Of(unwrapped(b, b.Sub(change.Next, change.Term), 0))
 		if !entry.Finite() || !step.Finite() {
 			continue
 		}
-		// A step as large as a type is its wrapping round, which the bound is there to rule out.
-		steps := slices.DeleteFunc([]num.Int{{}, step.Lo, step.Hi}, func(n num.Int) bool { return n.BitLen() > 30 })
-		extent := logic.Between(entry.Lo.Add(turns.Mul(slices.MinFunc(steps, num.Int.Cmp))), entry.Hi.Add(turns.Mul(slices.MaxFunc(steps, num.Int.Cmp))))
-		if len(steps) > 1 && change.Term.Range().Contains(extent) {
+		extent := logic.Between(entry.Lo.Add(turns.Mul(num.Min(step.Lo, num.Int{}))), entry.Hi.Add(turns.Mul(num.Max(step.Hi, num.Int{}))))
+		if change.Term.Range().Contains(extent) {
 			known.Note(change.Term, extent)
 			ends = append(ends, extent.Lo, extent.Hi)
 		}
 	}
 	return ends
+}
+
+// unwrapped is t without the constants that are as large as a type. They are its wrapping round, which a bound is there to rule out.
+func unwrapped(b *logic.Builder, t term, depth int) term {
+	const deepest, widest = 6, 30
+	switch {
+	case depth == deepest:
+	case t.Op == logic.OpIte:
+		return b.Ite(t.Args[0], unwrapped(b, t.Args[1], depth+1), unwrapped(b, t.Args[2], depth+1))
+	case t.Op == logic.OpSum || t.Op == logic.OpConst:
+		sum := b.Int(0)
+		if t.K.BitLen() <= widest {
+			sum = b.Const(t.K)
+		}
+		for i, arg := range t.Args {
+			if t.Coefs[i].BitLen() <= widest {
+				sum = b.Add(sum, b.Scale(t.Coefs[i], unwrapped(b, arg, depth+1)))
+			}
+		}
+		return sum
+	}
+	return t
 }

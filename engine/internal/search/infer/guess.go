@@ -92,7 +92,13 @@ func (g *guesser) equalities(others []term) {
 	for _, q := range g.quantities {
 		t.features = append(t.features, g.feature(q.Head))
 	}
-	for _, c := range g.context {
+	// Equations are solved for the last features. In a long row of loops those should be the parameters and not
+	// what the last loop left, so that no claim needs the whole row.
+	context := slices.Clone(g.context)
+	if g.c.Shortsighted {
+		slices.SortStableFunc(context, func(x, y term) int { return int(y.Born() - x.Born()) })
+	}
+	for _, c := range context {
 		t.features = append(t.features, g.feature(c))
 	}
 	g.templates = append(g.templates, t)

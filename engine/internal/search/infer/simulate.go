@@ -41,6 +41,15 @@ func (l *learner) weaken(m *model.Model, at side) {
 		madeUp = madeUp || !known && (t.Op == logic.OpAt || t.Op == logic.OpApp && len(args) > 0 && t.Args[0].Sort != logic.Ref)
 		return value
 	})
+	if l.c.Shortsighted {
+		// The way to the loop is in the guard of every fact, and is as long as all the loops before it.
+		way := l.loop.Entry.Path.Term(l.b)
+		if turn.Pin(way, model.Truth(true)); way.Op == logic.OpAnd {
+			for _, cond := range way.Args {
+				turn.Pin(cond, model.Truth(true))
+			}
+		}
+	}
 	l.carry(m, at, turn)
 	for turns, misses := 0, 0; turns < simulatedTurns && misses < simulatedMisses; turns++ {
 		if turn.Forget(); !l.goesRound(turn) {

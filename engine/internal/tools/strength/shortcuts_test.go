@@ -28,12 +28,13 @@ func TestShortcutsChangeNoFinding(t *testing.T) {
 			rows(6, "  if x >= @ && 1@ > x || x == 50 { return # }\n") + "  return 0\n}\n",
 		"steps.ig": "fn f(x: int) -> int\n  requires x >= 0\n  ensures result <= x\n{\n" + rows(7, "  if x <= @ { return # }\n") + "  return 0\n}\n" +
 			"fn g(x: int) -> int\n  ensures result == 2\n{\n  return f(5)\n}\n",
+		"names.ail": "func f(s: string) -> int ensures { result > 0 } =\n" + rows(6, "if s == \"k#\" then 1 + # else ") + "1\n",
 		"arms.calr": "§F{F} (i32:x) -> i32\n  §S (>= result 0)\n  §R §W{w} x\n" + rows(7, "    §K §PREL{lt} @ → #\n") + "    §K _ → 0\n",
 		"many.ail": "func half(x: int) -> int = x / 2\n" +
 			rows(12, "export func f#(a: int) -> int requires { a >= 0, a < 100 } ensures { result >= 0, result <= a + @ } = a + #\n") +
 			"func last(a: int) -> int requires { a >= 0 } ensures { result <= a } = half(a)\n",
 	} {
-		quick, slow := New(compile.Load(path, text, ""), Options{}), New(compile.Load(path, text, ""), Options{})
+		quick, slow := New(compile.Load(path, text, ""), Options{Cases: 10}), New(compile.Load(path, text, ""), Options{Cases: 10})
 		if quick.Unit.HasErrors() || quick.Total() == 0 {
 			t.Fatalf("%s: %+v", path, quick.Report())
 		}

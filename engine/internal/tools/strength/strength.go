@@ -83,7 +83,7 @@ func (s *Study) survey(verdicts []verify.Result) {
 	for i, verdict := range verdicts {
 		sub := &subject{Result: verdict, order: i}
 		if f := verdict.Func; sub.met() && !s.graph.Recursive(f) {
-			sub.tables = tablesOf(f)
+			sub.tables = tablesOf(f, &dictionary{numbers: map[string]int64{}})
 		}
 		s.subjects = append(s.subjects, sub)
 	}

@@ -13,10 +13,11 @@ import (
 // else-if chain, or a row of early returns. A change to one arm matters only for some keys. Narrowing both
 // versions to those keys keeps the cost of each change from growing with the table.
 type table struct {
-	f    *core.Func
-	code *[]core.Stmt // that holds it
-	key  *core.Var
-	arms []arm
+	f     *core.Func
+	code  *[]core.Stmt // that holds it
+	key   *core.Var
+	arms  []arm
+	texts *dictionary // shared with the changed versions
 }
 
 // An arm is the statements from one index up to another: a test, and then its branch.
@@ -28,12 +29,25 @@ type arm struct {
 
 const fewestArms = 6
 
+// A dictionary numbers strings from 0. Every other number stands for those that it doesn't have.
+type dictionary struct {
+	list    []core.Const
+	numbers map[string]int64
+}
+
+func (d *dictionary) number(text core.Const) int64 {
+	if _, known := d.numbers[text.Value.Text()]; !known {
+		d.numbers[text.Value.Text()], d.list = int64(len(d.list)), append(d.list, text)
+	}
+	return d.numbers[text.Value.Text()]
+}
+
 // tablesOf finds the tables that a call of f goes through at most once.
-func tablesOf(f *core.Func) (tables []*table) {
+func tablesOf(f *core.Func, texts *dictionary) (tables []*table) {
 	for pending := []*[]core.Stmt{&f.Body.Body}; len(pending) > 0; pending = pending[1:] {
 		code := pending[0]
 		for from := 0; from < len(*code); {
-			t := &table{f: f, code: code}
+			t := &table{f: f, code: code, texts: texts}
 			next := max(t.read(from), from+1)
 			if len(t.arms) >= fewestArms && t.key != nil {
 				tables, from = append(tables, t), next
@@ -54,7 +68,7 @@ func tablesOf(f *core.Func) (tables []*table) {
 
 // read takes arms from an index on, and gives the index after the last.
 func (t *table) read(from int) int {
-	r := testReader{key: t.key}
+	r := testReader{key: t.key, texts: t.texts}
 	for i, code := from, *t.code; i < len(code); i++ {
 		branch, isBranch := code[i].(*core.If)
 		if !isBranch || branch.Span.IsZero() {
@@ -83,6 +97,7 @@ func isExit(s core.Stmt) bool {
 type testReader struct {
 	key   *core.Var // nil until one is compared
 	temps []temp
+	texts *dictionary
 }
 
 // A temp holds a condition, or else a variant.
@@ -188,7 +203,11 @@ func (r *testReader) comparison(op core.Op, left, right core.Operand) (keys valu
 
 func (r *testReader) constant(operand core.Operand) (n int64, known bool) {
 	t := operand.TypeOf()
-	if k, isConst := operand.(core.Const); isConst {
+	k, isConst := operand.(core.Const)
+	switch {
+	case isConst && t.Kind == core.KindString:
+		return r.texts.number(k), true
+	case isConst:
 		return k.Value.N, t.Kind == core.KindInt || vcgen.IsEnum(t)
 	}
 	if variant := r.find(operand); variant != nil && t.Kind == core.KindSum {
@@ -200,7 +219,7 @@ func (r *testReader) constant(operand core.Operand) (n int64, known bool) {
 // isKey reports whether an operand is the key. The first that could be one becomes it.
 func (r *testReader) isKey(operand core.Operand) bool {
 	v, isVar := operand.(*core.Var)
-	if t := operand.TypeOf(); r.key == nil && isVar && r.find(v) == nil && (t.Kind == core.KindSum || t.Kind == core.KindInt && (t.Signed || t.Bits < 64)) {
+	if t := operand.TypeOf(); r.key == nil && isVar && r.find(v) == nil && (t.Kind == core.KindSum || t.Kind == core.KindString || t.Kind == core.KindInt && (t.Signed || t.Bits < 64)) {
 		r.key = v
 	}
 	return isVar && v == r.key
@@ -228,7 +247,7 @@ func editOf(tables []*table, changed *core.Func, at source.Span) tableEdit {
 		if edited < 0 {
 			continue
 		}
-		for _, after := range tablesOf(changed) {
+		for _, after := range tablesOf(changed, before.texts) {
 			if len(before.arms) == len(after.arms) && before.arms[0].test.Start == after.arms[0].test.Start && before.key.Index == after.key.Index {
 				return tableEdit{before, after, before.affectedKeys(after, edited, at)}
 			}
@@ -246,10 +265,13 @@ func (t *table) affectedKeys(changed *table, edited int, at source.Span) valueSe
 	for _, earlier := range t.arms[:edited] {
 		keys = keys.without(earlier.keys)
 	}
-	if kind := t.key.Type; kind.Kind == core.KindSum {
+	switch kind := t.key.Type; kind.Kind {
+	case core.KindSum:
 		return keys.and(valueSet{0, int64(len(kind.Variants) - 1)})
+	case core.KindInt:
+		return keys.and(valueSet{kind.Min(), int64(kind.Max())})
 	}
-	return keys.and(valueSet{t.key.Type.Min(), int64(t.key.Type.Max())})
+	return keys
 }
 
 // narrow makes every run exit that comes to the table with any other keys, and drops the arms that are then never taken.
@@ -267,18 +289,35 @@ func (t *table) narrow(keys valueSet) (restore func()) {
 
 func (t *table) exitUnless(b *core.Builder, keys valueSet) {
 	var nowhere source.Span
+	exit := func() { b.Effect(core.EffectExit, core.Unit, t.f.NameSpan, core.IntConst(core.I64, 0)) }
+	// The strings that no arm names can't be listed, so a set with those in it is told by the rest.
+	if t.key.Type.Kind == core.KindString && keys.meets(valueSet{-1, -1}) {
+		t.eachTest(b, keys.not(), func(cond core.Operand) { b.If(cond, nowhere, exit, nil) })
+		return
+	}
 	b.Block(func(wanted *core.Block) {
-		stay := func(cond core.Operand) { b.If(cond, nowhere, func() { b.Exit(wanted) }, nil) }
-		for ends := range slices.Chunk(keys, 2) {
-			if kind := t.key.Type; kind.Kind == core.KindInt {
-				from, to := b.Op(core.OpLe, core.Bool, nowhere, core.IntConst(kind, ends[0]), t.key), b.Op(core.OpLe, core.Bool, nowhere, t.key, core.IntConst(kind, ends[1]))
-				stay(b.Op(core.OpAnd, core.Bool, nowhere, from, to))
-				continue
-			}
-			for variant := ends[0]; variant <= ends[1]; variant++ {
-				stay(b.Is(t.key, int(variant)))
+		t.eachTest(b, keys, func(cond core.Operand) { b.If(cond, nowhere, func() { b.Exit(wanted) }, nil) })
+		exit()
+	})
+}
+
+// eachTest emits conditions, one of which holds just if the key is among some.
+func (t *table) eachTest(b *core.Builder, keys valueSet, use func(cond core.Operand)) {
+	test := func(op core.Op, args ...core.Operand) core.Operand {
+		return b.Op(op, core.Bool, source.Span{}, args...)
+	}
+	for ends := range slices.Chunk(keys, 2) {
+		kind := t.key.Type
+		if kind.Kind == core.KindInt {
+			use(test(core.OpAnd, test(core.OpLe, core.IntConst(kind, ends[0]), t.key), test(core.OpLe, t.key, core.IntConst(kind, ends[1]))))
+			continue
+		}
+		for n := ends[0]; n <= ends[1]; n++ {
+			if kind.Kind == core.KindSum {
+				use(b.Is(t.key, int(n)))
+			} else {
+				use(test(core.OpEq, t.key, t.texts.list[n]))
 			}
 		}
-		b.Effect(core.EffectExit, core.Unit, t.f.NameSpan, core.IntConst(core.I64, 0))
-	})
+	}
 }

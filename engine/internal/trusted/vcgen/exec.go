@@ -26,6 +26,7 @@ type executor struct {
 	stated, running *logic.Bounds // for unbounded code, and for the real program
 	lengths         map[term]term // of the arrays that the run has made
 	valid           map[*logic.Symbol]bool
+	records         map[heldRecord]bool
 	lookalikes      [][2]*core.Type
 	outcomes        []outcome // the last few of float operations
 	readings        []Draw    // the last few of the clock

@@ -196,6 +196,13 @@ func (x *executor) fresh(t *core.Type, name string, origin *Origin) term {
 	return v
 }
 
+type heldRecord struct {
+	t       *core.Type
+	v       term
+	path    *Path
+	premise *Premise
+}
+
 // held notes that the real program holds v, which therefore fits its type and meets
 // its refinement. Elements and payloads wait until they are read, since they may not exist.
 func (x *executor) held(t *core.Type, v term) term {
@@ -217,6 +224,15 @@ func (x *executor) held(t *core.Type, v term) term {
 	if !v.Sort.Record {
 		x.add(Fact{Claim: x.Fits(Leaf{Type: t, Term: v}), Source: Source{Kind: FromType}, Lazy: true})
 		return v
+	}
+	// Each read of one field of an object reads all of it, and saying the same again would be quadratic.
+	if key := (heldRecord{t, v, x.path, x.premise}); !x.formula && len(x.positions) == 0 {
+		if x.records[key] {
+			return v
+		} else if x.records == nil {
+			x.records = map[heldRecord]bool{}
+		}
+		x.records[key] = true
 	}
 	for i, field := range t.Fields {
 		x.held(field.Type, x.Field(t, v, 0, i))
