@@ -154,6 +154,34 @@ func (o *outline) climb(sub *subject, edges map[*core.Func][]*core.Func, visit f
 	}
 }
 
+// calledOnce reports whether no run of a function with a contract can call sub twice.
+func (o *outline) calledOnce(sub *subject) bool {
+	seen := map[*core.Func]bool{sub.Func: true}
+	for pending := []*core.Func{sub.Func}; len(pending) > 0; pending = pending[1:] {
+		for _, user := range o.users[pending[0]] {
+			if !user.HasContract && len(o.users[user]) == 0 && o.subjects[user] != nil {
+				continue
+			}
+			if seen[user] || o.subjects[user] == nil || mayRepeat(user) {
+				return false
+			}
+			seen[user], pending = true, append(pending, user)
+		}
+	}
+	return true
+}
+
+// mayRepeat reports whether one call of f can run some of its code twice, or hand out a function.
+func mayRepeat(f *core.Func) (repeats bool) {
+	f.Walk(func(s core.Stmt) {
+		switch s.(type) {
+		case *core.Loop, *core.Quantify, *core.MakeClosure:
+			repeats = true
+		}
+	})
+	return repeats
+}
+
 // isLemma reports whether f gives the same answer whenever it meets its contract:
 // it returns nothing, or promises to return true.
 func (o *outline) isLemma(f *core.Func) bool {

@@ -21,17 +21,21 @@ func rows(n int, format string) string {
 // Narrowing a table and leaving out other functions only save time.
 func TestShortcutsChangeNoFinding(t *testing.T) {
 	for path, text := range map[string]string{
-		"match.ail": "func f(x: int, y: int) -> int requires { y > 0, y < 9 } ensures { result > 0 } = match x {\n" + rows(7, "# => @ + y,\n") + "_ => 1 }\n",
-		"enum.ail": "type E = " + rows(7, "V# | ") + "W\nfunc f(e: E) -> int ensures { result >= 0, result < 19 } =\n" +
-			rows(7, "if e == V# then @ else ") + "0\n",
+		"match.ail": "func f(x: int, y: int) -> int requires { y > 0, y < 9 } ensures { result > 0 } = match x {\n" + rows(6, "# => @ + y,\n") + "_ => 1 }\n",
+		"enum.ail": "type E = " + rows(6, "V# | ") + "W\nfunc f(e: E) -> int ensures { result >= 0, result < 19 } =\n" +
+			rows(6, "if e == V# then @ else ") + "0\n",
 		"ranges.ig": "fn f(x: int) -> int\n  requires x >= 0\n  ensures result <= x\n{\n" +
 			rows(6, "  if x >= @ && 1@ > x || x == 50 { return # }\n") + "  return 0\n}\n",
-		"steps.ig": "fn f(x: int) -> int\n  requires x >= 0\n  ensures result <= x\n{\n" + rows(7, "  if x <= @ { return # }\n") + "  return 0\n}\n" +
+		"steps.ig": "fn f(x: int) -> int\n  requires x >= 0\n  ensures result <= x\n{\n" + rows(6, "  if x <= @ { return # }\n") + "  return 0\n}\n" +
 			"fn g(x: int) -> int\n  ensures result == 2\n{\n  return f(5)\n}\n",
 		"names.ail": "func f(s: string) -> int ensures { result > 0 } =\n" + rows(6, "if s == \"k#\" then 1 + # else ") + "1\n",
-		"arms.calr": "§F{F} (i32:x) -> i32\n  §S (>= result 0)\n  §R §W{w} x\n" + rows(7, "    §K §PREL{lt} @ → #\n") + "    §K _ → 0\n",
+		"twice.ail": "func f(x: int) -> int = match x {\n" + rows(6, "# => @,\n") + "_ => 1 }\n" +
+			"func g(x: int) -> int requires { x >= 0, x < 9 } ensures { result < 28 } = f(x) + f(x + 1)\n",
+		"helper.ail": "func f(x: int) -> int = match x {\n" + rows(6, "# => @,\n") + "_ => 1 }\n" +
+			"func g(x: int) -> int requires { x >= 0, x < 9 } ensures { result < 17 } = f(x - 1) + 1\n",
+		"arms.calr": "§F{F} (i32:x) -> i32\n  §S (>= result 0)\n  §R §W{w} x\n" + rows(6, "    §K §PREL{lt} @ → #\n") + "    §K _ → 0\n",
 		"many.ail": "func half(x: int) -> int = x / 2\n" +
-			rows(12, "export func f#(a: int) -> int requires { a >= 0, a < 100 } ensures { result >= 0, result <= a + @ } = a + #\n") +
+			rows(12, "export func f#(a: int) -> int requires { a >= 0, a < 100 } ensures { result >= 0, result <= a + @ } = a\n") +
 			"func last(a: int) -> int requires { a >= 0 } ensures { result <= a } = half(a)\n",
 	} {
 		quick, slow := New(compile.Load(path, text, ""), Options{Cases: 10}), New(compile.Load(path, text, ""), Options{Cases: 10})

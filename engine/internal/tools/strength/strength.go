@@ -82,7 +82,7 @@ func (s *Study) survey(verdicts []verify.Result) {
 	s.fragment, s.graph, s.machine = s.Unit.HasErrors(), flow.Analyze(program), vm.New(vm.Compile(program))
 	for i, verdict := range verdicts {
 		sub := &subject{Result: verdict, order: i}
-		if f := verdict.Func; sub.met() && !s.graph.Recursive(f) {
+		if f := verdict.Func; f.Broken == "" && !s.graph.Recursive(f) {
 			sub.tables = tablesOf(f, &dictionary{numbers: map[string]int64{}})
 		}
 		s.subjects = append(s.subjects, sub)

@@ -45,7 +45,9 @@ func (s *Study) weigh(sub *subject, c change) (verify.Status, *report.Difference
 	t.affected = s.outline.affected(sub)
 	entries := s.outline.entries(sub)
 	var edit tableEdit
-	if slices.Equal(entries, []*subject{sub}) {
+	// Narrowing ends a run at its first pass with another key, so there must be no second.
+	once := len(sub.tables) > 0 && s.outline.calledOnce(sub)
+	if once || slices.Equal(entries, []*subject{sub}) {
 		edit = editOf(sub.tables, t.funcs[sub.order], c.Span)
 	}
 	if edit.before != nil && len(edit.keys) == 0 {
@@ -59,7 +61,8 @@ func (s *Study) weigh(sub *subject, c change) (verify.Status, *report.Difference
 		return verify.Unknown, nil
 	}
 	// With any other key a run is one of the original's, so that is proved already.
-	if edit.after != nil && len(t.affected) == 1 && sub.Status == verify.Proved {
+	unproved := func(other *subject) bool { return other.Status != verify.Proved }
+	if edit.after != nil && once && !slices.ContainsFunc(t.affected, unproved) {
 		restore := edit.after.narrow(edit.keys)
 		if status := t.verify(); status == verify.Proved || status == verify.Refuted {
 			return status, witness
