@@ -112,12 +112,12 @@ func (x *executor) work(inv *invocation) {
 	tooFar := inv.callee.depth >= maxCallDepth || x.followed > 2*x.plan.Work
 
 	x.frame = inv.callee
+	x.relyOnSummary(inv)
 	if len(f.Requires) > 0 && (inRequiresOf || tooFar) {
 		x.skipRequires(inv)
 	} else {
 		x.checkRequires(inv)
 	}
-	x.relyOnSummary(inv)
 	if !tooFar {
 		inv.callee.measure = x.measure(f.Measure, nil)
 	}
@@ -197,6 +197,7 @@ func (x *executor) checkRequires(inv *invocation) {
 		})
 		if p != nil {
 			callee.premise = p
+			x.relyOnSummary(inv)
 		}
 	}
 }
@@ -217,7 +218,8 @@ func (x *executor) skipRequires(inv *invocation) {
 	x.skip(inv)
 }
 
-// relyOnSummary makes the call's obligation rest on whatever the callee's summary does.
+// relyOnSummary makes the call's obligation rest on whatever the callee's summary does. That must be
+// recorded before any code is taken on trust, since no run may get through that code, and nothing is recorded after it.
 func (x *executor) relyOnSummary(inv *invocation) {
 	callee := inv.callee
 	if callee.premise == callee.parent.premise || !x.recording() {

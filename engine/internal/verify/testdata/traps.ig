@@ -221,3 +221,25 @@ fn f(xs: [int])
 fn f(s: string)
     ensures s.len() <= 3 * s.char_count()
 { }
+
+=== a callee's requires may be where every run fails
+fn share(n: int, parts: int) -> int
+    requires n / parts > 1
+{ return halve(n - 1) }
+// expect halve: unproved halve(7)
+fn halve(n: int) -> int
+    ensures result == 0
+{
+    if n == 7 { return share(n, 0) }
+    return 0
+}
+// expect guarded: proved
+fn guarded(x: int, parts: int) -> int
+    //@ requires x * 100000000000 < 0 || parts != 0
+    //@ requires x >= 0
+    requires 7 / parts > 1
+{ return 0 }
+// expect unguarded: unproved unguarded(100000000)
+fn unguarded(x: int) -> int
+    requires x >= 0
+{ return guarded(x, 0) }
