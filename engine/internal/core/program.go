@@ -210,6 +210,8 @@ type Notation struct {
 	Lists bool
 	// Choice is a format that writes a condition and the two values that it chooses between, if an expression can.
 	Choice string
+	// Widen is a format that converts the narrow integer %s to the usual type, if operands must have one type.
+	Widen string
 	// OverflowNote is a clause that says how the dialect's own runtime differs from ours on overflow, if it does.
 	OverflowNote string
 }

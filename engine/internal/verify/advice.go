@@ -21,6 +21,9 @@ func (a *analysis) advise(r *Result) {
 	switch {
 	case a.options.SkipAdvice || a.options.SkipOffers || a.options.SkipProver:
 	case r.Status == Proved && !a.options.SkipInference && complete && isSource:
+		if goWithoutSaying(used) {
+			invariants = nil
+		}
 		offer, _ = a.offer(invariants, slices.Concat(proofs, support))
 	case (r.Status == Tested || r.Status == Unknown) && a.options.SkipInference:
 		offer, at = a.withInference(), slices.Index(a.places, a.rootCause())

@@ -1,16 +1,12 @@
 package verify
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
-	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
-	"github.com/proviso-verify/proviso/engine/internal/verify/phrase"
 )
 
 // An inferred is one inferred invariant of a loop.
@@ -52,19 +48,25 @@ func (a *analysis) invariantsUsed(proofs []*prove.Proof) (used []inferred, suppo
 	complete = true
 	for i := 0; i < min(len(used), mostSupported); i++ {
 		c := used[i].in
-		restore := guessOnly(c, used, true)
 		for _, q := range used[i].loop.Induction(a.b, []*logic.Term{used[i].claim}) {
 			if q.Bad.IsFalse() || len(c.Loops) == 1 && len(c.Theorems) == 0 && q.Point == used[i].loop.Entry {
 				continue
 			}
-			if proof := c.Keep(q, c.At(q.Point).Ask(q.Bad)); proof != nil {
+			restore := guessOnly(c, used, true)
+			answer := c.At(q.Point).Ask(q.Bad)
+			// No model is seen to break a claim about a defined function, so one that is held back is never brought in.
+			if !answer.Refuted() && len(c.Theorems) > 0 {
+				restore()
+				answer = c.At(q.Point).Ask(q.Bad)
+			}
+			if proof := c.Keep(q, answer); proof != nil {
 				support = append(support, proof)
 				note(proof)
 			} else {
 				complete = false
 			}
+			restore()
 		}
-		restore()
 	}
 	return used, support, complete && len(used) <= mostSupported
 }
@@ -138,44 +140,6 @@ func (a *analysis) fewest(used []inferred, proofs []*prove.Proof) []inferred {
 		restore()
 	}
 	return used
-}
-
-// written words some invariants, by loop and the simplest first. It reports whether they could all be pasted into the function.
-func (a *analysis) written(used []inferred) (invariants []Invariant, isSource bool) {
-	used = slices.Clone(used)
-	slices.SortStableFunc(used, func(x, y inferred) int {
-		return cmp.Or(x.loop.Span.Start-y.loop.Span.Start, btoi(x.claim.Quantified())-btoi(y.claim.Quantified()))
-	})
-	names := map[*vcgen.Loop]phrase.Names{}
-	isSource = true
-	for _, u := range used {
-		if names[u.loop] == nil {
-			names[u.loop] = a.namesAt(u.in, u.loop)
-		}
-		text, pastes := a.sourceOf(u.in, names[u.loop], u.claim)
-		// The bounds of a counter that the program doesn't name go without saying.
-		if text == "true" || !pastes && u.loop.Call == nil && onlyCounts(u, names[u.loop]) {
-			continue
-		}
-		isSource = isSource && pastes && u.loop.Call == nil && !u.loop.Stmt.Span.IsZero()
-		if !pastes && u.loop.Func.Role == core.RoleLibrary {
-			continue
-		}
-		if !pastes {
-			readable := maps.Clone(names[u.loop])
-			readable.Add(position(u.loop, readable)...)
-			text, _ = a.sourceOf(u.in, readable, u.claim)
-		}
-		if invariant := (Invariant{u.loop.Span, text}); !slices.Contains(invariants, invariant) {
-			invariants = append(invariants, invariant)
-		}
-	}
-	return invariants, isSource
-}
-
-// onlyCounts reports whether an invariant speaks of none of the loop's state that has a name.
-func onlyCounts(u inferred, names phrase.Names) bool {
-	return !u.claim.Quantified() && !logic.Any(u.claim, func(t *logic.Term) bool { return t.Born() >= u.loop.Born && names[t] != "" })
 }
 
 func btoi(v bool) int {

@@ -72,9 +72,20 @@ func position(loop *vcgen.Loop, names phrase.Names) []vcgen.Leaf {
 	return nil
 }
 
+// partsAt lists what an invariant of a loop can name. Of a narrow parameter and its widened copy, the copy comes first.
+func partsAt(c *prove.Conditions, loop *vcgen.Loop) (parts []vcgen.Leaf) {
+	for _, v := range variablesAt(loop) {
+		parts = append(parts, phrase.Parts(c.Generator, loop.Heaps, v)...)
+	}
+	isNarrow := func(v vcgen.Leaf) int { return btoi(v.Type.Kind == core.KindInt && v.Type.Bits < 64) }
+	slices.SortStableFunc(parts, func(x, y vcgen.Leaf) int { return isNarrow(x) - isNarrow(y) })
+	return parts
+}
+
 // namesAt are the names that an invariant of a loop can use.
 func (a *analysis) namesAt(c *prove.Conditions, loop *vcgen.Loop) phrase.Names {
-	names := namesOf(c, loop.Heaps, variablesAt(loop))
+	names := phrase.Names{}
+	names.Add(partsAt(c, loop)...)
 	if loop.Call == nil {
 		for t, name := range namesOf(c, c.Heaps, inputsOf(c)) {
 			names[t] = cmp.Or(names[t], a.style(c).Old(name))
@@ -84,7 +95,8 @@ func (a *analysis) namesAt(c *prove.Conditions, loop *vcgen.Loop) phrase.Names {
 }
 
 // sourceOf writes a condition, and reports whether a program could say that where the names are in scope.
-func (a *analysis) sourceOf(c *prove.Conditions, names phrase.Names, condition *logic.Term) (text string, isSource bool) {
+// It takes the variables that have those names, where their types may differ.
+func (a *analysis) sourceOf(c *prove.Conditions, names phrase.Names, condition *logic.Term, variables ...vcgen.Leaf) (text string, isSource bool) {
 	var named []*logic.Term
 	logic.Walk([]*logic.Term{condition}, func(t *logic.Term) {
 		if names[t] != "" && t.Op != logic.OpApp {
@@ -98,5 +110,42 @@ func (a *analysis) sourceOf(c *prove.Conditions, names phrase.Names, condition *
 	if a.program.Notation.Choice == "" {
 		condition = phrase.Unchosen(a.b, condition, named)
 	}
-	return a.style(c).Write(names, condition)
+	style := a.style(c)
+	narrow, convertible := a.narrowIn(condition, names, variables)
+	style.Narrow = narrow
+	text, isSource = style.Write(names, condition)
+	return text, isSource && convertible
+}
+
+// narrowIn finds the integers of a condition that must be converted, since it has several types of them and the dialect mixes none.
+// It reports whether every conversion keeps the value.
+func (a *analysis) narrowIn(condition *logic.Term, names phrase.Names, variables []vcgen.Leaf) (narrow map[*logic.Term]bool, convertible bool) {
+	if a.program.Notation.Widen == "" || len(variables) == 0 {
+		return nil, true
+	}
+	usual := a.gate.SortOf(core.I64)
+	var sorts []*logic.Sort
+	narrow, convertible = map[*logic.Term]bool{}, true
+	logic.Walk([]*logic.Term{condition}, func(t *logic.Term) {
+		sort := t.Sort
+		if i := slices.IndexFunc(variables, func(v vcgen.Leaf) bool { return v.Term == t && v.Name == names[t] }); i >= 0 {
+			sort = a.gate.SortOf(variables[i].Type)
+		} else if t.IsArithmetic() {
+			return
+		}
+		if sort.Kind != logic.KindInt || sort == logic.Flag || sort.Values != nil || t.Op == logic.OpTag {
+			return
+		}
+		if !sort.Machine.Finite() || t.Op == logic.OpVar || t.Op == logic.OpLen {
+			sort = usual
+		}
+		if sorts = append(sorts, sort); t.Op == logic.OpAt {
+			sorts = append(sorts, usual) // of its index
+		}
+		narrow[t], convertible = sort != usual, convertible && usual.Machine.Contains(sort.Machine)
+	})
+	if !slices.ContainsFunc(sorts, func(sort *logic.Sort) bool { return sort != sorts[0] }) {
+		return nil, true
+	}
+	return narrow, convertible
 }

@@ -280,7 +280,7 @@ func (a *analysis) pursue(c *prove.Conditions, s attempt) *prove.Conditions {
 			// Whoever writes hints has written the nonlinear ones.
 			effort := infer.Quick
 			if a.hinted && !a.options.SkipInference && infer.NeedsPolynomials(c) {
-				effort = infer.Linear
+				effort, s.inference = infer.Linear, polynomialBudget
 			}
 			a.strengthen(c, effort, s.inference)
 		}

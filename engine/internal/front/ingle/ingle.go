@@ -205,6 +205,7 @@ var notation = &core.Notation{
 	ByteStrings:  true,
 	SeqLen:       "%s.len()",
 	StringLen:    "%s.len()",
+	Widen:        "int(%s)",
 	Quote:        func(text string) string { return `"` + escaper.Replace(text) + `"` },
 	Lambda: func(params []string, body string) string {
 		if len(params) == 0 {

@@ -133,3 +133,13 @@ func (p *proposer) powers() {
 		}
 	}
 }
+
+// PowerIn takes t apart, if it is the exponent of a number that a loop scales. Otherwise the base is 0.
+func PowerIn(c *prove.Conditions, loop *vcgen.Loop, t term) (base int64, x, unit term) {
+	for _, change := range loop.State {
+		if base = baseOf(c.Builder, change); base != 0 && len(t.Args) == 2 && t.Args[1].IsInt() && t == c.Exponent(base, change.Term, t.Args[1]) {
+			return base, t.Args[0], t.Args[1]
+		}
+	}
+	return 0, nil, nil
+}

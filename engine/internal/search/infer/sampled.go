@@ -233,26 +233,3 @@ func (p *proposer) commonDivisors() {
 		}
 	}
 }
-
-// counterBounds proposes that the counter of a counted loop stays between where it started and the limit that it is compared with.
-func counterBounds(b *logic.Builder, loop *vcgen.Loop) pool {
-	p := &candidates{b: b, loop: loop}
-	if loop.Back == nil || len(loop.Stmt.Body) == 0 || !isCounted(loop.Stmt) {
-		return p
-	}
-	scope := loopScope(loop)
-	for _, c := range loop.State {
-		if !c.Term.IsInt() || b.Sub(c.Next, c.Term).Op != logic.OpConst || c.Name != loop.Stmt.Body[len(loop.Stmt.Body)-1].(*core.Assign).Dst.Name {
-			continue
-		}
-		p.list = append(p.list, b.Ge(c.Term, c.Entry), b.Le(c.Term, c.Entry))
-		for _, cond := range loop.Back.Path.Conds(loop.Entry.Path) {
-			if scope.changing(cond) {
-				before := b.Substitute([]term{cond}, map[term]term{c.Term: b.Sub(c.Term, b.Sub(c.Next, c.Term))})[0]
-				p.list = append(p.list, before, b.Or(before, b.Eq(c.Term, c.Entry)))
-				break
-			}
-		}
-	}
-	return p
-}

@@ -102,14 +102,25 @@ func (p *Printer) all(parts []literal) Text {
 	if i := slices.IndexFunc(parts, func(l literal) bool { return l.holds && isPermutation(l.Term) }); i >= 0 {
 		parts = slices.DeleteFunc(slices.Clone(parts), func(l literal) bool { return l.holds && comparesLengths(l.Term, parts[i].Term) })
 	}
-	return p.operation(" && ", OfAnd, OfAnd, each(p, parts, p.literal)...)
+	return p.operation(" && ", OfAnd, OfAnd, each(p, guardsFirst(parts), p.literal)...)
 }
 
 func (p *Printer) any(parts []literal) Text {
 	if len(parts) == 0 {
 		return atom("false")
 	}
-	return p.operation(" || ", OfOr, OfOr, each(p, parts, p.literal)...)
+	return p.operation(" || ", OfOr, OfOr, each(p, guardsFirst(parts), p.literal)...)
+}
+
+// guardsFirst puts what may fault after what may keep it from doing so, since a program evaluates from the left.
+func guardsFirst(parts []literal) []literal {
+	rank := func(l literal) int {
+		if logic.Any(l.Term, func(t *logic.Term) bool { return t.Op == logic.OpQuo && t.Args[1].Op != logic.OpConst }) {
+			return 1
+		}
+		return min(Weight(l.Term), 1)
+	}
+	return slices.SortedStableFunc(slices.Values(parts), func(x, y literal) int { return rank(x) - rank(y) })
 }
 
 // Claim writes a condition, as an implication if it has alternatives.

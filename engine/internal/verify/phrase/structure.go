@@ -96,6 +96,9 @@ func (p *Printer) value(t *logic.Term, sort *logic.Sort) Text {
 		return p.Text(t.Args[0])
 	case t.Op == logic.OpConst && n >= 0 && int(n) < len(sort.Values):
 		return p.variant(sort, sort.Values[n])
+	case len(p.Narrow) > 0 && sort.Machine.Finite() && sort.Kind == logic.KindInt && sort != p.Generator.SortOf(core.I64):
+		p.flawed = p.flawed || t.IsArithmetic() && t.Op != logic.OpConst
+		return p.unwidened(t)
 	case p.isFloat(sort), (sort == logic.Flag || sort.Values != nil) && t.IsArithmetic():
 		p.flawed = true
 	}

@@ -35,9 +35,10 @@ const MaxTerms = 150
 // A Style is what all the texts about one function share.
 type Style struct {
 	Notation  *core.Notation
-	Builder   *logic.Builder   // of the terms, for the names of bound variables
-	Generator *vcgen.Generator // that made their symbols
-	Entry     int32            // the moment of the youngest parameter
+	Builder   *logic.Builder       // of the terms, for the names of bound variables
+	Generator *vcgen.Generator     // that made their symbols
+	Entry     int32                // the moment of the youngest parameter
+	Narrow    map[*logic.Term]bool // the integers to widen, where they meet those of another type
 }
 
 // Infix is the style with operators between their operands, as a calculation is written.
@@ -103,6 +104,13 @@ func (p *Printer) Term(t *logic.Term, context Precedence) string { return p.Text
 
 // Text writes t, by its name if it has one.
 func (p *Printer) Text(t *logic.Term) Text {
+	if p.Narrow[t] {
+		return atom(fmt.Sprintf(p.Notation.Widen, p.unwidened(t).Words))
+	}
+	return p.unwidened(t)
+}
+
+func (p *Printer) unwidened(t *logic.Term) Text {
 	if name := p.names[t]; name != "" {
 		return atom(name)
 	}
