@@ -186,8 +186,17 @@ func (c *Conditions) Doubt() (doubted bool) {
 
 // Doubted reports whether a premise is withheld, has a goal with no proof, or rests on such a one.
 func (c *Conditions) Doubted(p *vcgen.Premise) bool {
-	return c.withheld[p] || slices.ContainsFunc(p.Rests, c.Doubted) ||
-		slices.ContainsFunc(p.Goals, func(q vcgen.Question) bool { return !q.Bad.IsFalse() && c.proofs[q] == nil })
+	seen := map[*vcgen.Premise]bool{}
+	var doubted func(*vcgen.Premise) bool
+	doubted = func(p *vcgen.Premise) bool {
+		if seen[p] {
+			return false
+		}
+		seen[p] = true
+		return c.withheld[p] || slices.ContainsFunc(p.Rests, doubted) ||
+			slices.ContainsFunc(p.Goals, func(q vcgen.Question) bool { return !q.Bad.IsFalse() && c.proofs[q] == nil })
+	}
+	return doubted(p)
 }
 
 // ProofOf is the proof that has been kept for a question, or nil.

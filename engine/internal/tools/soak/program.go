@@ -49,7 +49,7 @@ func New(seed uint64, featureName string) *Program {
 	return p
 }
 
-// chooseNumbers gives the grammar its kinds t, low, high and const.
+// chooseNumbers gives the grammar its kinds t, greatest, low, high and const.
 func (p *Program) chooseNumbers(d *deriver) {
 	const width, constants = 5, 3
 	t := numberTypes[p.typeName]
@@ -73,6 +73,7 @@ func (p *Program) chooseNumbers(d *deriver) {
 		d.scope = append(d.scope, binding{kind: kind, text: p.language.literal(p.typeName, n)})
 	}
 	d.scope, p.notable = []binding{{kind: "t", text: p.typeName}}, []int64{least, least + 1, greatest, greatest - 1}
+	bind("greatest", greatest)
 	bind("low", low)
 	bind("high", low+width-1)
 	for range constants {

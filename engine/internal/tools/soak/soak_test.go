@@ -42,7 +42,7 @@ func TestASeedGivesOneProgram(t *testing.T) {
 // A hole whose kind is misspelled would only keep its production out of use.
 func TestEveryKindIsDefined(t *testing.T) {
 	for _, l := range languages {
-		g, defined := l.grammar(), map[string]bool{"claim": true, "again": true, "t": true, "low": true, "high": true, "const": true}
+		g, defined := l.grammar(), map[string]bool{"claim": true, "again": true, "t": true, "greatest": true, "low": true, "high": true, "const": true}
 		var holes []hole
 		for kind, productions := range g.productions {
 			defined[kind] = true

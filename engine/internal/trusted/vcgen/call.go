@@ -218,11 +218,18 @@ func (x *executor) skipRequires(inv *invocation) {
 	x.skip(inv)
 }
 
-// relyOnSummary makes the call's obligation rest on whatever the callee's summary does. That must be
-// recorded before any code is taken on trust, since no run may get through that code, and nothing is recorded after it.
+// relyOnSummary makes the call's obligation, and any hint that it is in, rest on whatever the callee's summary does.
+// That must be recorded before any code is taken on trust, since no run may get through that code, and nothing is recorded after it.
 func (x *executor) relyOnSummary(inv *invocation) {
 	callee := inv.callee
-	if callee.premise == callee.parent.premise || !x.recording() {
+	if callee.premise == callee.parent.premise {
+		return
+	}
+	if x.premise != nil && callee.safe {
+		// A safe callee's checks are no goals of the hint that calls it, yet they give that hint facts.
+		x.premise.Rests = append(x.premise.Rests, callee.premise)
+	}
+	if !x.recording() {
 		return
 	}
 	if callee.ends && !callee.parent.ends && x.premise == nil && x.Graph.Has(callee.fn, mayNotEnd) {

@@ -124,7 +124,7 @@ func (f *Fact) Term(b *logic.Builder) term { return b.Implies(f.Guard, f.Claim) 
 // A Premise is something that some facts rest on. It stands if all its parts do.
 type Premise struct {
 	Goals  []Question
-	Rests  []*Premise
+	Rests  []*Premise // which may rest on it in turn
 	Callee *core.Func // is as its Assumed summary says
 	Span   source.Span
 }

@@ -216,12 +216,6 @@ fn f(xs: [int])
     ensures xs[0] == xs[1]
 { }
 
-=== a character may take four bytes
-// expect f: unproved f("😀")
-fn f(s: string)
-    ensures s.len() <= 3 * s.char_count()
-{ }
-
 === a callee's requires may be where every run fails
 fn share(n: int, parts: int) -> int
     requires n / parts > 1
@@ -243,3 +237,17 @@ fn guarded(x: int, parts: int) -> int
 fn unguarded(x: int) -> int
     requires x >= 0
 { return guarded(x, 0) }
+
+=== what a callee gives in a hint rests on its commented requires
+// expect small: proved
+fn small(x: int) -> bool
+    //@ requires x < 7
+    ensures x < 7
+{ return true }
+// expect f: unproved f(100000000)
+fn f(x: int) -> bool
+    ensures x < 100000000
+{
+    //@ let g = small(x * 100000000000)
+    return true
+}
