@@ -93,10 +93,12 @@ func (g *group) each(stage func(*analysis)) (goOn bool) {
 	return goOn
 }
 
+// largeGroup is the size above which work on each member that grows with the group is worth avoiding.
+const largeGroup = 8
+
 // batch does some work on every member. The gate judges the whole group whenever it is given
 // evidence, so that of a large group is held back to the end.
 func (g *group) batch(work func()) {
-	const largeGroup = 8
 	if len(g.members) <= largeGroup {
 		work()
 		return

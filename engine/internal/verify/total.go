@@ -110,7 +110,8 @@ func (a *analysis) provesAll(c *prove.Conditions) bool {
 		open = append(open, vcgen.Question{Point: call.Point, Bad: a.b.Bool(true)})
 	}
 	a.strengthen(c, infer.Quick, inferenceBudget)
-	if len(c.Premises) > 0 && a.f.HasContract {
+	// Each member of a group would get the definitions of them all, so in a large one those wait until they are needed.
+	if len(c.Premises) > 0 && a.f.HasContract && len(a.members) <= largeGroup {
 		a.supply(c)
 	}
 	// What the proof for the machine's integers didn't need is unlikely to help here.
