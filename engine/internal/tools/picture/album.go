@@ -72,14 +72,14 @@ func callOf(in *vm.Activation) *call { return in.Watched.(*call) }
 
 // follow notes which loop a step is in. A counter's first value counts as in its loop.
 func (c *call) follow(step *vm.Step) {
-	switch s := c.Stmt(); {
-	case step.Kind == vm.StepReturn:
+	switch s := c.Stmt(); step.Kind {
+	case vm.StepReturn:
 		c.loop = nil
-	case step.Kind == vm.StepTurn:
+	case vm.StepTurn:
 		c.loop, _ = s.(*core.Loop)
-	case step.Kind == vm.StepClause:
+	case vm.StepClause:
 		c.loop = cmp.Or(c.loops[step.Site], c.loops[s])
-	case step.Kind == vm.StepAssign:
+	case vm.StepAssign:
 		c.loop = cmp.Or(c.counted[step.Values[0].Var], c.loops[s])
 	default:
 		c.loop = c.loops[s]
