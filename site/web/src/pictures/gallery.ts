@@ -9,11 +9,11 @@ import { type Sentence, sentenceView, spoken, wordsFor } from "./words";
 
 /** These three are in pictures.css too. */
 const TITLE = 20;
-const BESIDE = 16;
+const BESIDE = 8;
 const BELOW = 4;
-/** No more height than this is kept empty for another step's sake. */
+/** No more height than this is kept empty for a step that has not been shown yet. */
 const MOST_KEPT = 340;
-const REMEMBERED = 256;
+const REMEMBERED = 512;
 
 const KEYS: Record<string, string> = {
   read: "read",
@@ -43,6 +43,8 @@ export class Gallery {
   #shown: Figure[] = [];
   #width = 0;
   #height = 0;
+  #kept = 0;
+  #hasTwoTrees = false;
 
   constructor(until: AbortSignal) {
     // Drawing changes the height, which must wait until the observer has finished.
@@ -56,7 +58,13 @@ export class Gallery {
     if (!steps.some((figures) => figures.length > 0)) return;
     this.node.hidden = false;
     this.#expected = [...this.#expected, ...steps].slice(-REMEMBERED);
-    this.#makeRoom(steps);
+    const hasTwoTrees = steps.some((figures) => figures.filter(({ kind }) => kind === "tree").length > 1);
+    if (hasTwoTrees && !this.#hasTwoTrees) {
+      // They stand side by side, so the room that one had alone no longer counts.
+      this.#hasTwoTrees = true;
+      this.#rooms = new Map();
+      this.#makeRoom(this.#expected);
+    } else this.#makeRoom(steps);
   }
 
   #makeRoom(steps: Figure[][]): void {
@@ -71,11 +79,17 @@ export class Gallery {
       this.#legend,
       keys.map(([mark, meaning]) => element("span", {}, keyView(mark), meaning)),
     );
-    this.#figures.style.minHeight = `${Math.min(this.#height, MOST_KEPT) / 16}rem`;
+    this.#keep(Math.min(this.#height, MOST_KEPT));
+  }
+
+  #keep(height: number): void {
+    this.#kept = Math.max(this.#kept, height);
+    this.#figures.style.minHeight = `${this.#kept / 16}rem`;
   }
 
   show(figures: Figure[]): void {
     this.#shown = figures;
+    this.#keep(this.#heightOf(figures));
     const before = this.#pointers();
     if (this.#figures.contains(document.activeElement)) this.#toggle.focus({ preventScroll: true });
     this.#toggle.setAttribute("aria-pressed", String(prefersText));
@@ -116,7 +130,7 @@ export class Gallery {
   #resize(): void {
     if (this.node.hidden || this.#measureWidth() === this.#width) return;
     this.#rooms = new Map();
-    this.#width = this.#height = 0;
+    this.#width = this.#height = this.#kept = 0;
     this.#makeRoom([...this.#expected, this.#shown]);
     this.show(this.#shown);
   }
@@ -124,9 +138,13 @@ export class Gallery {
   #sheetOf(figure: Figure): Sheet {
     const room = this.#rooms.get(keyOf(figure)) ?? new Room();
     this.#rooms.set(keyOf(figure), room);
-    const { shapes, width, height } = (figure.kind === "tree" ? drawTree : drawCells)(figure, room, this.#width);
+    const isTree = figure.kind === "tree";
+    const share = isTree && this.#hasTwoTrees ? (this.#width - 2 * MARGIN - BESIDE) / 2 : this.#width;
+    const { shapes, width, height } = isTree
+      ? drawTree(figure, room, this.#width, share)
+      : drawCells(figure, room, this.#width);
     // A title is cut short before it may widen its picture past this.
-    const title = Math.min(7.5 * spoken([titleOf(figure)]).length, this.#width);
+    const title = Math.min(7.5 * spoken([titleOf(figure)]).length, share);
     return { shapes, width: room.atLeast("width", Math.max(width, title)), height: room.atLeast("height", height) };
   }
 

@@ -9,9 +9,9 @@ const LEVEL = 46;
 const STUB = 30;
 const RADIUS = 13;
 const TAG = 16;
-/** Between neighbours, where there is room and where there is not. */
-const ROOMY = 18;
+/** Between neighbours: the first that there is room for. */
 const TIGHT = 5;
+const SPACINGS = [18, 11, TIGHT];
 const WIDEST = 90;
 
 interface Vertex extends ValueNode {
@@ -76,13 +76,18 @@ function arrange(vertex: Vertex, apart: number): [number, number][] {
 }
 
 /** Folds away subtrees, the deepest first, until the tree is narrow enough or all that is left is needed. */
-function fit(vertices: Vertex[], root: Vertex, width: number): [number, number] {
+function fit(vertices: Vertex[], root: Vertex, width: number, share: number): [number, number] {
+  const extent = (apart: number): [number, number] => {
+    const outline = arrange(root, apart);
+    return [Math.min(...outline.map(([x]) => x)), Math.max(...outline.map(([, x]) => x))];
+  };
+  const within = (most: number) =>
+    SPACINGS.find((apart) => extent(apart).reduce((left, right) => right - left) <= most);
+  const shared = share < width ? within(share) : undefined;
+  if (shared !== undefined) return extent(shared);
   for (let level = vertices.at(-1)?.level ?? 0; ; level--) {
-    for (const apart of [ROOMY, (ROOMY + TIGHT) / 2, TIGHT]) {
-      const outline = arrange(root, apart);
-      const [left, right] = [Math.min(...outline.map(([x]) => x)), Math.max(...outline.map(([, x]) => x))];
-      if (right - left <= width || (level === 0 && apart === TIGHT)) return [left, right];
-    }
+    const apart = within(width);
+    if (apart !== undefined || level === 0) return extent(apart ?? TIGHT);
     for (const vertex of vertices) {
       if (vertex.level === level && !vertex.isNeeded && vertex.kind === "node") {
         Object.assign(vertex, { kind: "more", children: [] });
@@ -129,10 +134,11 @@ function drawTag(names: string, x: number, y: number): Shape {
   );
 }
 
-export function drawTree(figure: Figure, room: Room, width: number): Sheet {
+/** The tree keeps to its `share` of the width if it can do so whole. */
+export function drawTree(figure: Figure, room: Room, width: number, share: number): Sheet {
   const vertices = verticesOf(figure);
   const root = vertices[0] as Vertex;
-  const [left, right] = fit(vertices, root, width);
+  const [left, right] = fit(vertices, root, width, share);
   const top = room.atLeast("above", root.names ? TAG : 0);
   const [edges, drawn, tags]: [Shape[], Shape[], Shape[]] = [[], [], []];
   let [height, widest] = [0, right - left];

@@ -14,7 +14,7 @@ import type { Tools } from "./tools";
 const WINDOW = 32;
 const MOST_WINDOWS = 64;
 /** A run of no more steps than this is fetched whole, so that its pictures have all their room from the start. */
-const SHORT_RUN = 8 * WINDOW;
+const SHORT_RUN = 16 * WINDOW;
 
 export interface Opening {
   /** The step to open on, unless the run stopped short. */
