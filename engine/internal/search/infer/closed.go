@@ -144,6 +144,11 @@ func (p *proposer) closedElements(l list, k term) (claims []term) {
 	if !l.entry.IsBuilt() && !slices.Contains(v.lists, l.entry) {
 		v.lists = append(v.lists, l.entry)
 	}
+	for _, other := range p.lists[:slices.IndexFunc(p.lists, func(other list) bool { return other.now == l.now })] {
+		if len(other.writes) > 0 && other.now.Sort == l.now.Sort && !p.isCell(other) {
+			v.lists = append(v.lists, other.now)
+		}
+	}
 	var elements []term
 	for _, other := range v.lists {
 		elements = append(elements, b.Element(other, k))
