@@ -30,8 +30,11 @@ func (m *marker) get(t term) term {
 }
 
 // parts lists the terms under roots, arguments first. It doesn't enter quantifiers.
-func (w *waterfall) parts(roots ...term) []term {
-	all := make([]term, 0, 32)
+func (w *waterfall) parts(roots ...term) []term { return slices.Clone(w.briefParts(roots...)) }
+
+// briefParts is parts, good only until the next call of either.
+func (w *waterfall) briefParts(roots ...term) []term {
+	all := w.scratch[:0]
 	var visit func([]term)
 	visit = func(terms []term) {
 		for _, t := range terms {
@@ -45,13 +48,15 @@ func (w *waterfall) parts(roots ...term) []term {
 	}
 	w.seen.reset()
 	visit(roots)
-	w.steps += len(all) / 2
+	w.steps, w.scratch = w.steps+len(all)/2, all
 	return all
 }
 
-func (w *waterfall) occurs(part term, in ...term) bool { return slices.Contains(w.parts(in...), part) }
+func (w *waterfall) occurs(part term, in ...term) bool {
+	return slices.Contains(w.briefParts(in...), part)
+}
 
-func (w *waterfall) size(t term) int { return len(w.parts(t)) }
+func (w *waterfall) size(t term) int { return len(w.briefParts(t)) }
 
 // calls lists the calls of defined functions under roots, arguments first.
 func (w *waterfall) calls(roots ...term) []term {

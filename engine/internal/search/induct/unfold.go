@@ -167,7 +167,7 @@ func (w *waterfall) firstAtom(cond term) (first term) {
 		if !t.IsBool() || t.Op == logic.OpNot || isJunction(t) {
 			continue
 		}
-		parts := w.parts(t)
+		parts := w.briefParts(t)
 		size := len(parts)
 		if subjectOf(t) == nil {
 			size += 1000

@@ -20,8 +20,9 @@ const (
 type waterfall struct {
 	*Library
 	rewriter
-	seen marker
-	pool map[slot]term
+	seen    marker
+	scratch []term
+	pool    map[slot]term
 
 	ranks    map[*logic.Symbol]int
 	compared map[comparison]bool

@@ -37,9 +37,10 @@ const (
 func (h *hole) option(choice, depth int) (value, fit) {
 	switch h.sort.Kind {
 	case logic.KindSeq:
-		if choice == 0 {
+		switch choice {
+		case 0:
 			return value{}, fits
-		} else if choice == 1 {
+		case 1:
 			return h.construct(0, []*logic.Sort{h.sort.Elem, h.sort}, depth)
 		}
 	case logic.KindData:
@@ -121,9 +122,12 @@ func numberIn(within logic.Interval, choice, depth int) (value, fit) {
 
 // spell is what a hole holds, as a term. It gives m the values of a sort that has no literals.
 func (h *hole) spell(g *vcgen.Generator, m *model.Model) term {
-	b, v := g.Builder, h.value
-	if h.state != known {
-		v = h.simplest()
+	b, v, filled := g.Builder, h.value, h.state == known
+	if !filled {
+		v, filled = h.simplest()
+	}
+	if !filled {
+		return g.Unknown("any", h.sort)
 	}
 	parts := make([]term, len(v.parts))
 	for i, part := range v.parts {
@@ -147,19 +151,11 @@ func (h *hole) spell(g *vcgen.Generator, m *model.Model) term {
 	return token
 }
 
-// simplest is the first choice at the least depth that has any.
-func (h *hole) simplest() value {
-	for depth := 0; ; depth = h.depth + 1 {
-		for choice := 0; ; choice++ {
-			v, fit := h.option(choice, depth)
-			if fit == fits {
-				return v
-			} else if fit != tooDeep {
-				break
-			}
-		}
-		if depth > 0 {
-			return value{}
+// simplest is the first choice that holds nothing of the hole's own sort, if there is one.
+func (h *hole) simplest() (value, bool) {
+	for choice := 0; ; choice++ {
+		if v, fit := h.option(choice, 0); fit != tooDeep {
+			return v, fit == fits
 		}
 	}
 }
