@@ -65,7 +65,7 @@ func run(ctx context.Context, s settings, out io.Writer) (found bool, err error)
 	const perCore = 100 // seeds between saves
 	at, err := load(s.file)
 	at.Next = max(at.Next, s.seed)
-	for err == nil && ctx.Err() == nil && at.All.Programs < s.programs && !(found && s.first) {
+	for err == nil && ctx.Err() == nil && at.All.Programs < s.programs && (!found || !s.first) {
 		for _, o := range soak.TryAll(at.Next, min(perCore*runtime.GOMAXPROCS(0), s.programs-at.All.Programs), s.feature) {
 			at.Next++
 			at.Add(o)

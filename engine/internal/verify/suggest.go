@@ -54,7 +54,10 @@ func (a *analysis) newSuggester(c *prove.Conditions, goals []vcgen.Goal) *sugges
 	if c == nil || c.Valid == nil || len(goals) == 0 || len(goals) > mostGoals || a.options.SkipProver || a.options.SkipAdvice || a.graph.Recursive(a.f) {
 		return nil
 	}
-	a.allow(sideBudget)
+	// A run may pass over a hint, so one that isn't proved rules nothing out.
+	if a.allow(sideBudget); c.Doubt() {
+		c = c.Without(c.Doubted)
+	}
 	s := &suggester{analysis: a, c: c, valid: c.At(*c.Valid)}
 	var roots []*logic.Term
 	for _, goal := range goals {

@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -92,6 +93,11 @@ func (l *language) compile(text string) (*core.Program, error) {
 		if !d.Warning {
 			line := strings.Split(text, "\n")[project.Files.Line(d.Span.Start)-1]
 			return nil, fmt.Errorf("%s, in: %s", d.Message, line)
+		}
+	}
+	for _, f := range program.Funcs {
+		if f.Reported() && f.Broken != "" {
+			return nil, errors.New(f.Broken)
 		}
 	}
 	return program, nil

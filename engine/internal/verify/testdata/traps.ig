@@ -248,6 +248,7 @@ fn small(x: int) -> bool
 fn f(x: int) -> bool
     ensures x < 100000000
 {
+    //@ use small(0)
     //@ let g = small(x * 100000000000)
     return true
 }
