@@ -14,7 +14,7 @@ GOLANGCI_VERSION := v2.15.0
 ACTIONLINT := .tools/actionlint
 ACTIONLINT_VERSION := v1.7.12
 
-.PHONY: build serve site worker cloudflare install dist assets book test test-go test-browser test-extension test-sweeps test-install lint lint-go lint-web lint-extension lint-workflows bench soak clean
+.PHONY: build serve site worker cloudflare install dist assets book test test-go test-browser test-extension test-sweeps test-install lint lint-go lint-web lint-extension lint-workflows bench soak teeth clean
 
 # bin/proviso, with the site and the wasm inside it. Without cgo it needs no system library.
 build: book
@@ -104,6 +104,10 @@ SOAK ?= 1000000
 soak:
 	mkdir -p dist
 	go run ./engine/cmd/soak -programs $(SOAK) -state dist/soak.json
+
+# Breaks each side condition of what is trusted, and sees that some check then fails.
+teeth:
+	go run ./scripts/teeth
 
 clean:
 	rm -rf bin dist site/built
