@@ -42,5 +42,5 @@ const (
 // Grade checks an answer: a program, or for an input exercise a call. It never panics.
 func Grade(exercise Exercise, answer string) Grading { return grade.Grade(exercise, answer) }
 
-// AnswerKey is the same for two answers that differ only in comments and blank lines, and so get the same grade.
+// AnswerKey is the same for two answers that differ only in comments and spacing, and so get the same grade.
 func AnswerKey(exercise Exercise, answer string) string { return grade.Key(exercise, answer) }

@@ -181,13 +181,17 @@ func TestAKeyLeavesOutOnlyWhatNoGradeDependsOn(t *testing.T) {
 	e := Exercise{Kind: Fix, Dialect: "ingle"}
 	const plain = "fn f() -> string\n//@ ensures true\n{\n    return \"a // b\"\n}"
 	for answer, same := range map[string]bool{
-		"// by Ann\n\n" + plain + "\n\n// done":          true,
-		strings.Replace(plain, "{\n", "{  // so\n\n", 1): true,
-		strings.Replace(plain, "// b", "// c", 1):        false,
-		strings.Replace(plain, "//@", "//", 1):           false,
-		strings.Replace(plain, "//@", "", 1):             false,
-		strings.Replace(plain, "return ", "return\n", 1): false,
-		strings.Replace(plain, "{\n", "{\n-- oops\n", 1): false,
+		"// by Ann\n\n" + plain + "\n\n// done":                                      true,
+		strings.Replace(plain, "{\n", "{  // so\n\n", 1):                             true,
+		strings.Replace(plain, "// b", "// c", 1):                                    false,
+		strings.Replace(plain, "//@", "//", 1):                                       false,
+		strings.Replace(plain, "//@", "", 1):                                         false,
+		strings.Replace(plain, "return ", "return\n", 1):                             false,
+		strings.Replace(plain, "{\n", "{\n-- oops\n", 1):                             false,
+		strings.Replace(plain, "return ", "return \t ", 1):                           true,
+		strings.Replace(plain, "a // b", "a  // b", 1):                               false,
+		strings.Replace(plain, "//@ ensures", "//@ensures", 1):                       false,
+		strings.Replace(plain, "    return", "    // invariant true\n    return", 1): false,
 	} {
 		if (Key(e, answer) == Key(e, plain)) != same {
 			t.Errorf("%q has the key %q", answer, Key(e, answer))

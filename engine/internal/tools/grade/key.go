@@ -8,8 +8,8 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
 
-// Key is the same for two answers that differ only in plain comments, blank lines and blanks at the
-// ends of lines. Their gradings then differ only in the numbers of lines.
+// Key is the same for two answers that differ only in plain comments, blank lines, and the width of
+// blanks that aren't indentation. Their gradings then differ only in the numbers of lines, and in such blanks.
 func Key(exercise Exercise, answer string) string {
 	if exercise.Kind == Input || strings.Contains(answer, "```") {
 		return answer // it is not read as a program just as it stands
@@ -27,6 +27,9 @@ func Key(exercise Exercise, answer string) string {
 			if text != "" || i == 0 && from > 0 {
 				key.WriteString(text + "\n")
 			}
+		}
+		if gap := lines[last]; last == 0 && from > 0 && gap != "" && strings.Trim(gap, " \t") == "" {
+			lines[last] = " "
 		}
 		key.WriteString(lines[last])
 	}
