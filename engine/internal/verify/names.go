@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/search/infer"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
@@ -76,6 +77,11 @@ func position(loop *vcgen.Loop, names phrase.Names) []vcgen.Leaf {
 func partsAt(c *prove.Conditions, loop *vcgen.Loop) (parts []vcgen.Leaf) {
 	for _, v := range variablesAt(loop) {
 		parts = append(parts, phrase.Parts(c.Generator, loop.Heaps, v)...)
+	}
+	if apart := infer.Apart(c); len(apart) > 0 {
+		for i, t := range c.Builder.Substitute(vcgen.Terms(parts), apart) {
+			parts = append(parts, vcgen.Leaf{Name: parts[i].Name, Type: parts[i].Type, Term: t})
+		}
 	}
 	isNarrow := func(v vcgen.Leaf) int { return btoi(v.Type.Kind == core.KindInt && v.Type.Bits < 64) }
 	slices.SortStableFunc(parts, func(x, y vcgen.Leaf) int { return isNarrow(x) - isNarrow(y) })

@@ -34,12 +34,7 @@ type stepper struct {
 
 func newFlow(c *prove.Conditions) *flow {
 	f := &flow{b: c.Builder, parents: map[*vcgen.Loop]*vcgen.Loop{}, states: map[term]carried{}, steps: map[*vcgen.Loop][]stepper{}}
-	f.sizes, f.apart = map[term]term{}, map[term]term{}
-	for _, claim := range required(c) {
-		if equation := atomOf(claim); equation != claim && equation.Op == logic.OpEq && equation.Args[0].Sort == logic.Ref {
-			f.apart[equation] = f.b.Bool(false)
-		}
-	}
+	f.sizes, f.apart = map[term]term{}, Apart(c)
 	var open []*vcgen.Loop
 	for _, loop := range c.Loops {
 		for i, leaf := range loop.Context {
@@ -67,6 +62,17 @@ func newFlow(c *prove.Conditions) *flow {
 		slices.SortStableFunc(f.steps[loop], func(x, y stepper) int { return len(x.now.Args) - len(y.now.Args) })
 	}
 	return f
+}
+
+// Apart maps to false each equation between arrays that the function requires to differ. Claims are stated with those put in.
+func Apart(c *prove.Conditions) map[term]term {
+	apart := map[term]term{}
+	for _, claim := range required(c) {
+		if equation := atomOf(claim); equation != claim && equation.Op == logic.OpEq && equation.Args[0].Sort == logic.Ref {
+			apart[equation] = c.Builder.Bool(false)
+		}
+	}
+	return apart
 }
 
 func (f *flow) steppers(loop *vcgen.Loop) []stepper { return f.steps[loop] }
