@@ -87,10 +87,12 @@ func (c *Conditions) sessionFor(at vcgen.Point) *session {
 	if (*ahead).serves(c, at) {
 		return *ahead
 	}
+	// The terms that instances brought keep their costs, which would hold back a later question.
+	if progress(*ahead) < 0 || (*ahead).theory.HasInstances() {
+		*ahead = nil
+	}
 	if !(*behind).serves(c, at) {
-		if *behind = c.newSession(false); progress(*ahead) < 0 {
-			*ahead = nil
-		}
+		*behind = c.newSession(false)
 	}
 	return *behind
 }

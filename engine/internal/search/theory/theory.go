@@ -57,6 +57,9 @@ func (t *Theory) Hold(hypothesis term) {
 	t.lazy, t.waiting = append(t.lazy, hypothesis), append(t.waiting, hypothesis)
 }
 
+// HasInstances reports whether the search holds terms that only instances of laws have brought.
+func (t *Theory) HasInstances() bool { return len(t.costs) > 0 }
+
 // Restart implements solver.Theory.
 func (t *Theory) Restart() { t.waiting, t.costs, t.followed = slices.Clone(t.lazy), nil, 0 }
 
