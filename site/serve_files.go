@@ -101,9 +101,6 @@ func withGzip(contents []byte) []byte {
 	return buffer.Bytes()
 }
 
-// brotliLevel takes about a second over the engine. The best level would take a minute.
-const brotliLevel = 6
-
 // gzipToBrotli gives nil if the contents aren't gzip.
 func gzipToBrotli(contents []byte) []byte {
 	reader, err := gzip.NewReader(bytes.NewReader(contents))
@@ -111,7 +108,7 @@ func gzipToBrotli(contents []byte) []byte {
 		return nil
 	}
 	var buffer bytes.Buffer
-	writer := brotli.NewWriterOptions(&buffer, brotli.WriterOptions{Quality: brotliLevel, LGWin: 24})
+	writer := brotli.NewWriterOptions(&buffer, brotli.WriterOptions{Quality: manifest.EngineBrotliLevel, LGWin: 24})
 	if _, err := io.Copy(writer, reader); err != nil || writer.Close() != nil {
 		return nil
 	}

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/andybalholm/brotli"
+
+	"github.com/proviso-verify/proviso/site/internal/manifest"
 )
 
 const module = "../../.."
@@ -33,7 +35,7 @@ func enginePackages(t *testing.T) []string {
 
 // The quality is that at which proviso serve sends it. Z3's module is 4.5 MB at the best quality.
 func TestEngineIsASmallerDownloadThanZ3(t *testing.T) {
-	const limit, quality = 4_500_000, 5
+	const limit, quality = 4_500_000, manifest.EngineBrotliLevel
 	t.Logf("it has %d packages", len(enginePackages(t)))
 	wasm, err := compileEngine(module)
 	if err != nil {

@@ -20,6 +20,9 @@ const TeXConverter = "tex.js"
 // the page can undo, so it travels compressed from a host that compresses nothing.
 const EngineSuffix = ".wasm.gz"
 
+// EngineBrotliLevel is that at which a server sends the module. It takes a few seconds, and the best level a minute.
+const EngineBrotliLevel = 7
+
 // A Manifest gives the paths, from the site's root, of the assets that pages name.
 type Manifest struct {
 	Style     string // of every page

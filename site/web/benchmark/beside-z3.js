@@ -11,7 +11,7 @@ const FRESH_PROGRAMS = 30;
 const VISITS = 9;
 
 /** As `proviso serve` sends the engine. */
-const BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 6, [constants.BROTLI_PARAM_LGWIN]: 24 } };
+const BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 7, [constants.BROTLI_PARAM_LGWIN]: 24 } };
 
 const BENCH = join(repository, "dist", "bench");
 
@@ -135,7 +135,7 @@ export async function download(stage) {
   const [ours, theirs] = sizes;
   return [
     {
-      measure: "download, brotli level 6",
+      measure: "download, brotli level 7",
       ours: megabytes(ours),
       peer: `z3-solver: ${megabytes(theirs)}`,
       ratio: `${(theirs / ours).toFixed(1)} times as small`,
