@@ -125,7 +125,13 @@ func (g *graph) close() (merged bool) {
 	return merged
 }
 
-func (g *graph) classOf(t term) *node { return g.nodes[t].root }
+// classOf is the root of the class of t. A term that the point doesn't read is alone in one.
+func (g *graph) classOf(t term) *node {
+	if n := g.nodes[t]; n != nil {
+		return n.root
+	}
+	return &node{term: t, members: []term{t}}
+}
 
 // name numbers the class of a term that is no number.
 func (g *graph) name(t term) num.Int { return num.Of(int64(g.classOf(t).term.ID)) }

@@ -154,8 +154,11 @@ func (t *trial) replay(f *core.Func, o verify.Obligation) {
 		return
 	}
 	out := fuzz.New(t.machine, f).RunLong(fuzz.Input{Args: args, Tape: o.Counterexample.Input.Tape}).Outcome
-	// A hint that was too costly for the search may stop this longer run sooner.
-	if out.End != vm.Failed || out.Stop.Place != o.Place && !o.Counterexample.Outcome.Unchecked {
+	// A hint that was too costly for the search may stop this longer run sooner, or fill its memory.
+	if o.Counterexample.Outcome.Unchecked && (out.End == vm.Failed || out.End == vm.Limited) {
+		return
+	}
+	if out.End != vm.Failed || out.Stop.Place != o.Place {
 		t.find(FalseCounterexample, "%s doesn't fail at the %s that it is shown for: it %s", shown, o.Place.Kind(), out.End)
 	}
 }
