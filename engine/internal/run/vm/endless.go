@@ -54,7 +54,7 @@ func (f *cycleFinder) forget() { f.loopAt.fn, f.callee, f.callTop = nil, nil, le
 
 // pause is the count of steps left at which dispatch must stop at loops and calls.
 func (m *Machine) pause() int64 {
-	if m.inHint() {
+	if m.inComment() {
 		return 0
 	}
 	return max(m.limits.Steps-m.cycles.start, 0)
@@ -63,7 +63,7 @@ func (m *Machine) pause() int64 {
 // watching reports whether a window is open, and moves on to the next if its time is up.
 func (m *Machine) watching(t *task) bool {
 	f, taken := &m.cycles, m.limits.Steps-m.fuel
-	if m.inHint() || taken <= f.start {
+	if m.inComment() || taken <= f.start {
 		return false
 	}
 	if f.proven {

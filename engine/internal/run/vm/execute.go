@@ -102,7 +102,9 @@ func (m *Machine) performExtra(in instr, fn *function, s core.Stmt, regs []value
 	case opHint:
 		m.openHint(in)
 	case opHintEnd:
-		if !m.isCode(in.a) {
+		if m.isCode(in.a) {
+			m.hintIsCode = false
+		} else {
 			m.closeHint()
 		}
 	case opUnset:

@@ -36,11 +36,15 @@ var passedOver = &Stop{}
 
 func (m *Machine) inHint() bool { return len(m.hints) > 0 }
 
+// inComment also covers a commented requires that runs as code. No proof asks that it ends, so it is never shown not to.
+func (m *Machine) inComment() bool { return m.inHint() || m.hintIsCode }
+
 func (m *Machine) isCode(role int32) bool { return role == requiresHint && m.depth() == 1 && !m.isMain }
 
 // openHint grants half of what is left, so that one endless hint doesn't starve the rest.
 func (m *Machine) openHint(in instr) {
 	if m.isCode(in.a) {
+		m.hintIsCode = true
 		return
 	}
 	t := m.task

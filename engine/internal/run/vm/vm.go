@@ -81,12 +81,13 @@ type run struct {
 	demand    *Demand
 	witnesses []witness
 
-	fuel     int64 // steps left
-	hintFuel int64 // steps left for hints
-	hints    []openHint
-	headroom int64 // bytes that may be allocated before memory is measured again
-	printed  int64
-	identity *byte // marks the buffers that this run may extend
+	fuel       int64 // steps left
+	hintFuel   int64 // steps left for hints
+	hints      []openHint
+	hintIsCode bool  // see inComment
+	headroom   int64 // bytes that may be allocated before memory is measured again
+	printed    int64
+	identity   *byte // marks the buffers that this run may extend
 
 	task    *task         // the one running
 	args    []value.Value // of the outermost call, as passed
