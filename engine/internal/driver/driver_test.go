@@ -87,3 +87,31 @@ func TestAPanicInAProjectIsTriedAgainInSmallerParts(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestALaterFileAddsToAnInterface(t *testing.T) {
+	inputs := []Input{
+		{Path: "a.ig", Raw: `interface Shape { fn area(self) -> int }
+struct Square implements Shape {
+    side: int
+    fn area(self) -> int { return 4 }
+}
+fn size(x: Shape) -> int ensures result >= 0 { return x.area() }`},
+		{Path: "m.ig", Raw: strings.Repeat("// between them\n", 30_000) + "fn one() -> int { return 1 }"},
+		{Path: "z.ig", Raw: `import "a" as a
+struct Hole implements a.Shape {
+    side: int
+    fn area(self) -> int { return 0 - 1 }
+}`},
+	}
+	var size report.Status
+	Verify(load.Tree{}, inputs, Options{}, func(r Result) {
+		for _, f := range r.Report.Functions {
+			if f.Name == "size" {
+				size = f.Status
+			}
+		}
+	})
+	if size != report.Refuted {
+		t.Errorf("size is %q", size)
+	}
+}

@@ -70,9 +70,9 @@ func (p *pipeline) decode() {
 	}
 }
 
-// windowBytes is how much source is compiled ahead of its verification. The collector
-// traces all of that at each cycle, so a wider window costs time as well as memory.
-const windowBytes = 16 << 10
+// windowBytes is how much source is compiled ahead of its verification. It is wide, though
+// the collector traces it all, since a later file may implement an interface of an earlier one.
+const windowBytes = 1 << 20
 
 // nextBatch gives the inputs as batches, compiling a window at a time. Each file is first
 // tried alone. Once one turns out to import another, all that are left of its dialect make
