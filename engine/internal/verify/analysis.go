@@ -92,6 +92,9 @@ func (a *analysis) proved(p *place) bool {
 	return p.failure == nil && a.prover.Verdict.Proved(a.f, p.Place)
 }
 
+// hasFailed reports whether any obligation has a counterexample.
+func (a *analysis) hasFailed() bool { return slices.ContainsFunc(a.places, (*place).failed) }
+
 // hasOpen reports whether any obligation is worth more work.
 func (a *analysis) hasOpen() bool {
 	return !a.foundEnough() && slices.ContainsFunc(a.places, (*place).pending)

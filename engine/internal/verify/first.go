@@ -27,5 +27,5 @@ func (p *place) failed() bool { return p.failure != nil }
 
 // foundEnough reports whether FirstFailure has its answer.
 func (a *analysis) foundEnough() bool {
-	return a.stopAtFailure && a.f.HasContract && a.wanted(a.f) && slices.ContainsFunc(a.places, (*place).failed)
+	return a.stopAtFailure && a.f.HasContract && a.wanted(a.f) && a.hasFailed()
 }

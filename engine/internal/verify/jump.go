@@ -33,7 +33,7 @@ type jumper struct {
 // jump looks for such a failure, if some run has outlasted a case: first by what is proved of the loops, and then by what short runs suggest.
 func (a *analysis) jump(c *prove.Conditions) {
 	const fewLoops = 12
-	if !a.hasOpen() || slices.ContainsFunc(a.places, (*place).failed) || a.findings == nil || a.findings.Unfinished == nil ||
+	if !a.hasOpen() || a.hasFailed() || a.findings == nil || a.findings.Unfinished == nil ||
 		len(c.Loops) == 0 || len(c.Loops) > fewLoops || a.options.SkipModels || a.options.stopsEarly() {
 		return
 	}

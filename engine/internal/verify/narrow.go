@@ -27,7 +27,7 @@ func (a *analysis) narrow(c *prove.Conditions, steps int) {
 		return p == nil || !p.open() || goal.Bad.IsFalse() || goal.Gap != nil
 	})
 	for _, goal := range goals {
-		if slices.ContainsFunc(a.places, (*place).failed) {
+		if a.hasFailed() {
 			return
 		}
 		for input := range narrow.Inputs(c.VC, goal.Question, a.options.Effort*steps/len(goals), a.prover.Charge) {

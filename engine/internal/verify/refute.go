@@ -62,8 +62,7 @@ func (a *analysis) learnFrom(c fuzz.Case, fromModel bool) {
 
 // finishFuzzing searches harder if a claim is still open, and takes in every run that has failed.
 func (a *analysis) finishFuzzing() {
-	failed := slices.ContainsFunc(a.places, (*place).failed)
-	if a.f.HasContract && !a.options.SkipProver && !a.options.stopsEarly() && a.wanted(a.f) && !failed && a.findings != nil && !a.ranEveryInput() && slices.ContainsFunc(a.places, (*place).open) {
+	if a.f.HasContract && !a.options.SkipProver && !a.options.stopsEarly() && a.wanted(a.f) && !a.hasFailed() && a.findings != nil && !a.ranEveryInput() && slices.ContainsFunc(a.places, (*place).open) {
 		a.search(fuzz.Options{Seed: a.options.Seed, Cases: a.options.Cases, Starts: a.nearMisses, More: a.validInputs(), Deep: true})
 	}
 	for _, c := range a.fuzzer.Failures() {
@@ -164,7 +163,7 @@ func (a *analysis) waitOut() {
 	}
 	input := a.findings.Unfinished.Input
 	switch open := slices.ContainsFunc(a.places, (*place).open); {
-	case !a.validity.returns && (open || !slices.ContainsFunc(a.places, (*place).failed)):
+	case !a.validity.returns && (open || !a.hasFailed()):
 	case open && a.suspect != nil:
 		input = *a.suspect
 	default:

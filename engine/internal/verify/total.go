@@ -49,7 +49,7 @@ func (g *group) proveTotalForCallers() {
 // proveTotal tries the group on all integers, and then on those that fit their types.
 func (g *group) proveTotal() {
 	if slices.ContainsFunc(g.members, func(a *analysis) bool {
-		return !g.gate.CanBeTotal(a.f) || slices.ContainsFunc(a.places, (*place).failed)
+		return !g.gate.CanBeTotal(a.f) || a.hasFailed()
 	}) {
 		return
 	}
