@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -88,30 +89,44 @@ func TestAPanicInAProjectIsTriedAgainInSmallerParts(t *testing.T) {
 	}
 }
 
-func TestALaterFileAddsToAnInterface(t *testing.T) {
-	inputs := []Input{
-		{Path: "a.ig", Raw: `interface Shape { fn area(self) -> int }
-struct Square implements Shape {
-    side: int
-    fn area(self) -> int { return 4 }
-}
-fn size(x: Shape) -> int ensures result >= 0 { return x.area() }`},
-		{Path: "m.ig", Raw: strings.Repeat("// between them\n", 30_000) + "fn one() -> int { return 1 }"},
-		{Path: "z.ig", Raw: `import "a" as a
-struct Hole implements a.Shape {
-    side: int
-    fn area(self) -> int { return 0 - 1 }
-}`},
-	}
-	var size report.Status
-	Verify(load.Tree{}, inputs, Options{}, func(r Result) {
-		for _, f := range r.Report.Functions {
-			if f.Name == "size" {
-				size = f.Status
+func TestAnotherFileAddsToAnInterface(t *testing.T) {
+	const (
+		shape = "interface Shape { fn area(self) -> int }\nstruct Square implements Shape {\n side: int\n fn area(self) -> int { return 4 }\n}\n"
+		size  = "fn size(x: %sShape) -> int ensures result >= 0 { return x.area() }"
+		hole  = "import \"a\" as a\nstruct Hole implements a.Shape {\n side: int\n fn area(self) -> int { return AREA }\n}"
+		dot   = "struct Dot implements Hash {\n side: int\n fn hash(self) -> int { return AREA }\n}\n"
+	)
+	far := strings.Repeat("// between them\n", 40_000) + "fn one() -> int { return 1 }"
+	hashed := strings.NewReplacer("Dot", "Pip", "AREA", "4").Replace(dot) + "fn size(x: Hash) -> int ensures result >= 0 { return x.hash() }"
+	for name, texts := range map[string][]string{
+		"far behind":            {shape + fmt.Sprintf(size, ""), far, far, far, hole},
+		"through a third file":  {shape, "import \"a\" as a\n" + fmt.Sprintf(size, "a."), hole},
+		"built in, from behind": {hashed, far, dot},
+		"built in, from ahead":  {dot, far, hashed},
+	} {
+		// The session has the first round's verdicts when the second comes.
+		var session Session
+		for _, round := range []struct {
+			area string
+			want report.Status
+		}{{"1", report.Proved}, {"0 - 1", report.Refuted}} {
+			var inputs []Input
+			for i, text := range texts {
+				inputs = append(inputs, Input{Path: string(rune('a'+i)) + ".ig", Raw: strings.ReplaceAll(text, "AREA", round.area)})
+			}
+			var got []report.Status
+			note := func(r Result) {
+				for _, f := range r.Report.Functions {
+					if f.Name == "size" {
+						got = append(got, f.Status)
+					}
+				}
+			}
+			Verify(load.Tree{}, inputs, Options{}, note)
+			session.Verify(load.Tree{}, inputs, Options{}, note)
+			if !slices.Equal(got, []report.Status{round.want, round.want}) {
+				t.Errorf("%s, with %s: size is %q, afresh and in a session", name, round.area, got)
 			}
 		}
-	})
-	if size != report.Refuted {
-		t.Errorf("size is %q", size)
 	}
 }

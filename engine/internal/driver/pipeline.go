@@ -70,12 +70,11 @@ func (p *pipeline) decode() {
 	}
 }
 
-// windowBytes is how much source is compiled ahead of its verification. It is wide, though
-// the collector traces it all, since a later file may implement an interface of an earlier one.
-const windowBytes = 1 << 20
+// windowBytes is how much source is compiled ahead of its verification. The collector traces it all.
+const windowBytes = 16 << 10
 
 // nextBatch gives the inputs as batches, compiling a window at a time. Each file is first
-// tried alone. Once one turns out to import another, all that are left of its dialect make
+// tried alone. Once one turns out to need another, all that are left of its dialect make
 // one batch, in which each module is checked and proved once.
 func (p *pipeline) nextBatch() (next batch, ok bool) {
 	p.compiling.Lock()
@@ -100,7 +99,7 @@ func (p *pipeline) compileWindow(window []int) (batches []batch) {
 	if len(window) == 1 && !slices.Contains(p.claimed[window[0]+1:], false) {
 		return []batch{p.compileTogether(window, false)}
 	}
-	var importing sync.Map // the dialects in which a file imports another
+	var importing sync.Map // the dialects in which a file needs another
 	imports := func(d dialect.Name) bool { _, found := importing.Load(d); return found }
 	alone, readable := make([]batch, len(window)), report.Each(window, func(i int) bool { return !p.units[i].HasErrors() })
 	p.inParallel(len(window), func(n int) {

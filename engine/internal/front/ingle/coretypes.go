@@ -64,6 +64,11 @@ func (c *compiler) layOut(t *typ, part func(*typ) *core.Type) core.Type {
 			laid.Variants = append(laid.Variants, core.Variant{Name: v.name, Fields: fields(v.fields)})
 		}
 	case kindInterface:
+		if t.decl.module.builtin {
+			for _, root := range c.project.Roots {
+				c.project.ShareWithRoots(root)
+			}
+		}
 		laid = core.Type{Kind: core.KindSum, Name: t.decl.name, Transparent: true}
 		for _, implementer := range t.decl.implementers {
 			laid.Variants = append(laid.Variants, implementerVariant(implementer, part(implementer)))

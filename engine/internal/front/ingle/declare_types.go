@@ -175,6 +175,10 @@ func isShowable(t *typ) bool {
 
 func (c *compiler) resolveHeader(t *namedType) {
 	t.scope.resolveBounds(t.params, t.syntax.typeParams)
+	// A value of an interface is one of its implementers in any of the files that are verified together.
+	if t.kind == kindInterface || len(t.syntax.implements) > 0 {
+		c.project.ShareWithRoots(t.module.file)
+	}
 	if t.kind == kindInterface {
 		// Skipped text that names it may have held one more implementer.
 		for _, m := range c.modules {

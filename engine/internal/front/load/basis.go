@@ -15,6 +15,7 @@ type Basis struct {
 	folder  bool
 	content content  // of a file
 	listing []string // of a folder
+	shared  bool     // see ShareWithRoots
 	needs   []*Basis
 	file    *source.File // nil once the project is sealed
 }
@@ -72,7 +73,7 @@ func (r *Reader) Outdated(bases []*Basis) map[*Basis]bool {
 			for _, need := range b.needs {
 				users[need] = append(users[need], b)
 			}
-			if r.differs(b) {
+			if b.shared || r.differs(b) {
 				changed = append(changed, b)
 			}
 		})

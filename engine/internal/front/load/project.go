@@ -136,6 +136,14 @@ func (p *Project) depend(from *source.File, on *Basis) {
 	}
 }
 
+// ShareWithRoots notes that what a file means can change with any other root, which it needn't
+// import. So it is never compiled alone, and nothing that depends on it is ever up to date.
+func (p *Project) ShareWithRoots(file *source.File) {
+	if b := p.bases[file]; b != nil {
+		b.shared, p.WantsMore = true, p.WantsMore || p.Alone
+	}
+}
+
 // Siblings names the files of one dialect in from's folder, in order, with from among
 // them if the tree has it. It notes that from depends on them all, and opens none.
 func (p *Project) Siblings(from *source.File, of dialect.Name) []string {
