@@ -1,6 +1,7 @@
 package core
 
 import (
+	"github.com/proviso-verify/proviso/engine/internal/core/slab"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
@@ -27,8 +28,10 @@ func FloatConst(t *Type, f float64) Const {
 func StringConst(t *Type, text string) Const { return Const{t, t.Encode(text)} }
 
 // NewVar adds a variable to f. A temporary has no name.
-func (f *Func) NewVar(name string, t *Type) *Var {
-	v := &Var{Index: len(f.Vars), Name: name, Type: t}
+func (f *Func) NewVar(name string, t *Type) *Var { return f.addVar(new(Var), name, t) }
+
+func (f *Func) addVar(v *Var, name string, t *Type) *Var {
+	v.Index, v.Name, v.Type = len(f.Vars), name, t
 	f.Vars = append(f.Vars, v)
 	return v
 }
@@ -61,6 +64,11 @@ func NewFunc(name string, role Role, result *Type) *Func {
 type Builder struct {
 	Func *Func
 	code []Stmt
+
+	temps    slab.Of[Var]
+	assigns  slab.Of[Assign]
+	operands slab.Of[Operand]
+	lists    slab.Of[Stmt]
 }
 
 // NewBuilder makes a builder for f.
@@ -70,13 +78,13 @@ func NewBuilder(f *Func) *Builder { return &Builder{Func: f} }
 func (b *Builder) Emit(s Stmt) { b.code = append(b.code, s) }
 
 // Temp makes a temporary.
-func (b *Builder) Temp(t *Type) *Var { return b.Func.NewVar("", t) }
+func (b *Builder) Temp(t *Type) *Var { return b.Func.addVar(b.temps.New(), "", t) }
 
 // Code collects the statements that build emits, without emitting them.
 func (b *Builder) Code(build func()) []Stmt {
 	start := len(b.code)
 	build()
-	inner := append([]Stmt(nil), b.code[start:]...)
+	inner := b.lists.Clone(b.code[start:]...)
 	b.code = b.code[:start]
 	return inner
 }
@@ -97,10 +105,16 @@ func (b *Builder) Return(x Operand, at source.Span) {
 	b.Exit(b.Func.Body)
 }
 
-// Move assigns x to dst.
-func (b *Builder) Move(dst *Var, x Operand, at source.Span) {
-	b.Emit(&Assign{Dst: dst, Op: OpMove, Args: []Operand{x}, Span: at})
+// Assign emits an operation, which is the caller's to complete.
+func (b *Builder) Assign(dst *Var, op Op, at source.Span, args ...Operand) *Assign {
+	s := b.assigns.New()
+	s.Dst, s.Op, s.Args, s.Span = dst, op, b.operands.Clone(args...), at
+	b.Emit(s)
+	return s
 }
+
+// Move assigns x to dst.
+func (b *Builder) Move(dst *Var, x Operand, at source.Span) { b.Assign(dst, OpMove, at, x) }
 
 // Copy is the value that x has now.
 func (b *Builder) Copy(x Operand) *Var {
@@ -115,28 +129,26 @@ func (b *Builder) Op(op Op, t *Type, at source.Span, args ...Operand) *Var {
 // OpN is Op for an operation that takes a field, a variant or WrapIntended.
 func (b *Builder) OpN(op Op, n int, t *Type, at source.Span, args ...Operand) *Var {
 	dst := b.Temp(t)
-	b.Emit(&Assign{Dst: dst, Op: op, Args: args, N: n, Span: at})
+	b.Assign(dst, op, at, args...).N = n
 	return dst
 }
 
 // Divide is x / y or x % y, by op. code is the dialect's name for a zero divisor.
 func (b *Builder) Divide(op Op, x, y Operand, code string, at source.Span) *Var {
-	s := &Assign{Dst: b.Temp(x.TypeOf()), Op: op, Args: []Operand{x, y}, Span: at}
+	s := b.Assign(b.Temp(x.TypeOf()), op, at, x, y)
 	if op.CanFail(s.Args) {
 		s.Site = &Site{Kind: SiteDivision, Span: at, Code: code}
 	}
-	b.Emit(s)
 	return s.Dst
 }
 
 // Index is xs[i]. code is the dialect's name for a bad index. With a zero span,
 // as in library code, the caller ensures that i is in range and there is no Site.
 func (b *Builder) Index(xs, i Operand, code string, at source.Span) *Var {
-	s := &Assign{Dst: b.Temp(xs.TypeOf().Elem), Op: OpIndex, Args: []Operand{xs, i}, Span: at}
+	s := b.Assign(b.Temp(xs.TypeOf().Elem), OpIndex, at, xs, i)
 	if !at.IsZero() {
 		s.Site = &Site{Kind: SiteIndex, Span: at, Code: code}
 	}
-	b.Emit(s)
 	return s.Dst
 }
 

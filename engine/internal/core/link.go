@@ -140,7 +140,7 @@ func (l *linker) spreadBreakage() {
 // References lists the functions that f calls, uses or makes a value of, each once.
 func (f *Func) References() []*Func {
 	var found []*Func
-	seen := map[*Func]bool{nil: true}
+	seen := map[*Func]bool{}
 	f.Walk(func(s Stmt) {
 		var g *Func
 		switch s := s.(type) {
@@ -151,7 +151,7 @@ func (f *Func) References() []*Func {
 		case *Use:
 			g = s.Func
 		}
-		if !seen[g] {
+		if g != nil && !seen[g] {
 			seen[g] = true
 			found = append(found, g)
 		}

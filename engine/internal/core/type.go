@@ -209,16 +209,19 @@ func (t *Type) Item(v value.Value, i int) *Type {
 
 // Contains reports whether t or any type inside it passes the test.
 func (t *Type) Contains(test func(*Type) bool) bool {
-	seen := map[*Type]bool{t: true}
-	for queue := []*Type{t}; len(queue) > 0; queue = queue[1:] {
-		if test(queue[0]) {
-			return true
-		}
-		for _, part := range queue[0].Parts() {
-			if !seen[part] {
-				seen[part] = true
-				queue = append(queue, part)
+	if test(t) {
+		return true
+	}
+	queue := t.Parts()
+	if len(queue) == 0 {
+		return false
+	}
+	for seen := (map[*Type]bool{t: true}); len(queue) > 0; queue = queue[1:] {
+		if part := queue[0]; !seen[part] {
+			if seen[part] = true; test(part) {
+				return true
 			}
+			queue = append(queue, part.Parts()...)
 		}
 	}
 	return false

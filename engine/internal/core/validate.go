@@ -236,7 +236,9 @@ func (v *validator) clauses(clauses []*Clause, kind SiteKind) {
 	for _, clause := range clauses {
 		v.specification(func() { v.condition(clause.Expr, nil) })
 		v.checkSite(clause.Site)
-		v.require(clause.Site.Kind == kind, "a %s clause has a site of kind %s", kind, clause.Site.Kind)
+		if clause.Site.Kind != kind {
+			v.fail("a %s clause has a site of kind %s", kind, clause.Site.Kind)
+		}
 	}
 }
 

@@ -70,21 +70,21 @@ func Walk(code []Stmt, visit func(Stmt)) { walk(code, visit, true) }
 func WalkRun(code []Stmt, visit func(Stmt)) { walk(code, visit, false) }
 
 func walk(code []Stmt, visit func(Stmt), intoUses bool) {
-	pending := append(make([][]Stmt, 0, 8), code)
+	pending := append(make([][]Stmt, 0, 16), code)
 	for len(pending) > 0 {
 		top := len(pending) - 1
-		if len(pending[top]) == 0 {
-			pending = pending[:top]
-			continue
-		}
-		s := pending[top][0]
-		pending[top] = pending[top][1:]
-		visit(s)
-		if _, isUse := s.(*Use); isUse && !intoUses {
-			continue
-		}
-		if pending = innerLists(pending, s); len(pending) > top+2 {
+		code, pending = pending[top], pending[:top]
+		for i, s := range code {
+			visit(s)
+			if _, isAssign := s.(*Assign); isAssign { // as most are
+				continue
+			}
+			if _, isUse := s.(*Use); isUse && !intoUses {
+				continue
+			}
+			pending = innerLists(append(pending, code[i+1:]), s)
 			slices.Reverse(pending[top+1:])
+			break
 		}
 	}
 }

@@ -18,15 +18,17 @@ func JSON(v any) []byte {
 		panic(err) // only a type with no JSON form can fail
 	}
 	// JSON is often read in a terminal, which acts on more characters than JSON must escape.
-	escaped := make([]byte, 0, buffer.Len())
-	for _, r := range string(bytes.TrimSpace(buffer.Bytes())) {
-		if r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			escaped = fmt.Appendf(escaped, `\u%04x`, r)
-		} else {
-			escaped = utf8.AppendRune(escaped, r)
+	text := bytes.TrimSpace(buffer.Bytes())
+	escaped, done := make([]byte, 0, len(text)), 0
+	for i, c := range text {
+		if c <= '~' {
+			continue
+		}
+		if r, size := utf8.DecodeRune(text[i:]); unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			escaped, done = fmt.Appendf(append(escaped, text[done:i]...), `\u%04x`, r), i+size
 		}
 	}
-	return escaped
+	return append(escaped, text[done:]...)
 }
 
 // Of is the report on some files.

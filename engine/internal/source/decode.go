@@ -8,7 +8,7 @@ import (
 )
 
 // "\r\r\n" is what converting a file to CRLF twice leaves.
-var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+var lineEnds = [][2]string{{"\r\r\n", "\r\n"}, {"\r\n", "\n"}, {"\r", "\n"}}
 
 // Decode turns a file's bytes into the text of a File: UTF-8, or UTF-16 with a byte order
 // mark, with any style of line end. A byte that isn't UTF-8 is kept, since whether it
@@ -16,6 +16,9 @@ var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
 func Decode(raw string) (string, bool) {
 	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), raw) // these never fail
 	// DOS tools end a file with Ctrl-Z, and some editors pad it with zeros.
-	text = lineEnds.Replace(strings.TrimRight(text, "\x1a\x00"))
+	text = strings.TrimRight(text, "\x1a\x00")
+	for _, end := range lineEnds {
+		text = strings.ReplaceAll(text, end[0], end[1])
+	}
 	return text, !strings.Contains(text, "\x00")
 }

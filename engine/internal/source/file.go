@@ -42,10 +42,9 @@ type File struct {
 // NewFile indexes the lines of a text that stands alone, at offset 0.
 func NewFile(path, text string) *File {
 	f := &File{Path: path, Text: text, lineStarts: make([]int, 1, strings.Count(text, "\n")+1)}
-	for i := range len(text) {
-		if text[i] == '\n' {
-			f.lineStarts = append(f.lineStarts, i+1)
-		}
+	for start := 0; len(f.lineStarts) < cap(f.lineStarts); {
+		start += strings.IndexByte(text[start:], '\n') + 1
+		f.lineStarts = append(f.lineStarts, start)
 	}
 	return f
 }

@@ -92,5 +92,9 @@ func (d *Diagnostics) TooDeep(at Span) *Diagnostic {
 // IsBlank reports whether a lexer should skip r as it skips a space. That
 // takes in no-break and zero-width spaces, which pasted code is full of.
 func IsBlank(r rune) bool {
+	return r == ' ' || (r < ' ' || r > '~') && isOtherBlank(r)
+}
+
+func isOtherBlank(r rune) bool {
 	return r != '\n' && unicode.IsSpace(r) || r == '\u200b' || r == '\u2060' || r == '\ufeff'
 }

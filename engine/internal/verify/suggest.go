@@ -66,16 +66,16 @@ func (a *analysis) newSuggester(c *prove.Conditions, goals []vcgen.Goal) *sugges
 		s.questions = append(s.questions, question)
 		roots = append(append(roots, goal.Bad), goal.Path.Conds(nil)...)
 	}
-	mentioned := map[*logic.Term]bool{}
+	var mentioned logic.Table[bool]
 	logic.Walk(roots, func(t *logic.Term) {
-		if mentioned[t] = true; t.Op == logic.OpNonNeg || t.Op == logic.OpZero {
+		if *mentioned.At(t) = true; t.Op == logic.OpNonNeg || t.Op == logic.OpZero {
 			s.atoms = append(s.atoms, t)
 		}
 	})
 	for i, param := range a.f.Params {
 		s.addSubjects(param.Name, param.Type, c.Params[i])
 	}
-	s.subjects = slices.DeleteFunc(s.subjects, func(x subject) bool { return !mentioned[x.term] })
+	s.subjects = slices.DeleteFunc(s.subjects, func(x subject) bool { return !*mentioned.At(x.term) })
 	if len(s.subjects) > mostSubjects {
 		s.subjects = nil
 	}

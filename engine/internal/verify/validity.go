@@ -31,8 +31,10 @@ func (a *analysis) examineValidity(c *prove.Conditions, limit budget) {
 	a.allow(limit)
 	var proof *prove.Proof
 	var answer prove.Answer
+	plainest := false
 	if c.Valid != nil {
-		if answer.Model = c.At(*c.Valid).Plainest(); answer.Model == nil {
+		answer.Model = c.At(*c.Valid).Plainest()
+		if plainest = answer.Model != nil; !plainest {
 			proof, answer = c.Prove(vcgen.Question{Point: *c.Valid, Bad: a.b.Bool(true)})
 		}
 	}
@@ -47,6 +49,9 @@ func (a *analysis) examineValidity(c *prove.Conditions, limit budget) {
 	// A run that fails in the requires itself doesn't show that any input is valid.
 	run := a.try(c.VC, answer.Model)
 	a.validity.seen = a.validity.seen || len(c.Cuts) == 0 || run != nil && run.Outcome.End != vm.Invalid && run.Outcome.End != vm.Failed
+	if plainest && run != nil && run.Outcome.End == vm.Failed && len(run.Input.Tape) == 0 && len(c.Cuts) == 0 {
+		a.byPlace[run.Outcome.Stop.Place].least = true // since no valid input is simpler
+	}
 	if !a.validity.returns && c.Returned != nil {
 		a.allow(sideBudget)
 		if m := c.At(*c.Returned).Ask().Model; m != nil {

@@ -103,6 +103,9 @@ func (g *Graph) findTraits(group []*core.Func) {
 func (g *Graph) findMade(group []*core.Func) {
 	var made Traits
 	for _, f := range group {
+		if len(g.References(f)) == 0 {
+			continue
+		}
 		for _, callee := range g.References(f) {
 			made |= g.funcs[callee.Index].made
 		}

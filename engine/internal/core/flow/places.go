@@ -29,7 +29,7 @@ func (g *Graph) Places(f *core.Func) []core.Place {
 		if fact, ok := s.(*core.Fact); ok {
 			core.Walk(fact.Code, func(inner core.Stmt) { stated[inner] = true })
 		}
-		if stated[s] {
+		if len(stated) > 0 && stated[s] {
 			return
 		}
 		for _, site := range Sites(s) {

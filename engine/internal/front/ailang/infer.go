@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proviso-verify/proviso/engine/internal/core/slab"
 	"github.com/proviso-verify/proviso/engine/internal/front/check"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
@@ -36,6 +37,7 @@ type checker struct {
 	spec       *specification // around the code being checked, if any
 	oldFrom    int            // inside `old`, the count of symbols declared before it; else 0
 	unknowns   bool           // it calls something that we lack
+	walks      slab.Of[walk]
 	openRecords
 }
 

@@ -1,6 +1,7 @@
 package ailang
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -56,6 +57,14 @@ func wordSet(words string) map[string]bool {
 // symbols has the longer of two that start alike first. Those in habits are here so that an error can name them.
 var symbols = strings.Fields(`( ) , { } [ ] ... .. . ==> === == => = !== != ! <= << < >= >> > && & || |> | ++ += + :: : -> -= - ** * /* / % \ ; @ ^ ~ ? #[`)
 
+// symbolsFrom has them by their first byte.
+var symbolsFrom = func() (from [256][]string) {
+	for _, symbol := range symbols {
+		from[symbol[0]] = append(from[symbol[0]], symbol)
+	}
+	return from
+}()
+
 type lexer struct {
 	text       string
 	at         int
@@ -108,24 +117,26 @@ func lex(file *source.File, diags *source.Diagnostics) []token {
 func Tokens(file *source.File) []source.Span {
 	tokens, depth := lex(file, &source.Diagnostics{}), 0
 	spans := make([]source.Span, 0, len(tokens))
-	add := func(t token) {
+	add := func(t *token) {
 		if depth > 0 {
 			spans[len(spans)-1].End = t.span.End
 		} else if t.kind != tokenEnd {
 			spans = append(spans, t.span)
 		}
-		depth = max(depth+holeNesting[t.kind], 0)
-	}
-	for _, t := range tokens {
-		for _, commented := range t.comment {
-			add(commented)
+		if t.kind == tokenHead {
+			depth++
+		} else if t.kind == tokenTail {
+			depth = max(depth-1, 0)
 		}
-		add(t)
+	}
+	for i := range tokens {
+		for j := range tokens[i].comment {
+			add(&tokens[i].comment[j])
+		}
+		add(&tokens[i])
 	}
 	return spans
 }
-
-var holeNesting = map[tokenKind]int{tokenHead: 1, tokenTail: -1}
 
 // lexLibrary cuts the library's own text into tokens, which have no place in any file.
 func lexLibrary(text string) []token {
@@ -138,6 +149,9 @@ func lexLibrary(text string) []token {
 }
 
 func setCommentsAside(tokens []token) []token {
+	if !slices.ContainsFunc(tokens, func(t token) bool { return t.marked }) {
+		return tokens
+	}
 	code := tokens[:0]
 	var comment []token
 	for _, t := range tokens {
@@ -175,7 +189,7 @@ func (l *lexer) rest() string { return l.text[l.at:] }
 func (l *lexer) sees(prefix string) bool { return strings.HasPrefix(l.rest(), prefix) }
 
 func (l *lexer) skipWhile(test func(rune) bool) {
-	l.at = len(l.text) - len(strings.TrimLeftFunc(l.rest(), test))
+	l.at = check.Skip(l.text, l.at, test)
 }
 
 func (l *lexer) skipSpace() {
@@ -256,8 +270,8 @@ func (l *lexer) token() {
 }
 
 func (l *lexer) symbol() bool {
-	for _, symbol := range symbols {
-		if symbol[0] != l.text[l.at] || !l.sees(symbol) {
+	for _, symbol := range symbolsFrom[l.text[l.at]] {
+		if !l.sees(symbol) {
 			continue
 		}
 		l.at += len(symbol)

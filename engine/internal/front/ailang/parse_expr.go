@@ -10,11 +10,36 @@ import (
 )
 
 // precedence is higher for an operator that binds tighter, and 0 for any other token.
-func precedence(op tokenKind) int { return precedences[op] }
-
-var precedences = map[tokenKind]int{
-	"==>": 1, "|>": 2, "||": 3, "&&": 4, "^": 5, "&": 6, "==": 7, "!=": 7, "<": 8, "<=": 8, ">": 8, ">=": 8,
-	"<<": 9, ">>": 9, "::": 10, "++": 11, "+": 12, "-": 12, "*": 13, "/": 13, "%": 13,
+func precedence(op tokenKind) int {
+	switch op {
+	case "==>":
+		return 1
+	case "|>":
+		return 2
+	case "||":
+		return 3
+	case "&&":
+		return 4
+	case "^":
+		return 5
+	case "&":
+		return 6
+	case "==", "!=":
+		return 7
+	case "<", "<=", ">", ">=":
+		return 8
+	case "<<", ">>":
+		return 9
+	case "::":
+		return 10
+	case "++":
+		return 11
+	case "+", "-":
+		return 12
+	case "*", "/", "%":
+		return 13
+	}
+	return 0
 }
 
 func (p *parser) expr() expr {
@@ -57,7 +82,7 @@ func (p *parser) binary(loosest int) expr {
 	start := p.peek(0).span
 	left := p.unary()
 	for level := precedence(p.peek(0).kind); level >= loosest; level = precedence(p.peek(0).kind) {
-		c := &chain{operands: []expr{left}}
+		c := newChain(left)
 		for precedence(p.peek(0).kind) == level {
 			c.ops = append(c.ops, p.next().kind)
 			p.guard.Enter()
@@ -71,6 +96,18 @@ func (p *parser) binary(loosest int) expr {
 		}
 	}
 	return left
+}
+
+// newChain has room for one operation, which is all that most have.
+func newChain(first expr) *chain {
+	block := &struct {
+		chain    chain
+		operands [2]expr
+		ops      [1]tokenKind
+		spans    [1]source.Span
+	}{operands: [2]expr{first}}
+	block.chain = chain{operands: block.operands[:1], ops: block.ops[:0], spans: block.spans[:0]}
+	return &block.chain
 }
 
 // pipeline rewrites `x |> f` as `f(x)`, and `x |> g(a, _)` as `g(a, x)`.
@@ -113,7 +150,7 @@ func (p *parser) postfix() expr {
 	operand := p.operand()
 	var suffixes []*suffix
 	for {
-		s := &suffix{}
+		var s suffix
 		switch t := p.peek(0); {
 		case t.kind == "(" && !t.startsLine:
 			p.next()
@@ -130,7 +167,7 @@ func (p *parser) postfix() expr {
 			return &postfix{p.nodeSince(start), operand, suffixes}
 		}
 		s.span = p.since(start)
-		suffixes = append(suffixes, s)
+		suffixes = append(suffixes, new(s))
 	}
 }
 

@@ -15,7 +15,11 @@ type walk struct {
 	circular     bool // unification failed because a type would have to contain itself
 }
 
-func (c *checker) walkAt(at source.Span) *walk { return &walk{checker: c, at: at} }
+func (c *checker) walkAt(at source.Span) *walk {
+	w := c.walks.New()
+	w.checker, w.at = c, at
+	return w
+}
 
 func (w *walk) enter() {
 	w.spend(w.at)

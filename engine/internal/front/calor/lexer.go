@@ -21,7 +21,7 @@ type lexer struct {
 // scan cuts a span of a file into tokens. The last is a tokenEnd.
 func scan(file *source.File, span source.Span, spec *check.SpecComments) []token {
 	l := lexer{text: file.Text[:span.End-file.Base], base: file.Base, pos: span.Start - file.Base, spec: spec}
-	tokens := make([]token, 0, check.AboutTokens(l.text[l.pos:], "()[],"))
+	tokens := make([]token, 0, check.AboutTokens(l.text[l.pos:], "()[],="))
 	for indent := 0; ; {
 		lineStart := l.skipBlanks()
 		if span.Start == file.Base && len(tokens) == 0 {
@@ -90,9 +90,7 @@ func (l *lexer) accept(prefix string) bool {
 
 func (l *lexer) run(test func(rune) bool) string {
 	start := l.pos
-	for l.pos < len(l.text) && test(l.peek()) {
-		l.advance()
-	}
+	l.pos = check.Skip(l.text, start, test)
 	return l.text[start:l.pos]
 }
 
@@ -138,6 +136,9 @@ func (l *lexer) token() token {
 		return l.quoted()
 	case r == '\'':
 		return l.character()
+	case r == '(' || r == ')':
+		l.pos++
+		return token{kind: tokenSymbol, text: l.text[start:l.pos]}
 	case l.accept("§"):
 		return l.tag(start)
 	case l.accept("->"), l.accept("→"):
@@ -242,7 +243,8 @@ func trim(text string, offset int) source.Span {
 
 // Tokens lists a file's tokens, those of specification comments too. A tag gives
 // its name, and then its braces and what is between them as tokens of their own.
-func Tokens(file *source.File) (spans []source.Span) {
+func Tokens(file *source.File) []source.Span {
+	spans := make([]source.Span, 0, check.AboutTokens(file.Text, "()[]{},:"))
 	spec := &check.SpecComments{File: file, Diags: &source.Diagnostics{}, Openers: specOpeners}
 	l := lexer{text: file.Text, base: file.Base, spec: spec}
 	for l.skipBlanks(); l.pos < len(l.text); l.skipBlanks() {

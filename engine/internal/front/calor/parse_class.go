@@ -46,7 +46,7 @@ func (p *parser) class() *classDecl {
 		c.kind = kindInterface
 	}
 	problem := p.attempt(func() {
-		defer p.enter(tag.span)()
+		defer p.enter(tag.span).Leave()
 		requireFields(p.next(), 1, 4, "§"+tag.text+"{c001:Name:pub}")
 		c.typeParams = p.generics(fields[0])
 		for _, field := range fields[1:] {
@@ -212,7 +212,7 @@ func (p *parser) recordDecl() *classDecl {
 		c.name, c.modifiers = p.declaredName(fields[0]), p.modifiers(fields[1:])
 	}
 	problem := p.attempt(func() {
-		defer p.enter(tag.span)()
+		defer p.enter(tag.span).Leave()
 		requireFields(p.next(), 1, 3, "§D{Point} (i32:X, i32:Y)")
 		c.typeParams = p.generics(fields[0])
 		var header funcDecl

@@ -69,7 +69,7 @@ func (p *parser) expr() expr {
 	}
 	e := p.primary()
 	for t := p.peek(); !t.first && (t.isSymbol("{") || p.touching() && (t.isSymbol("[") || t.isSymbol("."))); t = p.peek() {
-		defer p.enter(t.span)()
+		defer p.enter(t.span).Leave()
 		if p.next(); t.isSymbol(".") {
 			path := p.name()
 			e = &selection{p.since(e.at()), e, path}
@@ -114,7 +114,7 @@ func (p *parser) primary() expr {
 	case t.kind == tokenString && len(t.pieces) == 1:
 		return &constant{node{t.span}, core.StringConst(str, t.pieces[0].text)}
 	}
-	defer p.enter(t.span)()
+	defer p.enter(t.span).Leave()
 	switch t.kind {
 	case tokenString:
 		return p.interpolation(t)
@@ -214,7 +214,7 @@ func (p *parser) parenthesised(open *token) expr {
 		finish()
 		return e
 	}
-	o := &operation{op: p.operator()}
+	o := &operation{op: p.operator(), operands: make([]expr, 0, 2)}
 	switch o.op.text {
 	case "cast":
 		to, operand := p.typeExpr(), p.leadingExpr()
@@ -316,7 +316,7 @@ func (p *parser) quantifier(exists bool) *quantifier {
 			panic(withHint(p.unexpected("`(`"), "each variable has its own parentheses, as in `((i i32) (j i32))`; for a collection's elements, write `(x in xs)`"))
 		}
 		if open := p.next(); len(q.variables) > 0 {
-			defer p.enter(open.span)()
+			defer p.enter(open.span).Leave()
 		}
 		q.variables = append(q.variables, param{name: p.name(), typ: p.typeExpr()})
 		p.expectSymbol(")")

@@ -77,7 +77,7 @@ func (p *parser) pattern() expr {
 		bound := within(p, t.fields[0], (*parser).name)
 		return &bound
 	}
-	defer p.enter(t.span)()
+	defer p.enter(t.span).Leave()
 	switch {
 	case t.isTag("PREL"):
 		return p.relation(p.next())

@@ -172,7 +172,7 @@ func (p *parser) methodOfTag(tag *token, method string) *call {
 }
 
 func (p *parser) compoundStatement(tag *token) stmt {
-	defer p.enter(tag.span)()
+	defer p.enter(tag.span).Leave()
 	switch tag.text {
 	case "IF":
 		return p.conditional(p.next())

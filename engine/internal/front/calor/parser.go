@@ -130,12 +130,12 @@ func (p *parser) missing(wanted string) *source.Diagnostic {
 	return problem
 }
 
-// enter counts a level of nesting, which the function that it returns ends.
-func (p *parser) enter(at source.Span) (leave func()) {
+// enter counts a level of nesting, which the caller leaves.
+func (p *parser) enter(at source.Span) *stack.Guard {
 	if p.nesting.Enter(); p.nesting.Depth() > source.MaxNesting {
 		panic(new(source.Diagnostics).TooDeep(at))
 	}
-	return p.nesting.Leave
+	return &p.nesting
 }
 
 // attempt runs parse, and reports and returns the error that stops it, if any.
@@ -250,12 +250,12 @@ func (p *parser) typeExpr() *typeExpr {
 	start := p.peek().span
 	built := func(text string, args ...*typeExpr) *typeExpr { return &typeExpr{name{p.since(start), text}, args} }
 	if p.acceptSymbol("?") {
-		defer p.enter(start)()
+		defer p.enter(start).Leave()
 		return built("Option", p.typeExpr())
 	}
 	t := p.simpleType()
 	for p.peek().isSymbol("[") && p.touching() {
-		defer p.enter(start)()
+		defer p.enter(start).Leave()
 		if p.next(); p.peek().isSymbol(",") {
 			panic(refusal(p.since(start).span, "two-dimensional arrays"))
 		}
@@ -267,7 +267,7 @@ func (p *parser) typeExpr() *typeExpr {
 		p.next()
 		return built("Option", t)
 	case p.acceptSymbol("!"):
-		defer p.enter(start)()
+		defer p.enter(start).Leave()
 		return built("Result", t, p.typeExpr())
 	}
 	return t
@@ -278,17 +278,17 @@ func (p *parser) simpleType() *typeExpr {
 	start, t := p.peek().span, &typeExpr{}
 	switch {
 	case p.acceptSymbol("("):
-		defer p.enter(start)()
+		defer p.enter(start).Leave()
 		t.text, t.args = "()", p.typeList(")")
 	case p.acceptSymbol("["):
-		defer p.enter(start)()
+		defer p.enter(start).Leave()
 		t.text, t.args = "[]", []*typeExpr{p.typeExpr()}
 		p.expectSymbol("]")
 	case p.peek().kind != tokenName:
 		panic(p.missing("a type"))
 	default:
 		if t.name = p.name(); p.acceptSymbol("<") {
-			defer p.enter(start)()
+			defer p.enter(start).Leave()
 			t.args = p.typeList(">")
 		}
 	}

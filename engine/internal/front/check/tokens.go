@@ -16,5 +16,15 @@ func AboutTokens(text, punctuation string) (tokens int) {
 		}
 		last = breaks[c]
 	}
-	return tokens + 1
+	return tokens + tokens/8 + 2
+}
+
+// Skip is the offset of the first character of text, from an offset on, that fails test.
+func Skip(text string, from int, test func(rune) bool) int {
+	for i, r := range text[from:] {
+		if !test(r) {
+			return from + i
+		}
+	}
+	return len(text)
 }

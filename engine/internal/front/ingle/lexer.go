@@ -82,9 +82,10 @@ func changesVariable(line string) bool {
 }
 
 // Tokens gives the spans of a file's tokens, those in specification comments too. A whole string is one.
-func Tokens(file *source.File) (spans []source.Span) {
-	quotes := 0
-	for _, t := range tokenize(file, &source.Diagnostics{}) {
+func Tokens(file *source.File) []source.Span {
+	tokens, quotes := tokenize(file, &source.Diagnostics{}), 0
+	spans := make([]source.Span, 0, len(tokens))
+	for _, t := range tokens {
 		if quotes > 0 {
 			spans[len(spans)-1].End = t.span.End
 		} else if t.kind != tokenEnd {
@@ -224,7 +225,7 @@ func (l *lexer) token() {
 	case strings.HasPrefix(rest, "==>"):
 		l.pos += 3
 		l.add(tokenSymbol, start, rest[:3])
-	case len(rest) > 1 && twoCharSymbols[rest[:2]]:
+	case len(rest) > 1 && rest[1] != ' ' && !isWordByte(rest[1]) && twoCharSymbols[rest[:2]]:
 		l.pos += 2
 		l.add(tokenSymbol, start, rest[:2])
 	case strings.IndexByte(oneCharSymbols, rest[0]) >= 0:

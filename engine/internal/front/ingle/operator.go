@@ -138,14 +138,13 @@ func (f *body) operate(symbol ident, x, y val) val {
 	case compares:
 		t = tBool
 	}
-	s := &core.Assign{Dst: f.b.Temp(f.coreOf(t)), Op: op, Args: []core.Operand{x.op, y.op}, Span: at}
+	s := f.b.Assign(f.b.Temp(f.coreOf(t)), op, at, x.op, y.op)
 	if op.CanFail(s.Args) {
 		s.Site = &core.Site{Kind: core.SiteDivision, Span: at, Code: "division_by_zero", Message: "division by zero"}
 		if op == core.OpRem {
 			s.Site.Code, s.Site.Message = "modulo_by_zero", "modulo by zero"
 		}
 	}
-	f.b.Emit(s)
 	return val{op: s.Dst, typ: t, at: at}
 }
 

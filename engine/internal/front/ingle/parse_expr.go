@@ -65,7 +65,7 @@ func (p *parser) binary(loosest int) expr {
 	p.guard.Enter()
 	left := p.unary()
 	for level := precedence(p.peek(0)); level >= loosest && !p.atBreak(); level = precedence(p.peek(0)) {
-		e := &binaryExpr{operands: []expr{left}}
+		e := &binaryExpr{operands: append(make([]expr, 0, 2), left)}
 		for precedence(p.peek(0)) == level && !p.atBreak() {
 			e.ops = append(e.ops, p.next())
 			e.operands = append(e.operands, p.binary(level+1))

@@ -13,6 +13,10 @@ func AddFacts(program *core.Program) {
 	funcs := slices.DeleteFunc(slices.Clone(program.Funcs), func(f *core.Func) bool { return f.Broken != "" })
 	searches := relevantSearches(program, funcs)
 	for _, f := range funcs {
+		applies := false
+		if f.Walk(func(s core.Stmt) { _, is := s.(*core.Apply); applies = applies || is }); !applies && len(*searches[f]) == 0 {
+			continue
+		}
 		r := &relater{Builder: core.NewBuilder(f), searches: *searches[f], pieces: map[core.Operand][]core.Operand{}}
 		lists := []*[]core.Stmt{&f.Body.Body}
 		for _, clause := range slices.Concat(f.Requires, f.Ensures) {

@@ -59,6 +59,7 @@ func compile(f *core.Func, mode mode) *function {
 	}
 	usual := len(f.Vars) * 3 / 2
 	c.code, c.origins = make([]instr, 0, usual), make([]origin, 0, usual)
+	c.labels = make([]int32, 0, len(f.Vars))
 	c.bare = len(f.Ensures) == 0 && !c.tracing() && !slices.ContainsFunc(f.Params, c.copiedBack)
 	c.prologue()
 	ms := c.startMeasure(f.Measure, false)

@@ -24,7 +24,8 @@ type survey struct {
 
 func surveyOf(f *core.Func) *survey {
 	n := len(f.Vars)
-	s := &survey{fn: f, reads: make([]int, n), writes: make([]int, n), definition: make([]*core.Assign, n), given: make([]bool, n), inHint: make([]bool, n)}
+	counts, marks := make([]int, 2*n), make([]bool, 2*n)
+	s := &survey{fn: f, reads: counts[:n], writes: counts[n:], definition: make([]*core.Assign, n), given: marks[:n], inHint: marks[n:], lists: make([][]core.Stmt, 0, 8+n/2)}
 	for _, vars := range [][]*core.Var{f.Params, f.Captures} {
 		for _, v := range vars {
 			s.given[v.Index] = true
@@ -150,7 +151,7 @@ func layOut(s *survey, mode mode) layout {
 	for _, list := range s.lists {
 		s.findDestinations(list, destinations)
 	}
-	l := layout{slots: make([]slot, len(f.Vars))}
+	l := layout{slots: make([]slot, len(f.Vars)), state: make([]slot, 0, len(f.Vars))}
 	next := int32(len(f.Params) + len(f.Captures))
 	for i, v := range f.Vars {
 		if l.slots[i].class = classOf(v.Type); mode&demanding != 0 && l.slots[i].class == classScalar {

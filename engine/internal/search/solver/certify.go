@@ -3,10 +3,10 @@ package solver
 import (
 	"slices"
 
+	"github.com/proviso-verify/proviso/engine/internal/core/slab"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/arith"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/linear"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/sat"
-	"github.com/proviso-verify/proviso/engine/internal/search/solver/work"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/proof"
@@ -23,18 +23,16 @@ type certifier struct {
 	facts     map[*linear.Fact]*inference
 	lits      []proof.Lit // by Boolean variable, plus one; 0 until it is written
 	forms     linear.Index
-	atoms     map[atomKey]proof.Lit
-	monomials []int // by variable: its index plus one
+	atoms     [][]proof.Lit // by form, and then by rising constant
+	monomials []int         // by variable: its index plus one
 	equations equationSteps
 	stamp     int
 
-	inferences work.Slab[inference]
-}
-
-type atomKey struct {
-	form  int
-	small int64
-	large string
+	inferences  slab.Of[inference]
+	litSlab     slab.Of[proof.Lit]
+	stepSlab    slab.Of[int]
+	summandSlab slab.Of[proof.Summand]
+	factorSlab  slab.Of[num.Int]
 }
 
 // An inference is a fact with its conclusion worked out.
@@ -53,13 +51,12 @@ func (s *search) certify(out *proof.Certificate, refutation *sat.Resolvent) int 
 	if s.certifier == nil || s.certifier.out != out {
 		s.certifier = &certifier{
 			search: s, out: out, clauses: map[*sat.Clause]int{}, units: map[sat.Lit]int{}, facts: make(map[*linear.Fact]*inference, 32),
-			atoms: map[atomKey]proof.Lit{},
 		}
 	}
 	c := s.certifier
 	c.lits = append(c.lits, make([]proof.Lit, s.sat.Len()-len(c.lits))...)
 	c.monomials = append(c.monomials, make([]int, s.arith.Len()-len(c.monomials))...)
-	out.Steps, out.Atoms = slices.Grow(out.Steps, 8*len(refutation.From)), slices.Grow(out.Atoms, 4*len(refutation.From))
+	out.Steps, out.Atoms = slices.Grow(out.Steps, 12*len(refutation.From)), slices.Grow(out.Atoms, 6*len(refutation.From))
 	out.Whole, c.wholes = append(out.Whole, s.whole[c.wholes:]...), len(s.whole)
 	var denied []proof.Lit
 	for _, clause := range refutation.From {
@@ -109,7 +106,7 @@ func (c *certifier) clause(clause *sat.Clause) int {
 
 // antecedents returns the steps for from, each preceded by those that deny its literals among the first settled on the trail.
 func (c *certifier) antecedents(from []*sat.Clause, settled int) []int {
-	steps := make([]int, 0, 2*len(from))
+	steps := c.stepSlab.Cut(2 * len(from))
 	for _, clause := range from {
 		for _, l := range clause.Lits {
 			if l != sat.False && c.sat.IsTrue(l.Not()) && c.sat.Position(l) < settled {
@@ -171,16 +168,16 @@ func (c *certifier) gather(f *linear.Fact, lemma *proof.Step) {
 	known.stamp = c.stamp
 	switch {
 	case f.Settled:
-		lemma.From = append(lemma.From, known.unit)
+		lemma.From = c.stepSlab.Append(lemma.From, 4, known.unit)
 	case known.step == unwritten:
-		lemma.Lits = append(lemma.Lits, known.lit.Not())
+		lemma.Lits = c.litSlab.Append(lemma.Lits, 4, known.lit.Not())
 	default:
 		c.guard.Enter()
 		for _, premise := range f.Premises {
 			c.gather(premise, lemma)
 		}
 		c.guard.Leave()
-		lemma.From = append(lemma.From, known.step)
+		lemma.From = c.stepSlab.Append(lemma.From, 4, known.step)
 	}
 }
 
@@ -213,7 +210,7 @@ func (c *certifier) settle(f *linear.Fact, known *inference) int {
 	if f.Kind == linear.Asserted {
 		return c.unit(sat.Lit(f.Lit))
 	}
-	from := make([]int, 0, len(f.Premises)+1)
+	from := c.stepSlab.Cut(len(f.Premises) + 1)
 	for _, premise := range f.Premises {
 		if premise != nil {
 			from = append(from, c.facts[premise].unit)
@@ -223,7 +220,7 @@ func (c *certifier) settle(f *linear.Fact, known *inference) int {
 }
 
 func (c *certifier) inferSum(f *linear.Fact, known *inference) {
-	step := proof.Step{Rule: proof.Sum, Lits: make([]proof.Lit, 0, len(f.Premises)+1), Factors: slices.Clip(f.Factors)}
+	step := proof.Step{Rule: proof.Sum, Lits: c.litSlab.Cut(len(f.Premises) + 1), Factors: append(c.factorSlab.Cut(len(f.Factors)+1), f.Factors...)}
 	entries, k := make([]linear.Entry, 0, 16), num.Int{}
 	for i, premise := range f.Premises {
 		p := c.infer(premise)
@@ -232,7 +229,8 @@ func (c *certifier) inferSum(f *linear.Fact, known *inference) {
 		}
 		k, step.Lits = k.Add(p.K.Mul(f.Factors[i])), append(step.Lits, p.lit.Not())
 	}
-	if total := (linear.Expr{Form: slices.Clone(linear.Collect(entries)), K: k}); len(total.Form) > 0 {
+	if form := linear.Collect(entries); len(form) > 0 {
+		total := linear.Expr{Form: append(c.arith.Room(len(form)), form...), K: k}
 		known.Expr = total.Tightened()
 		known.lit = c.inequality(known.Expr)
 		step.Lits, step.Factors = append(step.Lits, known.lit), append(step.Factors, total.Form.GCD(num.Int{}))
@@ -258,7 +256,7 @@ func (c *certifier) inferEither(f *linear.Fact, known *inference) {
 }
 
 func (c *certifier) literals(lits []sat.Lit) []proof.Lit {
-	out := make([]proof.Lit, 0, len(lits))
+	out := c.litSlab.Cut(len(lits))
 	for _, l := range lits {
 		if l != sat.False {
 			out = append(out, c.literal(l))
@@ -291,23 +289,19 @@ func (c *certifier) inequality(e linear.Expr) proof.Lit {
 	if e.Form[len(e.Form)-1].Coef.Sign() < 0 {
 		return c.inequality(e.Opposite()).Not()
 	}
-	var key atomKey
-	key.form, _ = c.forms.Number(e.Form)
-	if small, fits := e.K.Int64(); fits {
-		key.small = small
-	} else {
-		key.large = e.K.String()
+	form, added := c.forms.Number(e.Form)
+	if added {
+		c.atoms = append(c.atoms, nil)
 	}
-	l, known := c.atoms[key]
+	i, known := slices.BinarySearchFunc(c.atoms[form], e.K, func(l proof.Lit, k num.Int) int { return c.out.Atoms[l.Atom()].K.Cmp(k) })
 	if !known {
-		atom := proof.Atom{Summands: make([]proof.Summand, len(e.Form)), K: e.K}
-		for i, entry := range e.Form {
-			atom.Summands[i] = proof.Summand{Coef: entry.Coef, Monomial: c.monomial(entry.Var)}
+		atom := proof.Atom{Summands: c.summandSlab.Cut(len(e.Form)), K: e.K}
+		for _, entry := range e.Form {
+			atom.Summands = append(atom.Summands, proof.Summand{Coef: entry.Coef, Monomial: c.monomial(entry.Var)})
 		}
-		l = c.newAtom(atom)
-		c.atoms[key] = l
+		c.atoms[form] = c.litSlab.Insert(c.atoms[form], i, c.newAtom(atom))
 	}
-	return l
+	return c.atoms[form][i]
 }
 
 // monomial returns the index in the certificate of the plain variable v.

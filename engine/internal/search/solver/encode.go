@@ -218,7 +218,7 @@ func (s *search) newNumber(t *logic.Term) linear.Expr {
 		if s.unread = append(s.unread, t); t.IsWide() {
 			s.whole = append(s.whole, t)
 		}
-		return linear.Of(s.newVariable(t))
+		return s.arith.Of(s.newVariable(t))
 	}
 	switch t.Op {
 	case logic.OpConst:
@@ -242,7 +242,7 @@ func (s *search) newVariable(t *logic.Term) linear.Var {
 }
 
 func (s *search) sum(t *logic.Term) linear.Expr {
-	entries, k := make([]linear.Entry, 0, len(t.Args)), t.K
+	entries, k := s.arith.Room(len(t.Args)), t.K
 	for i, arg := range t.Args {
 		part := s.number(arg)
 		for _, e := range part.Form {
@@ -259,7 +259,7 @@ func (s *search) sum(t *logic.Term) linear.Expr {
 	v := s.newVariable(t)
 	s.whole = append(s.whole, t)
 	s.defineEqual(v, named, sat.False)
-	return linear.Of(v)
+	return s.arith.Of(v)
 }
 
 // defineEqual defines v as x, unless the exception holds.
@@ -284,13 +284,13 @@ func (s *search) choice(t *logic.Term) linear.Expr {
 		depth := 1 + max(s.depth(t.Args[1]), s.depth(t.Args[2]))
 		s.quantity(v).depth, s.deepest = depth, max(s.deepest, depth)
 	}
-	return linear.Of(v)
+	return s.arith.Of(v)
 }
 
 // choiceOfValues defines an ite that is no number by two equations.
 func (s *search) choiceOfValues(t *logic.Term, test sat.Lit) linear.Expr {
 	v, e := s.newVariable(t), s.terms.At(t)
-	e.expr, e.done = linear.Of(v), true
+	e.expr, e.done = s.arith.Of(v), true
 	then, otherwise := s.condition(s.b.Same(t, t.Args[1]), whenTrue), s.condition(s.b.Same(t, t.Args[2]), whenTrue)
 	s.define(&s.quantity(v).clauses, t, test.Not(), then)
 	s.define(&s.quantity(v).clauses, t, test, otherwise)
@@ -320,7 +320,7 @@ func (s *search) application(t *logic.Term) linear.Expr {
 	if declared.HasHi && declared.Hi.BitLen() <= eagerBoundBits {
 		s.add(definitionOf(t), s.arith.AtLeast(v, declared.Hi.Add(linear.One)).Not())
 	}
-	return linear.Of(v)
+	return s.arith.Of(v)
 }
 
 // quotient defines a floor or a quotient through its remainder.
@@ -344,7 +344,7 @@ func (s *search) quotient(t *logic.Term) linear.Expr {
 		s.define(clauses, t, s.arith.NonNegative(rest.Neg().Shift(y.K.Neg())).Not())
 		s.defineSign(v, s.arith.NonNegative(dividend), rest)
 	}
-	return linear.Of(v)
+	return s.arith.Of(v)
 }
 
 // defineSign gives the remainder of the quotient v the sign of its dividend.

@@ -94,13 +94,13 @@ func (s *search) thinDirections(v linear.Var) []linear.Form {
 			return nil
 		}
 		s.meter.Spend(len(ties))
-		slabs = append(slabs, s.slab(vars[i], linear.Of(vars[i]).Form))
+		slabs = append(slabs, s.slabOf(vars[i], linear.Of(vars[i]).Form))
 		ties = slices.DeleteFunc(ties, func(slack linear.Var) bool {
 			form := s.arith.Form(slack)
 			if form.Coef(vars[i]).IsZero() {
 				return false
 			}
-			slabs = append(slabs, s.slab(slack, form))
+			slabs = append(slabs, s.slabOf(slack, form))
 			for _, e := range form {
 				if lo, hi := s.arith.Range(e.Var); (lo == nil || hi == nil || !lo.Equal(*hi)) && !slices.Contains(vars, e.Var) {
 					vars = append(vars, e.Var)
@@ -113,7 +113,7 @@ func (s *search) thinDirections(v linear.Var) []linear.Form {
 	return lattice.Directions(vars, slabs, &s.meter)
 }
 
-func (s *search) slab(v linear.Var, form linear.Form) lattice.Slab {
+func (s *search) slabOf(v linear.Var, form linear.Form) lattice.Slab {
 	if lo, hi := s.arith.Range(v); lo != nil && hi != nil {
 		return lattice.Slab{Form: form, Width: hi.Sub(*lo)}
 	}

@@ -3,6 +3,7 @@ package solver
 import (
 	"slices"
 
+	"github.com/proviso-verify/proviso/engine/internal/core/slab"
 	"github.com/proviso-verify/proviso/engine/internal/core/stack"
 	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/arith"
@@ -66,9 +67,9 @@ type search struct {
 	conflicts  int // in this query
 	probed     int // the variables before this one have been probed
 
-	clauseSlab work.Slab[*sat.Clause]
-	gateSlab   work.Slab[gate]
-	blocks     work.Slab[clauseBlock]
+	clauseSlab slab.Of[*sat.Clause]
+	gateSlab   slab.Of[gate]
+	blocks     slab.Of[clauseBlock]
 	scan       scanner
 	integers   branching
 	products   products

@@ -25,7 +25,7 @@ func (r *round) followScript() {
 // instantiate adds the instances of the true quantifiers that are due, and that the point doesn't plainly satisfy.
 // Those that it plainly breaks go first, since they bring no new terms, and those that split cases go last.
 func (r *round) instantiate() {
-	if r.rules.scripted {
+	if r.rules.scripted || len(r.foralls[1]) == 0 {
 		return
 	}
 	var broken, open, blind []candidate

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/proviso-verify/proviso/engine/internal/core/slab"
 	"github.com/proviso-verify/proviso/engine/internal/core/stack"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
@@ -45,6 +46,10 @@ type checker struct {
 	assumed []int     // by literal: the last round in which it was taken as true
 	round   int
 	totals  []num.Int // by monomial: scratch space for sums
+
+	termSlab    slab.Of[term]
+	literalSlab slab.Of[literal]
+	summandSlab slab.Of[summand]
 }
 
 // A rejection unwinds to Check.
@@ -143,7 +148,7 @@ func (c *checker) readAtoms(p *proof.Certificate) {
 			c.atoms = append(c.atoms, c.condition(atom.Term))
 			continue
 		}
-		sum := append(make(polynomial, 0, len(atom.Summands)+1), summand{0, atom.K})
+		sum := append(c.room(len(atom.Summands)+1), summand{0, atom.K})
 		for _, s := range atom.Summands {
 			sum = append(sum, summand{at(monomials, s.Monomial), s.Coef})
 		}
@@ -153,7 +158,7 @@ func (c *checker) readAtoms(p *proof.Certificate) {
 
 // check returns the clause of step, if its rule justifies it.
 func (c *checker) check(step *proof.Step) clause {
-	claim := make(clause, len(step.Lits))
+	claim := clause(c.literalSlab.Cut(len(step.Lits))[:len(step.Lits)])
 	for i, l := range step.Lits {
 		if claim[i] = at(c.atoms, l.Atom()); l.Negated() {
 			claim[i] = claim[i].not()

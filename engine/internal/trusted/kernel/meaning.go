@@ -25,8 +25,9 @@ func (c *checker) term(t *logic.Term) *term {
 	require(c.b.Owns(t) && t.Closed(), "a term is stray")
 	declared := t.Declared()
 	require(!declared.Finite() || declared.Lo.Cmp(declared.Hi) <= 0, "a sort has no values")
-	c.terms[t] = &term{number: len(c.terms)}
-	return c.terms[t]
+	record := c.termSlab.New()
+	record.number, c.terms[t] = len(c.terms), record
+	return record
 }
 
 // condition returns the literal that says t.
@@ -75,14 +76,14 @@ func (c *checker) multipliedOut(t *logic.Term) polynomial {
 	if t.Op == logic.OpMul {
 		return c.times(c.value(t.Args[0]), c.value(t.Args[1]))
 	}
-	sum := append(make(polynomial, 0, len(t.Args)+1), summand{0, t.K})
+	sum := append(c.room(len(t.Args)+1), summand{0, t.K})
 	for i, arg := range t.Args {
 		sum = sum.appendScaled(t.Coefs[i], c.value(arg))
 	}
 	return sum.collected()
 }
 
-func (c *checker) atLeast(p, q polynomial) literal { return c.nonNegative(p.minus(q)) }
+func (c *checker) atLeast(p, q polynomial) literal { return c.nonNegative(c.minus(p, q)) }
 
 func (c *checker) less(p, q polynomial) literal { return c.atLeast(p, q).not() }
 
@@ -145,7 +146,7 @@ func (c *checker) defineNumber(t *logic.Term) []clause {
 		return slices.Concat(c.equalUnless(self, c.value(t.Args[1]), test.not()), c.equalUnless(self, c.value(t.Args[2]), test))
 	case logic.OpFloor:
 		k := constant(t.K)
-		rest := c.value(t.Args[0]).minus(c.times(k, self))
+		rest := c.minus(c.value(t.Args[0]), c.times(k, self))
 		return []clause{{c.atLeast(rest, nil)}, {c.less(rest, k)}}
 	case logic.OpQuo:
 		return c.defineQuotient(self, c.value(t.Args[0]), c.value(t.Args[1]))
@@ -162,15 +163,15 @@ func (c *checker) defineNumber(t *logic.Term) []clause {
 
 // defineQuotient says that q = x/y: the remainder has the sign of x and is smaller than y, or y and q are 0.
 func (c *checker) defineQuotient(q, x, y polynomial) []clause {
-	rest := x.minus(c.times(y, q))
+	rest := c.minus(x, c.times(y, q))
 	positive, negative := c.atLeast(y, unit), c.less(y, nil)
 	clauses := []clause{{c.less(x, nil), c.atLeast(rest, nil)}, {c.atLeast(x, nil), c.atLeast(nil, rest)},
-		{positive.not(), c.less(rest, y)}, {positive.not(), c.less(y.negated(), rest)}}
+		{positive.not(), c.less(rest, y)}, {positive.not(), c.less(c.minus(nil, y), rest)}}
 	if positive == always {
 		return clauses
 	}
 	return append(append(clauses, c.equalUnless(q, nil, positive, negative)...),
-		clause{negative.not(), c.less(rest, y.negated())}, clause{negative.not(), c.less(y, rest)})
+		clause{negative.not(), c.less(rest, c.minus(nil, y))}, clause{negative.not(), c.less(y, rest)})
 }
 
 // congruence returns the clause that t >= u unless their arguments differ. Those that are no numbers must be the same terms.

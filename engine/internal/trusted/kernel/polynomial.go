@@ -52,14 +52,15 @@ func (p polynomial) appendScaled(k num.Int, q polynomial) polynomial {
 	return p
 }
 
-func (p polynomial) minus(q polynomial) polynomial {
-	return append(make(polynomial, 0, len(p)+len(q)), p...).appendScaled(minusOne, q).collected()
+// room is the polynomial 0, with room for n summands.
+func (c *checker) room(n int) polynomial { return c.summandSlab.Cut(n) }
+
+func (c *checker) minus(p, q polynomial) polynomial {
+	return append(c.room(len(p)+len(q)), p...).appendScaled(minusOne, q).collected()
 }
 
-func (p polynomial) negated() polynomial { return polynomial{}.minus(p) }
-
 // opposite returns -p - 1, which is non-negative exactly when p is not.
-func (p polynomial) opposite() polynomial { return polynomial{{0, minusOne}}.minus(p) }
+func (c *checker) opposite(p polynomial) polynomial { return c.minus(polynomial{{0, minusOne}}, p) }
 
 func (c *checker) times(p, q polynomial) polynomial {
 	require(len(p) == 0 || len(q) <= maxSummands/len(p), "a product is too large")
@@ -98,7 +99,7 @@ func (c *checker) nonNegative(p polynomial) literal {
 	case p[len(p)-1].monomial == 0:
 		return never
 	case p[len(p)-1].coef.Sign() < 0:
-		return c.nonNegative(p.opposite()).not()
+		return c.nonNegative(c.opposite(p)).not()
 	}
 	p = p.tightened()
 	c.key = c.key[:0]
@@ -141,7 +142,7 @@ func (c *checker) newStatement(p polynomial) literal {
 func (c *checker) inequality(l literal) polynomial {
 	if c.inequalities[l] == nil {
 		require(c.inequalities[l.not()] != nil, "a literal is not an inequality")
-		c.inequalities[l] = c.inequalities[l.not()].opposite()
+		c.inequalities[l] = c.opposite(c.inequalities[l.not()])
 	}
 	return c.inequalities[l]
 }

@@ -13,28 +13,42 @@ type Bounds struct {
 	// Running is whether the terms are values that a run holds, whose parts lie in the Machine ranges of their sorts.
 	Running bool
 
-	stated map[*Term]Interval
-	known  map[*Term]Interval
-	guard  stack.Guard
+	stated  map[*Term]Interval
+	known   Table[knownInterval]
+	version int // counts the changes that outdate all that is known
+	guard   stack.Guard
 }
 
-// Given is b where conds hold too. It takes in each comparison of one term with a constant, and ignores the rest.
+// A knownInterval holds while its version is ahead of that of the Bounds.
+type knownInterval struct {
+	Interval
+	version int
+}
+
+// Given is a copy of b that has assumed conds.
 func (b *Bounds) Given(conds ...*Term) *Bounds {
+	next := &Bounds{Running: b.Running, stated: maps.Clone(b.stated)}
+	next.Assume(conds...)
+	return next
+}
+
+// Assume takes in each comparison of one term with a constant, and ignores the rest.
+func (b *Bounds) Assume(conds ...*Term) {
 	const mostLooked = 2000
 	// A condition may be a specification's, whose numbers needn't fit, so it is read with no Machine range.
-	next := &Bounds{stated: maps.Clone(b.stated)}
-	var pending []truth
+	running := b.Running
+	b.Running, b.version = false, b.version+1
+	pending := make([]truth, 0, 8)
 	// Last in, first out, so that each condition is read knowing those before it.
 	for _, cond := range slices.Backward(conds) {
 		pending = append(pending, truthOf(cond, true))
 	}
 	for looked := 0; len(pending) > 0 && looked < mostLooked; looked++ {
 		t := pending[len(pending)-1]
-		pending = append(pending[:len(pending)-1], next.implied(t)...)
-		next.learn(t)
+		pending = append(pending[:len(pending)-1], b.implied(t)...)
+		b.learn(t)
 	}
-	next.Running, next.known = b.Running, nil
-	return next
+	b.Running, b.version = running, b.version+1
 }
 
 // A truth is a condition that isn't a negation, and whether it holds.
@@ -98,7 +112,9 @@ func (b *Bounds) Note(t *Term, within Interval) {
 		b.stated = map[*Term]Interval{}
 	}
 	b.stated[t] = within.Meet(b.stated[t])
-	delete(b.known, t)
+	if known := b.known.Find(t); known != nil {
+		known.version = 0
+	}
 }
 
 // Of is an interval that holds the integer t.
@@ -106,12 +122,12 @@ func (b *Bounds) Of(t *Term) Interval {
 	if len(b.stated) == 0 && !b.Running || t.Op == OpConst {
 		return t.span
 	}
-	result, ok := b.known[t]
-	if ok {
-		return result
+	known := b.known.At(t)
+	if known.version > b.version {
+		return known.Interval
 	}
 	b.guard.Enter()
-	result = t.span.Meet(rangeOf(t, b.Of)).Meet(b.stated[t])
+	result := t.span.Meet(rangeOf(t, b.Of)).Meet(b.stated[t])
 	b.guard.Leave()
 	if b.Running && t.Op == OpLen {
 		result = result.Meet(t.Args[0].Sort.Machine)
@@ -121,9 +137,6 @@ func (b *Bounds) Of(t *Term) Interval {
 	if result.Finite() && result.Lo.Cmp(result.Hi) > 0 {
 		result = t.span // the conditions can't hold, which is for the solver to find
 	}
-	if b.known == nil {
-		b.known = map[*Term]Interval{}
-	}
-	b.known[t] = result
+	*known = knownInterval{result, b.version + 1}
 	return result
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/proviso-verify/proviso/engine/internal/core/slab"
 	"github.com/proviso-verify/proviso/engine/internal/core/stack"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 )
@@ -22,9 +23,9 @@ type Builder struct {
 	guard   stack.Guard
 	yes, no *Term
 	spare   struct {
-		terms []Term
-		args  []*Term
-		coefs []num.Int
+		terms slab.Of[Term]
+		args  slab.Of[*Term]
+		coefs slab.Of[num.Int]
 	}
 }
 
@@ -80,9 +81,9 @@ func (b *Builder) intern(h head, args []*Term, coefs []num.Int) *Term {
 			return t
 		}
 	}
-	t := &carve(&b.spare.terms, 1)[0]
+	t := b.spare.terms.New()
 	t.ID, t.Op, t.Sort, t.K, t.Symbol, t.hash = b.count, h.op, h.sort, h.k, h.symbol, hash
-	t.Args, t.Coefs = append(carve(&b.spare.args, len(args))[:0], args...), append(carve(&b.spare.coefs, len(coefs))[:0], coefs...)
+	t.Args, t.Coefs, t.alone[0] = b.spare.args.Clone(args...), b.spare.coefs.Clone(coefs...), t
 	t.summarise()
 	b.count++
 	if 2*b.count > len(b.slots) {
@@ -96,20 +97,6 @@ func (b *Builder) intern(h head, args []*Term, coefs []num.Int) *Term {
 	}
 	b.place(t)
 	return t
-}
-
-// carve takes n zero elements from spare. All of a builder's terms last as long as it does, so they share allocations.
-func carve[T any](spare *[]T, n int) []T {
-	const batch = 16
-	if n == 0 {
-		return nil
-	}
-	if len(*spare) < n {
-		*spare = make([]T, max(n, batch))
-	}
-	piece := (*spare)[:n:n]
-	*spare = (*spare)[n:]
-	return piece
 }
 
 // summarise works out what a new term keeps about all that is inside it.

@@ -20,10 +20,10 @@ func Between(lo, hi num.Int) Interval { return Interval{lo, hi, true, true} }
 func (s Interval) Finite() bool { return s.HasLo && s.HasHi }
 
 // AtLeast reports whether nothing in s is below k.
-func (s Interval) AtLeast(k num.Int) bool { return s.HasLo && s.Lo.Cmp(k) >= 0 }
+func (s Interval) AtLeast(k num.Int) bool { return s.HasLo && !s.Lo.Less(k) }
 
 // AtMost reports whether nothing in s is above k.
-func (s Interval) AtMost(k num.Int) bool { return s.HasHi && s.Hi.Cmp(k) <= 0 }
+func (s Interval) AtMost(k num.Int) bool { return s.HasHi && !k.Less(s.Hi) }
 
 // Contains reports whether all of u lies in s.
 func (s Interval) Contains(u Interval) bool {
@@ -69,10 +69,10 @@ func (s Interval) plus(scale num.Int, u Interval) Interval {
 	}
 	sum := Interval{HasLo: s.HasLo && u.HasLo, HasHi: s.HasHi && u.HasHi}
 	if sum.HasLo {
-		sum.Lo = s.Lo.Add(scale.Mul(u.Lo))
+		sum.Lo = s.Lo.AddProduct(scale, u.Lo)
 	}
 	if sum.HasHi {
-		sum.Hi = s.Hi.Add(scale.Mul(u.Hi))
+		sum.Hi = s.Hi.AddProduct(scale, u.Hi)
 	}
 	return sum
 }

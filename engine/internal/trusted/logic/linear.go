@@ -27,7 +27,7 @@ func linearOf(t *Term) linear {
 	if t.Op == OpConst || t.Op == OpSum && len(t.Args) <= maxInlined {
 		return partsOf(t)
 	}
-	return linear{args: []*Term{t}, coefs: unitCoef}
+	return linear{args: t.alone[:], coefs: unitCoef}
 }
 
 func partsOf(sum *Term) linear { return linear{sum.Args, sum.Coefs, sum.K} }
@@ -38,8 +38,8 @@ func (l linear) plus(scale num.Int, m linear) linear {
 	if len(m.args) == 0 || scale.IsZero() {
 		return linear{l.args, l.coefs, k}
 	}
-	size := len(l.args) + len(m.args)
-	out := linear{make([]*Term, 0, size), make([]num.Int, 0, size), k}
+	out := roomFor(len(l.args) + len(m.args))
+	out.k = k
 	i := 0
 	for j, arg := range m.args {
 		for ; i < len(l.args) && l.args[i].ID < arg.ID; i++ {
@@ -54,6 +54,19 @@ func (l linear) plus(scale num.Int, m linear) linear {
 	}
 	out.args, out.coefs = append(out.args, l.args[i:]...), append(out.coefs, l.coefs[i:]...)
 	return out
+}
+
+// roomFor is an empty sum. Most are short, and then take one allocation.
+func roomFor(size int) linear {
+	const short = 4
+	if size > short {
+		return linear{args: make([]*Term, 0, size), coefs: make([]num.Int, 0, size)}
+	}
+	room := new(struct {
+		args  [short]*Term
+		coefs [short]num.Int
+	})
+	return linear{args: room.args[:0], coefs: room.coefs[:0]}
 }
 
 func (l *linear) push(c num.Int, arg *Term) {

@@ -82,11 +82,12 @@ type Term struct {
 
 	span     Interval
 	negation *Term
-	free     uint64 // the bound variables that occur free in it, as a bit for each number
-	height   uint8  // the greatest number of any variable in it
-	choices  uint8  // the leaves of a small tree of ites over literals, else 0
-	pieces   uint8  // of a short chain of conses and concatenations, else maxPieces
-	born     int32  // of its youngest symbol
+	alone    [1]*Term // itself, as the summands of a sum
+	free     uint64   // the bound variables that occur free in it, as a bit for each number
+	height   uint8    // the greatest number of any variable in it
+	choices  uint8    // the leaves of a small tree of ites over literals, else 0
+	pieces   uint8    // of a short chain of conses and concatenations, else maxPieces
+	born     int32    // of its youngest symbol
 	hash     uint32
 }
 
@@ -204,7 +205,7 @@ func (t *Term) Contains(parts ...*Term) bool {
 	return Any(t, func(part *Term) bool { return slices.Contains(parts, part) })
 }
 
-const pageSize = 32
+const pageSize = 16
 
 type page[T any] = [pageSize]T
 
@@ -214,13 +215,21 @@ type Table[T any] struct{ books []*page[*page[T]] }
 
 // At returns the place for t, which starts as the zero value and never moves.
 func (table *Table[T]) At(t *Term) *T {
+	if place := table.Find(t); place != nil {
+		return place
+	}
+	return table.grow(uint(t.ID))
+}
+
+// Find is At, but may be nil if t has no value yet.
+func (table *Table[T]) Find(t *Term) *T {
 	id := uint(t.ID)
 	if n := id / pageSize / pageSize; n < uint(len(table.books)) && table.books[n] != nil {
 		if p := table.books[n][id/pageSize%pageSize]; p != nil {
 			return &p[id%pageSize]
 		}
 	}
-	return table.grow(id)
+	return nil
 }
 
 func (table *Table[T]) grow(id uint) *T {

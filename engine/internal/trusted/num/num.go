@@ -2,6 +2,7 @@
 package num
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"math/bits"
@@ -102,8 +103,11 @@ func (a Int) Mul(b Int) Int {
 
 // AddProduct returns a + b*c.
 func (a Int) AddProduct(b, c Int) Int {
-	if b.large == nil && c.large == nil && b.small == int64(int32(b.small)) && c.small == int64(int32(c.small)) {
-		return a.Add(Of(b.small * c.small))
+	if a.large == nil && b.large == nil && c.large == nil && b.small == int64(int32(b.small)) && c.small == int64(int32(c.small)) {
+		p := b.small * c.small
+		if s := a.small + p; (s^a.small)&(s^p) >= 0 {
+			return Of(s)
+		}
 	}
 	return a.Add(b.Mul(c))
 }
@@ -161,6 +165,9 @@ func (a Int) FloorDiv(b Int) Int {
 
 // CeilDiv returns a / b rounded up. It panics if b is 0.
 func (a Int) CeilDiv(b Int) Int {
+	if b.Is(1) {
+		return a
+	}
 	q := a.Quo(b)
 	if a.Sign()*b.Sign() > 0 && !q.Mul(b).Equal(a) {
 		return q.Add(Of(1))
@@ -202,18 +209,22 @@ func Max(a, b Int) Int {
 // Cmp returns -1, 0 or 1 as a is less than, equal to or greater than b.
 func (a Int) Cmp(b Int) int {
 	switch {
-	case a.large != nil && b.large != nil:
-		return a.large.Cmp(b.large)
-	case a.large != nil:
+	case a.large == nil && b.large == nil:
+		return cmp.Compare(a.small, b.small)
+	case b.large == nil:
 		return a.large.Sign()
-	case b.large != nil:
+	case a.large == nil:
 		return -b.large.Sign()
-	case a.small < b.small:
-		return -1
-	case a.small > b.small:
-		return 1
 	}
-	return 0
+	return a.large.Cmp(b.large)
+}
+
+// Less reports whether a < b. Unlike Cmp, it is small enough to inline.
+func (a Int) Less(b Int) bool {
+	if a.large == b.large {
+		return a.small < b.small
+	}
+	return a.Cmp(b) < 0
 }
 
 // Equal reports whether a and b are the same number.

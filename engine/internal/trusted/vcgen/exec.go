@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/slab"
 	"github.com/proviso-verify/proviso/engine/internal/core/stack"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
@@ -32,6 +33,7 @@ type executor struct {
 	readings        []Draw    // the last few of the clock
 	defining        bool      // the calls of the function's own group are to be listed
 	followed        int       // work spent inside calls and loop turns that could have been summarised
+	lists           slab.Of[term]
 	guard           stack.Guard
 }
 
@@ -109,7 +111,8 @@ func (x *executor) input(param *core.Var) term {
 // require goes on with the inputs that meet a condition.
 func (x *executor) require(holds term, from Source) {
 	if x.add(Fact{Claim: holds, Source: from}); x.path == nil {
-		x.stated, x.running = x.stated.Given(holds), x.running.Given(holds)
+		x.stated.Assume(holds)
+		x.running.Assume(holds)
 	}
 }
 
@@ -218,7 +221,7 @@ func (x *executor) get(operand core.Operand) term {
 }
 
 func (x *executor) values(operands []core.Operand) []term {
-	values := make([]term, len(operands))
+	values := x.lists.Cut(len(operands))[:len(operands)]
 	for i, operand := range operands {
 		values[i] = x.get(operand)
 	}

@@ -116,8 +116,8 @@ func (x *executor) divide(s *core.Assign, dividend, divisor term) term {
 	if s.Op == core.OpRem {
 		return x.tamed(t, x.b.Rem(dividend, divisor))
 	}
-	if t.Signed {
-		x.mustFit(x.b.Not(x.b.And(x.b.Eq(dividend, x.b.Int(t.Min())), x.b.Eq(divisor, x.b.Int(-1)))), s.Span)
+	if negates := x.b.Eq(divisor, x.b.Int(-1)); t.Signed && !negates.IsFalse() {
+		x.mustFit(x.b.Not(x.b.And(x.b.Eq(dividend, x.b.Int(t.Min())), negates)), s.Span)
 	}
 	return x.b.Quo(dividend, divisor)
 }

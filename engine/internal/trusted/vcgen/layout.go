@@ -25,13 +25,28 @@ type layout struct {
 }
 
 func newLayout(f *core.Func) *layout {
-	writes := make([]int, len(f.Vars))
-	escapes := make([]bool, len(f.Vars))
-	home := make([]core.Stmt, len(f.Vars)) // the innermost loop around the write
+	l, writes := &layout{transient: make([]bool, len(f.Vars))}, make([]int, len(f.Vars))
 	for _, v := range slices.Concat(f.Params, f.Captures, []*core.Var{f.Result}) {
 		writes[v.Index] = 2
 	}
-	around := map[core.Stmt]core.Stmt{} // the innermost loop around each statement
+	l.survey(f, writes)
+	l.visibleWrites = visibleWrites(f)
+	seen := map[*core.Type]bool{}
+	for i, v := range f.Vars {
+		if l.transient[i] = writes[i] == 1; !seen[v.Type] {
+			seen[v.Type], l.arrays = true, append(l.arrays, arrayTypes(v.Type)...)
+		}
+	}
+	if l.loops {
+		l.findEscapes(f)
+	}
+	return l
+}
+
+// findEscapes unmarks the variables that are read outside the innermost loop around their write.
+func (l *layout) findEscapes(f *core.Func) {
+	home := make([]core.Stmt, len(f.Vars)) // that loop
+	around := map[core.Stmt]core.Stmt{}    // the innermost loop around each statement
 	f.Walk(func(s core.Stmt) {
 		inner := around[s]
 		if _, isLoop := s.(*core.Loop); isLoop {
@@ -45,7 +60,6 @@ func newLayout(f *core.Func) *layout {
 			}
 		}
 		for _, v := range core.Writes(s) {
-			writes[v.Index]++
 			home[v.Index] = around[s]
 		}
 	})
@@ -57,7 +71,7 @@ func newLayout(f *core.Func) *layout {
 		for loop != nil && loop != home[v.Index] {
 			loop = around[loop]
 		}
-		escapes[v.Index] = escapes[v.Index] || loop == nil
+		l.transient[v.Index] = l.transient[v.Index] && loop != nil
 	}
 	f.Walk(func(s core.Stmt) {
 		for _, operand := range core.Reads(s) {
@@ -67,18 +81,10 @@ func newLayout(f *core.Func) *layout {
 	for _, clause := range f.Ensures {
 		read(clause.Value, nil)
 	}
-	l := &layout{transient: make([]bool, len(f.Vars)), visibleWrites: visibleWrites(f)}
-	seen := map[*core.Type]bool{}
-	for i, v := range f.Vars {
-		if l.transient[i] = writes[i] == 1 && !escapes[i]; !seen[v.Type] {
-			seen[v.Type], l.arrays = true, append(l.arrays, arrayTypes(v.Type)...)
-		}
-	}
-	l.survey(f)
-	return l
 }
 
-func (l *layout) survey(f *core.Func) {
+// survey also counts the writes of each variable.
+func (l *layout) survey(f *core.Func, writes []int) {
 	l.specifies = f.HasHints()
 	l.onlyCalls = len(f.Ensures) == 0 && f.Measure == nil
 	f.Walk(func(s core.Stmt) {
@@ -93,17 +99,27 @@ func (l *layout) survey(f *core.Func) {
 			l.onlyCalls = false
 		}
 		l.onlyCalls = l.onlyCalls && len(flow.Sites(s)) == 0
+		for _, v := range core.Writes(s) {
+			writes[v.Index]++
+		}
 	})
 }
 
 func visibleWrites(f *core.Func) []*core.Var {
-	visible := map[*core.Var]bool{}
+	visible := make([]bool, len(f.Vars))
 	for _, clause := range f.Ensures {
 		for _, v := range flow.Read(&core.Fact{Expr: clause.Expr}) {
-			visible[v] = true
+			visible[v.Index] = true
 		}
 	}
-	return slices.DeleteFunc(flow.Assigned(f.Body), func(v *core.Var) bool {
-		return v == f.Result || !v.InOut && !visible[v]
+	var found []*core.Var
+	core.Walk(f.Body.Body, func(s core.Stmt) {
+		for _, v := range core.Writes(s) {
+			if v != f.Result && (v.InOut || visible[v.Index]) {
+				found = append(found, v)
+			}
+		}
 	})
+	slices.SortFunc(found, func(a, b *core.Var) int { return a.Index - b.Index })
+	return slices.Compact(found)
 }

@@ -8,6 +8,7 @@ package arith
 import (
 	"slices"
 
+	"github.com/proviso-verify/proviso/engine/internal/core/slab"
 	"github.com/proviso-verify/proviso/engine/internal/core/stack"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/linear"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/sat"
@@ -67,7 +68,12 @@ type Theory struct {
 	round int32
 
 	tableau
-	passSlab work.Slab[pass]
+	facts         linear.Facts
+	passSlab      slab.Of[pass]
+	entrySlab     slab.Of[linear.Entry]
+	thresholdSlab slab.Of[threshold]
+	clauseSlab    slab.Of[sat.Clause]
+	litSlab       slab.Of[sat.Lit]
 }
 
 // New returns the theory for s, and makes s use it.
@@ -81,6 +87,7 @@ func New(s *sat.Solver, meter *work.Meter) *Theory {
 func (t *Theory) Grow(variables, literals int) {
 	t.vars, t.rules, t.bounds = slices.Grow(t.vars, variables), slices.Grow(t.rules, variables), slices.Grow(t.bounds, 3*variables)
 	t.atoms, t.unknown = slices.Grow(t.atoms, literals), slices.Grow(t.unknown, literals)
+	t.slacks, t.queue = slices.Grow(t.slacks, variables), slices.Grow(t.queue, 2*variables)
 	t.forms.Grow(variables)
 }
 
@@ -101,7 +108,15 @@ func (t *Theory) expanded(v linear.Var) linear.Form {
 	if form := t.vars[v].form; form != nil {
 		return form
 	}
-	return linear.Of(v).Form
+	return t.Of(v).Form
+}
+
+// Room returns an empty form with room for n entries, which lasts as long as the search.
+func (t *Theory) Room(n int) linear.Form { return t.entrySlab.Cut(n) }
+
+// Of is linear.Of, in the theory's Room.
+func (t *Theory) Of(v linear.Var) linear.Expr {
+	return linear.Expr{Form: append(t.Room(1), linear.Entry{Var: v, Coef: linear.One})}
 }
 
 // An Affine is Coef*Var + K, or just K if Var is NoVar.
@@ -118,8 +133,9 @@ func (t *Theory) Offset(x Affine, scale num.Int, v linear.Var) Affine {
 	if x.Var == NoVar {
 		return Affine{v, scale, x.K}
 	}
-	form := linear.Sum(x.Coef, t.expanded(x.Var), scale, linear.Of(v).Form)
-	return t.name(linear.Expr{Form: form, K: x.K}, append(make(linear.Form, 0, 3), linear.Entry{Var: x.Var, Coef: x.Coef}, linear.Entry{Var: v, Coef: scale}))
+	parts := t.expanded(x.Var)
+	form := linear.AppendSum(t.Room(len(parts)+1), x.Coef, parts, scale, linear.Form{{Var: v, Coef: linear.One}})
+	return t.name(linear.Expr{Form: form, K: x.K}, append(t.Room(3), linear.Entry{Var: x.Var, Coef: x.Coef}, linear.Entry{Var: v, Coef: scale}))
 }
 
 // name is Name, given another way to write e's form that suits propagation better, or nil.
@@ -168,7 +184,7 @@ func (t *Theory) byRemainders(form linear.Form) linear.Form {
 			form, found = shorter, append(found, linear.Entry{Var: rest, Coef: c.Quo(per)})
 		}
 	}
-	return append(append(make(linear.Form, 0, len(form)+len(found)+1), form...), found...)
+	return append(append(t.Room(len(form)+len(found)+1), form...), found...)
 }
 
 // NonNegative returns the literal for x >= 0.
@@ -199,10 +215,7 @@ func (t *Theory) AtLeast(v linear.Var, k num.Int) sat.Lit {
 	}
 	t.meter.Spend(8 + len(x.atoms)/16)
 	lit := t.sat.NewVar()
-	if x.atoms == nil {
-		x.atoms = make([]threshold, 0, 2)
-	}
-	x.atoms = slices.Insert(x.atoms, i, threshold{k, lit})
+	x.atoms = t.thresholdSlab.Insert(x.atoms, i, threshold{k, lit})
 	for len(t.atoms) < lit.Var() {
 		t.atoms = append(t.atoms, atom{v: NoVar})
 	}
@@ -214,7 +227,7 @@ func (t *Theory) AtLeast(v linear.Var, k num.Int) sat.Lit {
 func (x *variable) atomsUpTo(k num.Int) int {
 	lo, hi := 0, len(x.atoms)
 	for lo < hi {
-		if mid := (lo + hi) >> 1; x.atoms[mid].k.Cmp(k) <= 0 {
+		if mid := (lo + hi) >> 1; !k.Less(x.atoms[mid].k) {
 			lo = mid + 1
 		} else {
 			hi = mid
@@ -246,7 +259,7 @@ func (t *Theory) Inequality(l sat.Lit) linear.Expr { return t.inequality(t.bound
 func (t *Theory) inequality(v linear.Var, s side, value num.Int) linear.Expr {
 	e := linear.Expr{Form: t.expanded(v), K: value.Neg()}
 	if s == upper {
-		return e.Neg()
+		return linear.Expr{Form: linear.AppendSum(t.Room(len(e.Form)), linear.MinusOne, e.Form, linear.One, nil), K: value}
 	}
 	return e
 }

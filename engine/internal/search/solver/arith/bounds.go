@@ -78,14 +78,26 @@ func (t *Theory) Assert(l sat.Lit) *sat.Clause {
 }
 
 func (t *Theory) improves(v linear.Var, s side, value num.Int) bool {
-	i := t.vars[v].bounds[s]
-	return i == none || s.beyond(t.bounds[i].value.Cmp(value))
+	switch i := t.vars[v].bounds[s]; {
+	case i == none:
+		return true
+	case s == lower:
+		return t.bounds[i].value.Less(value)
+	default:
+		return value.Less(t.bounds[i].value)
+	}
 }
 
 // excludes reports whether v's bound on side s rules out value.
 func (t *Theory) excludes(v linear.Var, s side, value num.Int) bool {
-	i := t.vars[v].bounds[s]
-	return i != none && s.beyond(value.Cmp(t.bounds[i].value))
+	switch i := t.vars[v].bounds[s]; {
+	case i == none:
+		return false
+	case s == lower:
+		return value.Less(t.bounds[i].value)
+	default:
+		return t.bounds[i].value.Less(value)
+	}
 }
 
 // tighten records b, which improves on the present bound, and returns the conflict if there is one.
@@ -98,7 +110,7 @@ func (t *Theory) tighten(b bound) *sat.Clause {
 		t.bounds = append(t.bounds, b)
 		opposite := x.bounds[b.side^1]
 		spare := b.value.Sub(t.bounds[opposite].value).Abs().Sub(linear.One)
-		clash := linear.Add(linear.One, t.fact(t.weakest(opposite, linear.One, &spare)), linear.One, t.fact(index))
+		clash := t.facts.Add(linear.One, t.fact(t.weakest(opposite, linear.One, &spare)), linear.One, t.fact(index))
 		t.bounds = t.bounds[:index]
 		return t.Conflict(clash)
 	}
@@ -164,14 +176,15 @@ func (t *Theory) implyNewAtoms() {
 
 // Explain implements sat.Theory.
 func (t *Theory) Explain(l sat.Lit, token int32) *sat.Clause {
-	denial := &linear.Fact{Kind: linear.Asserted, Lit: int32(l.Not())}
-	return t.Conflict(linear.Add(linear.One, t.fact(token), linear.One, denial))
+	denial := t.facts.Asserted(int32(l.Not()))
+	return t.Conflict(t.facts.Add(linear.One, t.fact(token), linear.One, denial))
 }
 
 // Conflict returns the clause that not all the unsettled literals under a contradiction hold.
 func (t *Theory) Conflict(contradiction *linear.Fact) *sat.Clause {
 	t.mark++
-	clause := &sat.Clause{Origin: contradiction, Lits: make([]sat.Lit, 0, 4)}
+	clause := t.clauseSlab.New()
+	clause.Origin = contradiction
 	pending := append(make([]*linear.Fact, 0, 32), contradiction)
 	for len(pending) > 0 {
 		f := pending[len(pending)-1]
@@ -181,7 +194,7 @@ func (t *Theory) Conflict(contradiction *linear.Fact) *sat.Clause {
 		}
 		t.meter.Spend(1 + len(f.Premises))
 		if f.Mark = t.mark; f.Kind == linear.Asserted {
-			clause.Lits = append(clause.Lits, sat.Lit(f.Lit).Not())
+			clause.Lits = t.litSlab.Append(clause.Lits, 4, sat.Lit(f.Lit).Not())
 		}
 		pending = append(pending, f.Premises...)
 	}
@@ -197,7 +210,7 @@ func (t *Theory) fact(index int32) *linear.Fact {
 	t.guard.Enter()
 	switch {
 	case b.rule == none:
-		b.fact = &linear.Fact{Kind: linear.Asserted, Lit: int32(b.lit)}
+		b.fact = t.facts.Asserted(int32(b.lit))
 	case t.rules[b.rule].choice != nil:
 		b.fact = t.choiceFact(t.rules[b.rule].choice, b, index)
 	default:

@@ -120,17 +120,18 @@ func (t *Theory) applySum(index int32, s side) *sat.Clause {
 	if free != none {
 		entries = entries[free : free+1]
 	}
-	spare := total.Neg()
-	for _, e := range entries {
-		own, room, bounds := s.times(e.Coef), spare, t.vars[e.Var].bounds
+	for i := range entries {
+		e := &entries[i]
+		own, bounds := s.times(e.Coef), t.vars[e.Var].bounds
+		var extreme num.Int
 		if free == none {
-			room = room.AddProduct(e.Coef, t.bounds[bounds[own]].value)
+			extreme = t.bounds[bounds[own]].value
 		}
 		// Most summands can't reach the end of their room, and a product tells that sooner than a quotient.
-		if at := bounds[own^1]; at != none && !s.beyond(room.Cmp(e.Coef.Mul(t.bounds[at].value))) {
+		if at := bounds[own^1]; at != none && !s.beyond(-total.AddProduct(e.Coef, t.bounds[at].value.Sub(extreme)).Sign()) {
 			continue
 		}
-		b := bound{v: e.Var, side: own ^ 1, rule: index}
+		b, room := bound{v: e.Var, side: own ^ 1, rule: index}, e.Coef.Mul(extreme).Sub(total)
 		if b.side == upper {
 			b.value = room.FloorDiv(e.Coef)
 		} else {
@@ -151,7 +152,7 @@ func (t *Theory) sumFact(entries []linear.Entry, b *bound, index int32) *linear.
 			s = (b.side ^ 1).times(e.Coef)
 		}
 	}
-	f := linear.NewSum(len(entries) - 1)
+	f := t.facts.New(linear.Added, len(entries)-1)
 	for _, e := range entries {
 		if e.Var != b.v {
 			f.Premises, f.Factors = append(f.Premises, t.factBefore(e.Var, s.times(e.Coef), index)), append(f.Factors, e.Coef.Abs())
@@ -182,7 +183,8 @@ func (t *Theory) applyChoice(index int32, s side) *sat.Clause {
 
 func (t *Theory) choiceFact(c *choice, b *bound, index int32) *linear.Fact {
 	conclusion := t.inequality(b.v, b.side, b.value)
-	f := &linear.Fact{Kind: linear.Either, Expr: &conclusion, Ite: c.ite, Premises: make([]*linear.Fact, 2), Factors: make([]num.Int, 2)}
+	f := t.facts.New(linear.Either, 2)
+	f.Expr, f.Ite, f.Premises, f.Factors = &conclusion, c.ite, f.Premises[:2], f.Factors[:2]
 	for i, branch := range c.branches {
 		if branch.Var != NoVar {
 			f.Premises[i], f.Factors[i] = t.factBefore(branch.Var, b.side.times(branch.Coef), index), branch.Coef.Abs()

@@ -182,7 +182,7 @@ func (t *Theory) addBrokenRows() (added bool) {
 		if x.column || x.row != nil || t.broken(v, t.Evaluate(x.form)) == none {
 			continue
 		}
-		r := &row{basic: v, form: linear.Sum(linear.One, x.form, linear.MinusOne, linear.Of(v).Form)}
+		r := &row{basic: v, form: linear.AppendSum(t.Room(2*len(x.form)+2), linear.One, x.form, linear.MinusOne, linear.Form{{Var: v, Coef: linear.One}})}
 		for _, e := range x.form {
 			if other := t.vars[e.Var].row; other != nil {
 				t.eliminate(r, r.form.Coef(e.Var), other)
@@ -225,15 +225,15 @@ func (t *Theory) entering(r *row, s side, bland bool) linear.Var {
 
 // rowFact adds up the bounds that keep r's variable from reaching its bound on side s.
 func (t *Theory) rowFact(r *row, s side) *linear.Fact {
-	f := &linear.Fact{Kind: linear.Added, Premises: make([]*linear.Fact, len(r.form)), Factors: make([]num.Int, len(r.form))}
+	f := t.facts.New(linear.Added, len(r.form))
 	var shortfall num.Int
 	for _, e := range r.form {
 		shortfall = shortfall.Add(e.Coef.Mul(t.bounds[t.limit(e.Var, blocking(e, s))].value))
 	}
 	spare := shortfall.Abs().Sub(linear.One)
 	for i, e := range r.form {
-		f.Factors[i] = e.Coef.Abs()
-		f.Premises[i] = t.fact(t.weakest(t.limit(e.Var, blocking(e, s)), f.Factors[i], &spare))
+		f.Factors = append(f.Factors, e.Coef.Abs())
+		f.Premises = append(f.Premises, t.fact(t.weakest(t.limit(e.Var, blocking(e, s)), f.Factors[i], &spare)))
 	}
 	return f
 }

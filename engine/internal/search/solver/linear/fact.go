@@ -1,6 +1,9 @@
 package linear
 
-import "github.com/proviso-verify/proviso/engine/internal/trusted/num"
+import (
+	"github.com/proviso-verify/proviso/engine/internal/core/slab"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
+)
 
 // A Kind says how a fact is known.
 type Kind uint8
@@ -32,23 +35,30 @@ type Fact struct {
 	Expr     *Expr
 }
 
-// NewSum returns an Added fact with room for n premises.
-func NewSum(n int) *Fact {
-	if n > 2 {
-		return &Fact{Kind: Added, Premises: make([]*Fact, 0, n), Factors: make([]num.Int, 0, n)}
-	}
-	block := new(struct {
-		fact     Fact
-		premises [2]*Fact
-		factors  [2]num.Int
-	})
-	block.fact = Fact{Kind: Added, Premises: block.premises[:0], Factors: block.factors[:0]}
-	return &block.fact
+// Facts makes those of one search. The zero value is ready to use.
+type Facts struct {
+	facts    slab.Of[Fact]
+	premises slab.Of[*Fact]
+	factors  slab.Of[num.Int]
+}
+
+// New returns a fact with room for n premises and their factors.
+func (s *Facts) New(kind Kind, n int) *Fact {
+	f := s.facts.New()
+	f.Kind, f.Premises, f.Factors = kind, s.premises.Cut(n), s.factors.Cut(n)
+	return f
+}
+
+// Asserted returns the fact that a literal states.
+func (s *Facts) Asserted(lit int32) *Fact {
+	f := s.facts.New()
+	f.Lit = lit
+	return f
 }
 
 // Add returns the fact a*f + b*g.
-func Add(a num.Int, f *Fact, b num.Int, g *Fact) *Fact {
-	sum := NewSum(2)
+func (s *Facts) Add(a num.Int, f *Fact, b num.Int, g *Fact) *Fact {
+	sum := s.New(Added, 2)
 	sum.Premises, sum.Factors = append(sum.Premises, f, g), append(sum.Factors, a, b)
 	return sum
 }

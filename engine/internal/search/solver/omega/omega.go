@@ -39,6 +39,7 @@ func Solve(rows []Row, n int, meter *work.Meter) ([]num.Int, *linear.Fact) {
 type search struct {
 	meter   *work.Meter
 	guard   stack.Guard
+	facts   linear.Facts
 	given   int // how many variables are the caller's
 	values  []num.Int
 	origins []linear.Form // what each variable after those stands for
@@ -88,7 +89,7 @@ func (s *search) simplify(rows []Row) (kept []Row, equality *[2]Row, contradicti
 		if pair[0].Fact != nil && pair[1].Fact != nil {
 			switch gap := pair[0].K.Add(pair[1].K); {
 			case gap.Sign() < 0:
-				return nil, nil, linear.Add(linear.One, pair[0].Fact, linear.One, pair[1].Fact)
+				return nil, nil, s.facts.Add(linear.One, pair[0].Fact, linear.One, pair[1].Fact)
 			case gap.IsZero() && (equality == nil || smaller(smallest(pair[0].Form), smallest(equality[0].Form)) < 0):
 				equality = &pairs[i]
 			}
@@ -118,7 +119,7 @@ func Cancel(v linear.Var, p, q linear.Expr) (sum linear.Expr, a, b num.Int) {
 func (s *search) cancel(v linear.Var, p, q Row) Row {
 	sum, a, b := Cancel(v, p.Expr, q.Expr)
 	s.meter.Spend((10 + len(p.Form) + len(q.Form)) * (1 + sum.K.BitLen()/64*4))
-	return Row{sum.Tightened(), linear.Add(a, p.Fact, b, q.Fact)}
+	return Row{sum.Tightened(), s.facts.Add(a, p.Fact, b, q.Fact)}
 }
 
 // solveEquality uses the rows p and q, which say that p is 0, to remove a variable.

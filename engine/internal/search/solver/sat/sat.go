@@ -7,6 +7,7 @@ package sat
 import (
 	"slices"
 
+	"github.com/proviso-verify/proviso/engine/internal/core/slab"
 	"github.com/proviso-verify/proviso/engine/internal/search/solver/work"
 )
 
@@ -90,8 +91,8 @@ type Solver struct {
 	head    int   // the trail before this has been propagated
 	bump    float64
 
-	watchSlab work.Slab[watch]
-	litSlab   work.Slab[Lit]
+	watchSlab slab.Of[watch]
+	litSlab   slab.Of[Lit]
 }
 
 // New returns a solver with no clauses. Set its Theory before use.
@@ -198,7 +199,7 @@ func (s *Solver) PopTo(level int) {
 // Add adds c at any level, and reports whether it is free of conflict. A clause of one literal returns to level 0.
 func (s *Solver) Add(c *Clause) bool {
 	s.meter.Spend(4 + len(c.Lits))
-	lits := append(s.litSlab.Cut(len(c.Lits)), c.Lits...)
+	lits := s.litSlab.Clone(c.Lits...)
 	slices.Sort(lits)
 	lits = slices.Compact(lits)
 	if len(lits) <= 1 {

@@ -1,4 +1,4 @@
-// Package work looks after what a search uses up: steps, counted so that its limit is the same on every machine, and memory.
+// Package work counts the steps of a search, so that its limit is the same on every machine.
 package work
 
 // A Meter counts steps against a limit. A step is roughly one operation on a coefficient or a literal.
