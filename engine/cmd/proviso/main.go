@@ -7,10 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/system"
 )
 
 // The exit statuses.
@@ -24,12 +25,8 @@ const (
 var version string
 
 func main() {
-	// Verifying makes much garbage and keeps little, so the collector would run every few
-	// milliseconds. It paces itself by the live heap; this counts as that, but is never touched.
-	ballast := make([]byte, 20<<20)
-	status := execute(os.Args[1:])
-	runtime.KeepAlive(ballast)
-	os.Exit(status)
+	system.PrepareHeap()
+	os.Exit(execute(os.Args[1:]))
 }
 
 // An app is the state that one invocation's commands share.
