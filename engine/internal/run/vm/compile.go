@@ -77,18 +77,30 @@ func compile(f *core.Func, mode mode) *function {
 	c.returnAt = c.here()
 	c.clauses(f.Ensures, ensuresHint)
 	c.epilogue()
-	for i := range c.code {
-		if in := &c.code[i]; in.op.jumps() {
-			in.c = c.labels[in.c]
-		} else if i+1 < len(c.code) {
-			in.op = in.op.fused(c.code[i+1].op)
-		}
-	}
+	c.link()
 	if c.entrySlots != nil {
 		onEntry := *c.function
 		onEntry.slots, c.onEntry = c.entrySlots, &onEntry
 	}
 	return c.function
+}
+
+// link resolves the jumps, and shortens the ways into and out of a call.
+func (c *compiler) link() {
+	for i := len(c.code) - 1; i >= 0; i-- {
+		in := &c.code[i]
+		if in.op.jumps() {
+			in.c = c.labels[in.c]
+		}
+		switch next := c.code[min(i+1, len(c.code)-1)]; {
+		case in.op == opJump && c.code[in.c].op == opReturn:
+			*in = c.code[in.c]
+		case in.op == opMove && next.op == opReturn && next.a == in.a && c.bare: // else it may be a parameter that is copied back
+			*in = instr{op: opReturn, a: in.b}
+		default:
+			in.op = in.fused(next)
+		}
+	}
 }
 
 // spare gives the first of count registers that no variable has.

@@ -264,45 +264,52 @@ func (m *Machine) dispatch(t *task) {
 			fallthrough
 		case opCall:
 			fn, top := m.functions[in.b].Load(), t.top
-			if fn != nil && fuel >= 0 && top+1 < len(t.frames) && int(in.c)+fn.size <= len(regs) {
-				caller := &t.frames[top]
-				caller.pc = int32(pc - 1)
-				t.frames[top+1] = frame{fn: fn, base: caller.base + in.c}
-				t.top = top + 1
-				code, pc, regs = fn.code, 0, regs[in.c:]
+			if frames := t.frames; fn != nil && fuel >= 0 && uint(top+1) < uint(len(frames)) && int(in.c)+fn.size <= len(regs) {
+				caller, callee := &frames[top], &frames[top+1]
+				base := caller.base + in.c
+				caller.pc, caller.result, callee.base, t.top = int32(pc-1), caller.base+in.a, base, top+1
+				if callee.fn != fn {
+					callee.fn = fn
+				}
+				code, pc, regs = fn.code, 0, regs[in.c:len(regs):len(regs)]
 				continue
 			}
+		case opJumpGeKElseReturn:
+			if regs[in.a].N >= int64(in.b) {
+				pc = int(in.c)
+				continue
+			}
+			in.a, pc, fuel = code[pc].a, pc+1, fuel-1
+			goto leave
 		case opAddThenReturn:
-			sum, fits := add(regs[in.b].N, regs[in.c].N)
-			if !fits {
-				break
+			if sum, fits := add(regs[in.b].N, regs[in.c].N); fits {
+				regs[in.a].N, pc, fuel = sum, pc+1, fuel-1
+				goto leave
 			}
-			regs[in.a].N, in, pc, fuel = sum, code[pc], pc+1, fuel-1
-			fallthrough
 		case opReturn:
-			if t.top > 0 {
-				result := regs[in.a].N
-				t.top--
-				caller := &t.frames[t.top]
-				code, pc, regs = caller.fn.code, int(caller.pc), t.stack[caller.base:]
-				regs[code[pc].a].N = result
-				pc++
-				continue
-			}
+			goto leave
 		case opReturnValue:
 			if t.top > 0 {
 				result := regs[in.a]
 				t.top--
 				caller := &t.frames[t.top]
-				code, pc, regs = caller.fn.code, int(caller.pc), t.stack[caller.base:]
-				regs[code[pc].a] = result
-				pc++
+				t.stack[caller.result] = result
+				code, pc, regs = caller.fn.code, int(caller.pc)+1, t.stack[caller.base:]
 				continue
 			}
 		}
-		t.frames[t.top].pc, m.fuel = int32(pc-1), fuel+m.pause()
-		return
+		break
+
+	leave:
+		top, stack := t.top-1, t.stack
+		if uint(top) >= uint(len(t.frames)) {
+			break
+		}
+		caller := &t.frames[top]
+		stack[uint32(caller.result)].N, t.top = regs[in.a].N, top
+		code, pc, regs = caller.fn.code, int(caller.pc)+1, stack[uint32(caller.base):len(stack):len(stack)]
 	}
+	t.frames[t.top].pc, m.fuel = int32(pc-1), fuel+m.pause()
 }
 
 // shared gives up sole ownership of v's object. It doesn't write to one that is

@@ -10,9 +10,10 @@ import (
 
 // A frame is one call under way.
 type frame struct {
-	fn   *function
-	pc   int32 // the instruction being run; up to date only outside dispatch
-	base int32 // of its registers in the task's stack
+	fn     *function
+	pc     int32 // the instruction being run; up to date only outside dispatch
+	base   int32 // of its registers in the task's stack
+	result int32 // where in that stack the call that it is making leaves its value
 }
 
 func (f *frame) origin() origin { return f.fn.origins[f.pc] }
@@ -194,6 +195,8 @@ func (m *Machine) enter(t *task, fn *function, base int32, captures []value.Valu
 			return
 		}
 	}
+	caller := &t.frames[t.top]
+	caller.result = caller.base + caller.fn.code[caller.pc].a
 	t.top++
 	t.frames[t.top] = frame{fn: fn, base: base}
 	copy(t.stack[int(base)+len(fn.source.Params):], captures)

@@ -87,6 +87,7 @@ const (
 	opJumpNeK
 	opJumpLtK
 	opJumpGeK
+	opJumpGeKElseReturn // opJumpGeK, where the next instruction is an opReturn
 
 	opAddKThenCall  // opAddK, where the next instruction is an opCall
 	opAddThenReturn // likewise
@@ -119,7 +120,7 @@ const (
 	opHeld    // a condition was true
 )
 
-func (op opcode) jumps() bool { return opHint <= op && op <= opJumpGeK }
+func (op opcode) jumps() bool { return opHint <= op && op <= opJumpGeKElseReturn }
 
 // A class is how the values of a type are held.
 type class uint8
@@ -228,13 +229,15 @@ func (fn *function) argument(regs []value.Value, i int) value.Value {
 	return slot{int32(i), fn.slots[fn.source.Params[i].Index].class}.read(regs)
 }
 
-// fused is the opcode for an instruction that does op, given the next one's. The next stays as it is, and can be jumped to.
-func (op opcode) fused(next opcode) opcode {
-	switch {
-	case op == opAddK && next == opCall:
+// fused is the opcode for in, given the next instruction. The next stays as it is, and can be jumped to.
+func (in instr) fused(next instr) opcode {
+	switch op := in.op; {
+	case op == opAddK && next.op == opCall:
 		return opAddKThenCall
-	case op == opAdd && next == opReturn:
+	case op == opJumpGeK && next.op == opReturn:
+		return opJumpGeKElseReturn
+	case op == opAdd && next.op == opReturn && next.a == in.a:
 		return opAddThenReturn
 	}
-	return op
+	return in.op
 }
