@@ -13,7 +13,6 @@ import (
 	"runtime/debug"
 	"strconv"
 	"syscall/js"
-	"time"
 
 	"github.com/proviso-verify/proviso/engine"
 )
@@ -22,12 +21,24 @@ import (
 // the heap grows to twice what a run holds, and a wasm memory never shrinks.
 const heapGoal = 320 << 20
 
-// earlyGCPercent stands in for the ballast until that is made.
-const earlyGCPercent = 400
+// ballastBytes are never touched, but count as live, so a small heap is collected less often.
+const ballastBytes = 8 << 20
+
+var ballast []byte
+
+// putOffCollecting spares the first verdicts a collection, which is slow until the browser has
+// optimised it. Making the ballast would set one off, so that waits for the first.
+func putOffCollecting() {
+	const earlyGCPercent = 700 // of 4 MB
+	runtime.AddCleanup(new(*byte), func(usual int) {
+		ballast = make([]byte, ballastBytes)
+		debug.SetGCPercent(usual)
+	}, debug.SetGCPercent(earlyGCPercent))
+}
 
 func main() {
 	debug.SetMemoryLimit(heapGoal)
-	usual := debug.SetGCPercent(earlyGCPercent)
+	putOffCollecting()
 	verifier := startVerifier()
 	js.Global().Set("provisoCall", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		switch operation, r := args[0].String(), (request{args[1]}); operation {
@@ -39,13 +50,6 @@ func main() {
 			return string(call(operation, r))
 		}
 	}))
-
-	// The ballast is never touched, but counts as live, so a small heap is collected less often.
-	// Making it sets off a collection, for which the first verdict shouldn't wait.
-	time.Sleep(time.Second)
-	ballast := make([]byte, 8<<20)
-	defer runtime.KeepAlive(ballast)
-	debug.SetGCPercent(usual)
 	select {}
 }
 

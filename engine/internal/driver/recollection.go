@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
@@ -42,7 +41,7 @@ type recollection struct {
 
 func newRecollection(v *verification) *recollection {
 	r := &recollection{verification: v, entries: map[*core.Func]*memo.Entry[memory]{}, byPath: map[string]*source.File{}}
-	r.keys = v.session.store.Keys(v.program, fmt.Sprintf("%s %#v", v.units[0].Dialect, v.options))
+	r.keys = v.session.store.Keys(v.program, v.units[0].Dialect, v.options)
 	for _, file := range v.program.Files.All() {
 		r.byPath[file.Path] = file
 	}

@@ -1,6 +1,8 @@
 package driver
 
 import (
+	"maps"
+
 	"github.com/proviso-verify/proviso/engine/internal/front/dialect"
 	"github.com/proviso-verify/proviso/engine/internal/front/load"
 	"github.com/proviso-verify/proviso/engine/internal/report"
@@ -60,10 +62,8 @@ func (s *Session) forgetIdleFiles() {
 			idle += entryBytes + len(m.Text.Text)
 		}
 	}
-	for key, m := range s.files {
-		if idle > mostIdleBytes && m.call < s.calls {
-			delete(s.files, key)
-		}
+	if idle > mostIdleBytes {
+		maps.DeleteFunc(s.files, func(_ fileKey, m *fileMemory) bool { return m.call < s.calls })
 	}
 }
 

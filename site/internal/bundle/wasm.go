@@ -17,7 +17,8 @@ const enginePackage = "./wasm/playground"
 // hotPackages are the only ones compiled with inlining, which makes wasm a good
 // deal larger. They hold the loops in which a check spends its time.
 var hotPackages = []string{
-	"runtime", "internal/...", "math/...",
+	"runtime", "internal/...", "math/...", "reflect", "strings", "strconv", "unicode/utf8", "encoding/binary",
+	"./engine/internal/core/slab", "./engine/internal/core/stack", "./engine/internal/source", "./engine/internal/verify/memo",
 	"./engine/internal/core/value", "./engine/internal/run/vm", "./engine/internal/trusted/num", "./engine/internal/search/solver/...",
 }
 

@@ -21,7 +21,7 @@ func Key(exercise Exercise, answer string) string {
 		last := len(lines) - 1
 		for i, line := range lines[:last] {
 			text := strings.TrimSpace(line)
-			if (strings.HasPrefix(text, "//") || strings.HasPrefix(text, "--")) && !strings.ContainsAny(text, "@\r\x00") && !lacksMarker.MatchString(text) {
+			if (strings.HasPrefix(text, "//") || strings.HasPrefix(text, "--")) && !strings.ContainsAny(text, "@\r\x00") && !lacksMarker(text) {
 				text = ""
 			}
 			if text != "" || i == 0 && from > 0 {

@@ -2,19 +2,31 @@ package grade
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/front/check"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 	"github.com/proviso-verify/proviso/engine/internal/verify"
 )
 
 // When a proof stops, the likeliest cause is something that the learner has added and the prover leaves unused.
 
-// lacksMarker matches a line that would be a hint, if its comment had an @.
-var lacksMarker = regexp.MustCompile(`^\s*(//|--)\s*(invariant|decreases|ensures|assert)\b`)
+// unmarkedHint gives the comment's opener and the first word of a line that would be a hint, if its comment had an @.
+// They are empty for any other line. Package regexp would add a fortieth to the browser's download.
+func unmarkedHint(line string) (opener, word string) {
+	if line = strings.TrimSpace(line); !strings.HasPrefix(line, "//") && !strings.HasPrefix(line, "--") {
+		return "", ""
+	}
+	rest := strings.TrimSpace(line[2:])
+	word = rest[:check.Skip(rest, 0, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })]
+	if !slices.Contains([]string{"invariant", "decreases", "ensures", "assert"}, word) {
+		return "", ""
+	}
+	return line[:2], word
+}
 
 // unreadHint finds a comment that is meant for a specification, and isn't read as one.
 func (g *grader) unreadHint() *Finding {
@@ -26,8 +38,8 @@ func (g *grader) unreadHint() *Finding {
 		}
 	}
 	for i, line := range lines {
-		if m := lacksMarker.FindStringSubmatch(line); m != nil && isNew(line) {
-			return &Finding{Status: Unproved, Line: i + 1, Message: fmt.Sprintf("This `%s` is in a plain comment, which isn't read. Start its line with `%s@ `.", m[2], m[1])}
+		if opener, word := unmarkedHint(line); word != "" && isNew(line) {
+			return &Finding{Status: Unproved, Line: i + 1, Message: fmt.Sprintf("This `%s` is in a plain comment, which isn't read. Start its line with `%s@ `.", word, opener)}
 		}
 	}
 	return nil
@@ -113,4 +125,9 @@ func (g *grader) withMeasureAdvice(found *Finding) *Finding {
 		found.Message += " It needs a `decreases` that falls each time."
 	}
 	return found
+}
+
+func lacksMarker(line string) bool {
+	_, word := unmarkedHint(line)
+	return word != ""
 }

@@ -2,6 +2,7 @@ package memo
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 )
@@ -32,16 +33,19 @@ const (
 	ofText = iota
 	ofType
 	ofFuncs
+	ofContext
 )
 
-// Keys starts on a program. Only programs with the same context share entries.
-func (s *Store[V]) Keys(program *core.Program, context string) *Keys[V] {
+// Keys starts on a program. Only programs with the same context, which is plain values, share entries.
+func (s *Store[V]) Keys(program *core.Program, context ...any) *Keys[V] {
 	k := &Keys[V]{store: s}
 	k.index = index{
 		identify: func(key []byte) int { return s.entry(key).id }, program: program,
 		known: map[*core.Func]member{}, types: map[*core.Type]int{}, kinds: map[reflect.Type]int{},
 	}
-	k.context, k.Layout = k.textID(context), newLayout(program, k.textID)
+	w := k.newWriter(ofContext)
+	w.value(reflect.ValueOf(context))
+	k.context, k.Layout = k.index.identify(w.key), newLayout(program, k.textID)
 	k.layout = k.Layout
 	return k
 }
@@ -49,7 +53,12 @@ func (s *Store[V]) Keys(program *core.Program, context string) *Keys[V] {
 // Of is the entry of a group, all of whose callees have been asked about.
 // Groups that differ in their flags don't share one.
 func (k *Keys[V]) Of(group []*core.Func, flags []bool) *Entry[V] {
-	w := k.newWriter(ofFuncs)
+	w, size := k.newWriter(ofFuncs), 0
+	for _, f := range group {
+		size += len(f.Vars)
+	}
+	// A variable usually comes with a statement or two, and they take some tens of bytes.
+	w.key, w.met, w.pending = slices.Grow(w.key, 64*size), make(map[any]int, 3*size), make([]reflect.Value, 0, 3*size)
 	w.ints(k.context, len(group))
 	w.value(reflect.ValueOf(flags))
 	for _, f := range group {

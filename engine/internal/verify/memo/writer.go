@@ -42,7 +42,7 @@ var (
 )
 
 func (x *index) newWriter(kind byte) *writer {
-	return &writer{index: x, key: append(make([]byte, 0, 512), kind), met: make(map[any]int, 64)}
+	return &writer{index: x, key: append(make([]byte, 0, 64), kind), met: map[any]int{}}
 }
 
 func (w *writer) ints(ns ...int) {
@@ -53,9 +53,9 @@ func (w *writer) ints(ns ...int) {
 
 func (w *writer) flag(b bool) {
 	if b {
-		w.ints(1)
+		w.key = append(w.key, 1)
 	} else {
-		w.ints(0)
+		w.key = append(w.key, 0)
 	}
 }
 
