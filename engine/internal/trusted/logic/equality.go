@@ -1,5 +1,7 @@
 package logic
 
+import "cmp"
+
 // Eq returns whether x and y are one value.
 func (b *Builder) Eq(x, y *Term) *Term {
 	need(x.Sort == y.Sort || x.IsInt() && y.IsInt(), "an equation between two sorts")
@@ -61,6 +63,9 @@ func (b *Builder) equalParts(x, y *Term) *Term {
 func (b *Builder) equalNumbers(x, y *Term) *Term {
 	if x.span.apart(y.span) {
 		return b.no
+	}
+	if keys := cmp.Or(b.keysOf(x, y), b.keysOf(y, x)); keys != nil {
+		return keys
 	}
 	l := difference(x, y)
 	if len(l.args) == 0 {
