@@ -71,6 +71,15 @@ func TestSizeLosesNoVerdict(t *testing.T) {
 		"ifs with a false assert": {
 			returning(engine.Ingle, "var t = x\n"+numbered(walk, 100)+"assert(t != 800)\nreturn t"), "refuted, f(900)",
 		},
+		"asserts that need the whole history": {
+			returning(engine.Ingle, "var t = 0\n"+numbered("if x == # { t += 1 }\nassert(t <= 1)\n", 340)+"return t"), "proved",
+		},
+		"a match on a pair, beside a table": {
+			ailang("type E = " + numbered("V# | ", 300) + "W\nfunc rank(e: E) -> int = match e {\n" + numbered("V# => #,\n", 300) + "W => -1 }\n" +
+				"func same(a: E, b: E) -> bool ensures { result == (rank(a) == rank(b)) } = match (a, b) {\n" +
+				numbered("(V#, V#) => true,\n", 300) + "(W, W) => true, _ => false }\n"),
+			"proved",
+		},
 		"loops that never wrap": {returning(engine.Calor, counting(1)), "proved"},
 		"counted loops that never wrap": {
 			returning(engine.Calor, "  §B{~t:i32} 0\n"+numbered("  §L{l#:i#:1:x:1}\n    §ASSIGN t (+ t 1)\n", 20)+"  §R t\n"), "proved",

@@ -107,6 +107,7 @@ func (a *analysis) proveOver(box vcgen.Box, helps func(*place) bool) {
 			return
 		}
 		c.Doubt()
+		c.Restart() // its solver is most of its memory
 		cases = append(cases, c)
 	}
 	a.prover.SubmitAll(cases)

@@ -41,9 +41,9 @@ func (sp *Spelling) Write(a Addition) string {
 }
 
 // Insert makes an addition to a function of file. A requires goes after the others,
-// since it may count on them. It reports false if it finds no place.
-func (sp *Spelling) Insert(file *source.File, a Addition) (Insertion, bool) {
-	code, tokens := sp.Write(a), sp.Tokens(file, a.Func.Span)
+// since it may count on them. tokens are the function's. It reports false if it finds no place.
+func (sp *Spelling) Insert(file *source.File, tokens []Token, a Addition) (Insertion, bool) {
+	code := sp.Write(a)
 	if a.Func.Ghost && a.Kind != "lemma" {
 		return sp.intoComment(file, tokens, a, code)
 	}

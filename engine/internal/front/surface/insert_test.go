@@ -42,7 +42,8 @@ func TestAnAdditionGoesWhereItsDialectWantsIt(t *testing.T) {
 				a.Loop = loop.Span
 			}
 		})
-		insertion, _ := surface.Of(u.Dialect).Insert(u.File, a)
+		spelling := surface.Of(u.Dialect)
+		insertion, _ := spelling.Insert(u.File, spelling.Tokens(u.File, a.Func.Span), a)
 		got := before[:insertion.At.Start] + insertion.Text + before[insertion.At.End:]
 		if got != want {
 			t.Errorf("got\n%s\nwant\n%s", got, want)

@@ -30,6 +30,7 @@ type Conditions struct {
 	sessions  [2]*session
 	factOf    map[term]*vcgen.Fact
 	route     route
+	far       struct{ questions, steps int } // that sessions have had, and taken, where slices fell short
 
 	pending  gate.Proof                // not yet given to the gate
 	measures [][]term                  // likewise
@@ -49,7 +50,7 @@ func (p *Prover) Open(vc *vcgen.VC) *Conditions {
 }
 
 // Restart forgets what the solver has been told, which questions asked while the VC was being built may have left out of date.
-func (c *Conditions) Restart() { c.version++ }
+func (c *Conditions) Restart() { c.version, c.sessions = c.version+1, [2]*session{} }
 
 // EachFact visits in order the facts from one count up to another, guesses too, but none that is withheld.
 func (c *Conditions) EachFact(from, to int, visit func(*vcgen.Fact)) {

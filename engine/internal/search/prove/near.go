@@ -32,19 +32,38 @@ func (q *Question) askNearby(conds []term) (answer Answer) {
 	}
 	for _, reach := range tried {
 		s := c.sliceAt(q.at, reach, conds)
-		result := s.Solve(slices.Concat(s.summaries, s.given, conds), min(c.Budget, nearSteps*max(1, len(s.loops))))
-		c.Charge(result.Steps + 2*reach)
-		if answer = (Answer{Model: result.Model, result: result}); answer.Refuted() {
+		if answer = s.ask(conds, nearSteps*max(1, len(s.loops))); answer.Refuted() {
 			break
 		}
 	}
 	return answer
 }
 
+// askAsNextStep is for a claim that needs the whole history. It splits the latest branch, knowing only
+// the latest checks. That takes steps in proportion to the history, so it waits until sessions take more.
+func (q *Question) askAsNextStep(conds []term) Answer {
+	const stepsPerFact = 500
+	c, steps := q.c, stepsPerFact*q.at.Facts
+	if c.far.steps <= steps*c.far.questions {
+		return Answer{}
+	}
+	conds = slices.Concat(q.given, conds)
+	s := c.sliceAt(q.at, reaches[0], conds)
+	s.horizon, s.LatestFirst = 0, true
+	return s.ask(conds, steps)
+}
+
+func (s *slice) ask(conds []term, steps int) Answer {
+	result := s.Solve(slices.Concat(s.summaries, s.given, conds), min(s.c.Budget, steps))
+	s.c.Charge(result.Steps + 2*s.reach)
+	return Answer{Model: result.Model, result: result}
+}
+
 // A slice is a solver that has been given what bears most on one question.
 type slice struct {
 	*session
 	c         *Conditions
+	reach     int
 	horizon   int           // the terms before this ID that would bring in their whole history are left as unknowns
 	loops     []*vcgen.Loop // those that the question speaks of, in order
 	given     []term        // of the path
@@ -52,7 +71,7 @@ type slice struct {
 }
 
 func (c *Conditions) sliceAt(at vcgen.Point, reach int, conds []term) *slice {
-	s, from := &slice{session: c.newSession(true), c: c}, max(0, at.Facts-reach)
+	s, from := &slice{session: c.newSession(true), c: c, reach: reach}, max(0, at.Facts-reach)
 	c.EachFact(max(0, from-reach/2), from, func(fact *vcgen.Fact) {
 		if fact.Source.Kind != vcgen.FromInference {
 			s.horizon = max(s.horizon, fact.Claim.ID)

@@ -165,6 +165,12 @@ func (q *Question) Ask(conds ...term) Answer {
 	if !q.session.clauses || q.session.eager {
 		return q.solve(conds, c.PerQuestion/2)
 	}
+	if q.farReaching {
+		if answer := q.askAsNextStep(conds); answer.Refuted() {
+			return answer
+		}
+		defer func(before int) { c.far.questions, c.far.steps = c.far.questions+1, c.far.steps+c.Spent-before }(c.Spent)
+	}
 	// A check that was passed earlier may be just the lemma that this needs, or may only be in the way.
 	const firstShare = 16
 	lazy, answer := q.session, q.solve(conds, c.PerQuestion/firstShare)

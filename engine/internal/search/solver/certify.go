@@ -56,7 +56,7 @@ func (s *search) certify(out *proof.Certificate, refutation *sat.Resolvent) int 
 	c := s.certifier
 	c.lits = append(c.lits, make([]proof.Lit, s.sat.Len()-len(c.lits))...)
 	c.monomials = append(c.monomials, make([]int, s.arith.Len()-len(c.monomials))...)
-	out.Steps, out.Atoms = slices.Grow(out.Steps, 12*len(refutation.From)), slices.Grow(out.Atoms, 6*len(refutation.From))
+	out.Steps, out.Atoms = slices.Grow(out.Steps, 8*len(refutation.From)), slices.Grow(out.Atoms, 4*len(refutation.From))
 	out.Whole, c.wholes = append(out.Whole, s.whole[c.wholes:]...), len(s.whole)
 	var denied []proof.Lit
 	for _, clause := range refutation.From {

@@ -37,6 +37,22 @@ func (s *search) probe() {
 	s.suppose()
 }
 
+// splitLatest learns what it can from each branch of the youngest ite.
+func (s *search) splitLatest() {
+	var latest *logic.Term
+	for _, q := range s.quantities {
+		if q.term != nil && q.term.Op == logic.OpIte && (latest == nil || q.term.ID > latest.ID) {
+			latest = q.term
+		}
+	}
+	if latest != nil {
+		test := s.condition(latest.Args[0], eitherWay)
+		s.suppose(test)
+		s.suppose(test.Not())
+		s.suppose()
+	}
+}
+
 // suppose withdraws all decisions and makes these, learning from any conflict. It reports whether they all stand.
 func (s *search) suppose(lits ...sat.Lit) bool {
 	s.sat.PopTo(sat.AssumptionLevel)

@@ -62,6 +62,8 @@ type Solver struct {
 	Theory Theory
 	// Opaque, if set, picks numbers to treat as unknowns (choices, calls and wide sums), and conjunctions, given as true, not to look into.
 	Opaque func(*logic.Term) bool
+	// LatestFirst starts each query with the two cases of its youngest choice. That suits a claim that extends one of the hypotheses.
+	LatestFirst bool
 	// Pulse, if set, is told now and then of the steps that a long query has taken.
 	Pulse func(steps int)
 
@@ -84,6 +86,9 @@ func (s *Solver) Solve(conds []*logic.Term, budget int) Result {
 	current := s.search
 	current.pulse, current.pulsed = s.Pulse, 0
 	current.begin(s.hyps, conds, budget)
+	if s.LatestFirst {
+		current.splitLatest()
+	}
 	r := Result{search: current}
 	r.Model, r.refutation = current.run()
 	r.Steps = current.meter.Used

@@ -151,6 +151,9 @@ func (g *Gate) check(p Proof) (*kernel.Checked, error) {
 			err = errors.New("certificate rejected: a step doesn't answer its question")
 		}
 	}
+	if err == nil {
+		checked.Close()
+	}
 	return checked, err
 }
 

@@ -119,6 +119,9 @@ func (p *Checked) Refutes(step int, conds []*logic.Term) (refutes bool) {
 	return c.allFalse(at(c.clauses, step))
 }
 
+// Close frees all but what Reach needs. No step Refutes anything afterwards.
+func (p *Checked) Close() { p.checker = nil }
+
 // Reach gives, for each step, the greatest rank of any hypothesis that it rests on, or 0.
 func (p *Checked) Reach(rank func(hypothesis *logic.Term) int) []int {
 	reach := make([]int, len(p.hyps))

@@ -7,6 +7,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/core/literal"
 	"github.com/proviso-verify/proviso/engine/internal/front/compile"
+	"github.com/proviso-verify/proviso/engine/internal/front/surface"
 	"github.com/proviso-verify/proviso/engine/internal/report"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/run/launch"
@@ -27,13 +28,14 @@ type Description struct {
 type describer struct {
 	*compile.Unit
 	*Description
-	f *core.Func
+	f      *core.Func
+	tokens map[*core.Func][]surface.Token // of those that have had an edit, since one may have hundreds
 }
 
 // Function describes the verdict on a function of the unit's file.
 func Function(unit *compile.Unit, result verify.Result) *Description {
 	f := result.Func
-	d := describer{unit, &Description{Sentences: map[string]source.Text{}}, f}
+	d := describer{unit, &Description{Sentences: map[string]source.Text{}}, f, map[*core.Func][]surface.Token{}}
 	d.Function = report.Function{
 		Name:        f.Name,
 		Line:        unit.File.Line(f.NameSpan.Start),

@@ -32,7 +32,10 @@ func (d describer) edit(offer verify.Offer) report.Edit {
 	placedAll := true
 	for _, a := range offer {
 		a.Func = cmp.Or(a.Func, d.f)
-		insertion, placed := spelling.Insert(file, a)
+		if d.tokens[a.Func] == nil {
+			d.tokens[a.Func] = spelling.Tokens(file, a.Func.Span)
+		}
+		insertion, placed := spelling.Insert(file, d.tokens[a.Func], a)
 		codes, insertions, placedAll = append(codes, spelling.Write(a)), append(insertions, insertion), placedAll && placed
 	}
 	edit := report.Edit{Kind: offer[0].Kind, Title: d.title(offer, codes[0]), Code: strings.Join(codes, "\n"), Changes: []report.Change{}}
