@@ -53,6 +53,14 @@ for (const [dialect, { wrap, nested, sum, arms }] of Object.entries(WRITERS)) {
   });
 }
 
+test("a match with thousands of arms is checked for a missing case", async (t) => {
+  const page = await visitWithEngine(t);
+  const arms = Array.from({ length: 2000 }, (_, i) => `${i} => ${i}`).join(",\n");
+  const request = { source: `func f(n: int) -> int = match n {\n${arms}\n}`, dialect: "ailang" };
+  const { files } = await page.evaluate((fields) => window.engine.verify(fields), request);
+  assert.equal(files[0].diagnostics[0]?.code, "not-exhaustive");
+});
+
 test("proviso.js checks requests, passes their fields on, and outlives a timeout", async (t) => {
   const page = await visitWithEngine(t);
   const outcome = (method, request, options) =>

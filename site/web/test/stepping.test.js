@@ -123,3 +123,12 @@ test("a counterexample that depends on chance is stepped through from its tape",
   await step(page, "is false");
   assert.deepEqual(await notesBeside(page, "let r"), [`random() → ${drawn}`, `r = ${drawn}`]);
 });
+
+test("a loop of a thousand statements can be stepped through", async (t) => {
+  const source = `fn long(xs: [int]) -> int {\n var t = 0\n for i in 0..1 {\n${"t += xs[i]\n".repeat(600)}}\n return t\n}`;
+  const page = await visit(t, linkTo({ source, dialect: "ingle", function: "long", args: ["[2]"] }));
+  await press(page.locator(".run"), "Step through");
+  await step(page, "Calls long([2])");
+  await press(page, "Last step");
+  await step(page, "returns 1200");
+});

@@ -12,7 +12,7 @@ import (
 // A class is a set of values that the patterns of a column treat alike, as far
 // as their outermost constructor goes.
 type class struct {
-	key   any // equal to the keyOf the patterns that ask for it; nil for "any other value"
+	key   any // equal to the keyOf the patterns that ask for it
 	arity int
 	names []string // of a record's parts
 	spell func(parts []string) string
@@ -24,6 +24,8 @@ type (
 	textKey    string
 	recordKey  struct{}
 	emptyKey   bool // whether a list is empty
+	// otherKey is for "any other value". Go's wasm runtime hashes nil wrongly as the key of a large map.
+	otherKey struct{}
 )
 
 func keyOf(p Pattern) any {
@@ -48,7 +50,7 @@ func atom(key any, text string) class {
 // classes splits the column's values. Where the class of all other values is
 // given alone, the rest are left out because they match at least its rows.
 func (c *column) classes() []class {
-	other := []class{atom(nil, "_")}
+	other := []class{atom(otherKey{}, "_")}
 	if len(c.heads) == 0 {
 		return other
 	}

@@ -242,7 +242,7 @@ func (s *search) fit(p Pattern, class class) fit {
 		}
 		return fitIf(class.key == keyOf(p))
 	case Literal:
-		if class.key == nil {
+		if class.key == (otherKey{}) {
 			return sometimes
 		}
 		return fitIf(class.key == keyOf(p))

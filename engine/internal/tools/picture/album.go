@@ -68,6 +68,12 @@ type call struct {
 	checks
 }
 
+// noStmt stands in for nil, which Go's wasm runtime hashes wrongly as the key of a large map.
+var noStmt core.Stmt = &core.Block{}
+
+// Stmt is the statement that the call is at, or noStmt.
+func (c *call) Stmt() core.Stmt { return cmp.Or(c.Activation.Stmt(), noStmt) }
+
 func callOf(in *vm.Activation) *call { return in.Watched.(*call) }
 
 // follow notes which loop a step is in. A counter's first value counts as in its loop.
