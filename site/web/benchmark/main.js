@@ -4,9 +4,10 @@
 import { download, firstVerdict, warm } from "./beside-z3.js";
 import { course } from "./course.js";
 import { editing } from "./editing.js";
+import { features } from "./features.js";
 import { Stage } from "./stage.js";
 
-const MEASURES = { warm, firstVerdict, download, editing, course };
+const MEASURES = { warm, firstVerdict, download, editing, course, features };
 
 const asked = process.argv.slice(2);
 if (!process.env.PROVISO_BROWSER || asked.some((name) => !Object.hasOwn(MEASURES, name))) {

@@ -129,12 +129,18 @@ func (g *grader) checkClauses(before, after *core.Func) *Finding {
 			return found
 		}
 	}
-	if !before.HasContract {
+	// Most contracts are untouched, and to ask about one is to compile both programs again.
+	if !before.HasContract || sameContract(before, after) {
 		return nil
 	}
 	return worst(
 		func() *Finding { return g.checkInputs(g.starter, before.Name, " "+g.whatToChange()) },
 		func() *Finding { return g.checkEnsuresKept(before.Name) })
+}
+
+func sameContract(f, g *core.Func) bool {
+	same := func(a, b *core.Clause) bool { return sameClause(f, g, a, b) }
+	return slices.EqualFunc(f.Requires, g.Requires, same) && slices.EqualFunc(f.Ensures, g.Ensures, same)
 }
 
 // checkNotCircular refuses a contract that leans on the code that it is meant to judge.
