@@ -171,7 +171,10 @@ func (t *task) readState(s *state) {
 			f := &t.frames[i]
 			s.word(int64(f.fn.source.Index)<<32 | int64(f.pc))
 			for _, held := range f.fn.state {
-				if (held.class == classScalar) == scalars && s.same {
+				if !s.same {
+					return
+				}
+				if (held.class == classScalar) == scalars {
 					s.value(held.read(t.stack[f.base:]))
 				}
 			}
