@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 )
 
@@ -46,13 +45,13 @@ func readLedger(out *os.Root) (*ledger, error) {
 	return record, nil
 }
 
-var generatedName = regexp.MustCompile(`^(assets/[\w-]+-([0-9A-Z]{8}|[0-9A-F]{10}|[0-9a-f]{10})\.\w+|(sw|embed|proviso)\.js|font-licenses\.txt|api/service\.json)$`)
+var generatedName = lazyRegexp(`^(assets/[\w-]+-([0-9A-Z]{8}|[0-9A-F]{10}|[0-9a-f]{10})\.\w+|(sw|embed|proviso)\.js|font-licenses\.txt|api/service\.json)$`)
 
 // migrate reads the first layout: a digest for each path. That also listed an author's own
 // file if it matched the book's, so only what a generator must have made is taken over.
 func (l *ledger) migrate(out *os.Root, first map[string]string) {
 	for name, written := range first {
-		if contents, err := out.ReadFile(name); err == nil && (generatedName.MatchString(name) || isGeneratedPage(contents)) {
+		if contents, err := out.ReadFile(name); err == nil && (generatedName().MatchString(name) || isGeneratedPage(contents)) {
 			l.Files[name] = []string{written}
 		}
 	}

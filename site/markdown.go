@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"html"
 	"html/template"
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -68,11 +67,11 @@ func (p *page) parse() {
 	})
 }
 
-var notInAnchor = regexp.MustCompile(`[^\pL\pM\pN_ -]`)
+var notInAnchor = lazyRegexp(`[^\pL\pM\pN_ -]`)
 
 // nameHeading gives a heading the id that GitHub does, so that a link works in both places.
 func (p *page) nameHeading(heading ast.Node) {
-	name := p.idPrefix + cmp.Or(strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(p.plainText(heading)), ""), " ", "-"), "heading")
+	name := p.idPrefix + cmp.Or(strings.ReplaceAll(notInAnchor().ReplaceAllString(strings.ToLower(p.plainText(heading)), ""), " ", "-"), "heading")
 	id := name
 	for n := 1; p.anchors[id] != nil; n++ {
 		id = fmt.Sprintf("%s-%d", name, n)

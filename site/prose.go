@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
@@ -17,7 +18,7 @@ import (
 
 var (
 	lineEnd     = regexp.MustCompile(`\r\n?`)
-	frontMatter = regexp.MustCompile(`\A\s*(?:---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*[\w"'-][^\s:]*[ \t]*:(?s:.*?)\n(?:---|\.\.\.)|---[ \t]*\n---|\+\+\+[ \t]*\n(?s:.*?)\n\+\+\+)[ \t]*(?:\n|\z)`)
+	frontMatter = lazyRegexp(`\A\s*(?:---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*[\w"'-][^\s:]*[ \t]*:(?s:.*?)\n(?:---|\.\.\.)|---[ \t]*\n---|\+\+\+[ \t]*\n(?s:.*?)\n\+\+\+)[ \t]*(?:\n|\z)`)
 	comments    = regexp.MustCompile(`(?:<!--(?:-?>|(?s:.*?)-->)[ \t]*)+`)
 )
 
@@ -25,7 +26,7 @@ var (
 // If it has a byte that isn't text, badLine is where.
 func decodePage(raw []byte) (source []byte, badLine int, err error) {
 	source, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	source = frontMatter.ReplaceAllFunc(lineEnd.ReplaceAll(source, []byte("\n")), onlyLineEnds)
+	source = frontMatter().ReplaceAllFunc(lineEnd.ReplaceAll(source, []byte("\n")), onlyLineEnds)
 	for i, line := range slices.Collect(bytes.Lines(source)) {
 		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
 			return source, i + 1, errors.New("this is not UTF-8; save the page as UTF-8")
@@ -68,7 +69,7 @@ func withoutLeadingComments(source []byte, document ast.Node) []byte {
 
 // unresolved finds what the parser leaves as text when a footnote or a link's reference has no definition.
 // An index such as grid[i][j] is neither.
-var unresolved = regexp.MustCompile(`(?:^|[^\\])(\[\^[^\]\s]+\])|(?:^|[^\pL\pN_\\\])])(\[[^\[\]]*\pL[^\[\]]*\]\[[^\[\]]*\])|^[^\[\]]*\](\[[^\[\]]+\])`)
+var unresolved = lazyRegexp(`(?:^|[^\\])(\[\^[^\]\s]+\])|(?:^|[^\pL\pN_\\\])])(\[[^\[\]]*\pL[^\[\]]*\]\[[^\[\]]*\])|^[^\[\]]*\](\[[^\[\]]+\])`)
 
 // checkReferences records each footnote or link that a page uses and doesn't define.
 func (b *book) checkReferences(p *page) {
@@ -85,7 +86,7 @@ func (b *book) checkReferences(p *page) {
 				}
 			}
 		}
-		for _, at := range unresolved.FindAllSubmatchIndex(run, -1) {
+		for _, at := range unresolved().FindAllSubmatchIndex(run, -1) {
 			start, stop := max(at[2], at[4], at[6]), max(at[3], at[5], at[7])
 			b.problemf(p.file, p.lineAt(first.Segment.Start)+bytes.Count(run[:start], []byte("\n")),
 				"`%s` refers to nothing that this page defines. For a plain bracket, write \\[", bytes.Join(bytes.Fields(run[start:stop]), []byte(" ")))
@@ -96,13 +97,13 @@ func (b *book) checkReferences(p *page) {
 func isWords(node ast.Node) bool { return node.Kind() == ast.KindText || node.Kind() == ast.KindString }
 
 var (
-	fullStop = regexp.MustCompile(`([\pL.]*)\. `)
+	fullStop = lazyRegexp(`([\pL.]*)\. `)
 	// abbreviations seldom end a sentence.
 	abbreviations = strings.Fields("approx cf ch dr e.g eq ex fig figs i.e mr mrs ms mt no prof sec st vol vs")
 )
 
 func firstSentence(paragraph string) string {
-	for _, at := range fullStop.FindAllStringSubmatchIndex(paragraph, -1) {
+	for _, at := range fullStop().FindAllStringSubmatchIndex(paragraph, -1) {
 		word := paragraph[at[2]:at[3]]
 		last := word[strings.LastIndexByte(word, '.')+1:]
 		isInitial := utf8.RuneCountInString(last) == 1 && last != strings.ToLower(last)
@@ -112,4 +113,9 @@ func firstSentence(paragraph string) string {
 		}
 	}
 	return paragraph
+}
+
+// lazyRegexp is for a pattern that is slow to compile, which every command would otherwise wait for.
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

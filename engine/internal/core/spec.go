@@ -88,13 +88,6 @@ func (b *Builder) Measure(keyword, at source.Span, parts ...func() Operand) *Mea
 	return m
 }
 
-// NewGhost adds a ghost variable to f.
-func (f *Func) NewGhost(name string, t *Type) *Var {
-	v := f.NewVar(name, t)
-	v.Ghost = true
-	return v
-}
-
 // HasHints reports whether f has a commented clause or statement: one that no run needs to get past.
 func (f *Func) HasHints() bool {
 	commented := func(c *Clause) bool { return c.Hint }

@@ -46,7 +46,8 @@ func TestHintsChangeNoRun(t *testing.T) {
 		"memory":   func(w writer) { w.Op(core.OpFill, ints, here, n(1<<40), n(0)) },
 	} {
 		f := define(core.Unit, nil, func(w writer, _ []*core.Var) {
-			g := w.Func.NewGhost("g", core.I64)
+			g := w.Func.NewVar("g", core.I64)
+			g.Ghost = true
 			w.times(n(100), func(*core.Var) {
 				w.Hint(func() { code(w); w.set(g, n(1)); w.assert(core.False) })
 				w.Hint(func() { w.assert(w.test(core.OpEq, g, n(7))) })
@@ -64,7 +65,8 @@ func TestHintsChangeNoRun(t *testing.T) {
 func TestAGhostIsSetAgain(t *testing.T) {
 	var at *core.Site
 	f := define(core.Unit, nil, func(w writer, _ []*core.Var) {
-		g := w.Func.NewGhost("g", core.I64)
+		g := w.Func.NewVar("g", core.I64)
+		g.Ghost = true
 		w.Hint(func() { w.set(g, w.do(core.OpAdd, n(math.MaxInt64), n(1))) })
 		w.Hint(func() { w.set(g, n(2)) })
 		w.Hint(func() { at = w.assert(w.test(core.OpEq, g, n(7))) })

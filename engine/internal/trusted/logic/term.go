@@ -205,13 +205,16 @@ func (t *Term) Contains(parts ...*Term) bool {
 	return Any(t, func(part *Term) bool { return slices.Contains(parts, part) })
 }
 
-const pageSize = 16
+const pageSize, bookSize = 16, 64 // in terms, and in pages
 
-type page[T any] = [pageSize]T
+type (
+	page[T any] = [pageSize]T
+	book[T any] = [bookSize]*page[T]
+)
 
 // A Table holds a value for each term of one builder. It is faster than a map, and
 // costs little when it covers few of the terms. The zero value is empty.
-type Table[T any] struct{ books []*page[*page[T]] }
+type Table[T any] struct{ books []*book[T] }
 
 // At returns the place for t, which starts as the zero value and never moves.
 func (table *Table[T]) At(t *Term) *T {
@@ -224,8 +227,8 @@ func (table *Table[T]) At(t *Term) *T {
 // Find is At, but may be nil if t has no value yet.
 func (table *Table[T]) Find(t *Term) *T {
 	id := uint(t.ID)
-	if n := id / pageSize / pageSize; n < uint(len(table.books)) && table.books[n] != nil {
-		if p := table.books[n][id/pageSize%pageSize]; p != nil {
+	if n := id / pageSize / bookSize; n < uint(len(table.books)) && table.books[n] != nil {
+		if p := table.books[n][id/pageSize%bookSize]; p != nil {
 			return &p[id%pageSize]
 		}
 	}
@@ -233,14 +236,14 @@ func (table *Table[T]) Find(t *Term) *T {
 }
 
 func (table *Table[T]) grow(id uint) *T {
-	n := int(id / pageSize / pageSize)
+	n := int(id / pageSize / bookSize)
 	if missing := n + 1 - len(table.books); missing > 0 {
-		table.books = append(table.books, make([]*page[*page[T]], missing)...)
+		table.books = append(table.books, make([]*book[T], missing)...)
 	}
 	if table.books[n] == nil {
-		table.books[n] = new(page[*page[T]])
+		table.books[n] = new(book[T])
 	}
 	p := new(page[T])
-	table.books[n][id/pageSize%pageSize] = p
+	table.books[n][id/pageSize%bookSize] = p
 	return &p[id%pageSize]
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // garbageBytes is about how much garbage is made between two collections of a small heap.
-const garbageBytes = 20 << 20
+const garbageBytes = 40 << 20
 
 // Verifying makes much garbage and keeps little, so the collector would run every few
 // milliseconds. It paces itself by the live heap; ballast counts as that, but is never touched.
