@@ -1,23 +1,32 @@
 package system
 
 import (
+	"os"
 	"runtime"
 	"runtime/debug"
 )
 
-// garbageBytes is about how much garbage is made between two collections of a small heap.
-const garbageBytes = 40 << 20
+// Verifying makes much garbage and keeps little, so the collector would run every few milliseconds.
+const (
+	// ballastBytes count as live, which is what the collector paces itself by, but are never touched.
+	ballastBytes = 20 << 20
+	gcPercent    = 200
+	// hugeBytes of the heap may have huge pages. Only what is used of them takes memory.
+	hugeBytes = 256 << 20
+)
 
-// Verifying makes much garbage and keeps little, so the collector would run every few
-// milliseconds. It paces itself by the live heap; ballast counts as that, but is never touched.
 var ballast []byte
 
 // PrepareHeap suits the heap to verifying. It is called once, at the start.
 func PrepareHeap() {
-	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	percent := debug.SetGCPercent(-1)
+	if os.Getenv("GOGC") == "" {
+		percent = gcPercent
+	}
 	// Touching fresh memory a small page at a time is a fifth of a short run.
 	// Once this is collected, it is where the next allocations go.
-	preferHugePages(make([]byte, garbageBytes*3/2))
-	ballast = make([]byte, garbageBytes)
+	preferHugePages(make([]byte, hugeBytes))
+	ballast = make([]byte, ballastBytes)
 	runtime.GC()
+	debug.SetGCPercent(percent)
 }
