@@ -2,7 +2,9 @@ package verify
 
 import (
 	"math/rand/v2"
+	"slices"
 
+	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/run/vm"
 	"github.com/proviso-verify/proviso/engine/internal/search/infer"
@@ -49,8 +51,10 @@ func (a *analysis) examineValidity(c *prove.Conditions, limit budget) {
 	// A run that fails in the requires itself doesn't show that any input is valid.
 	run := a.try(c.VC, answer.Model)
 	a.validity.seen = a.validity.seen || len(c.Cuts) == 0 || run != nil && run.Outcome.End != vm.Invalid && run.Outcome.End != vm.Failed
-	if plainest && run != nil && run.Outcome.End == vm.Failed && len(run.Input.Tape) == 0 && len(c.Cuts) == 0 {
-		a.byPlace[run.Outcome.Stop.Place].least = true // since no valid input is simpler
+	// No valid integers are simpler than the plainest. The float nearest 0 is far from the simplest.
+	if plainest && run != nil && run.Outcome.End == vm.Failed && len(run.Input.Tape)+len(c.Cuts) == 0 &&
+		!slices.ContainsFunc(a.f.Params, func(param *core.Var) bool { return param.Type.Kind != core.KindInt }) {
+		a.byPlace[run.Outcome.Stop.Place].least = true
 	}
 	if !a.validity.returns && c.Returned != nil {
 		a.allow(sideBudget)

@@ -11,8 +11,8 @@ const (
 	// ballastBytes count as live, which is what the collector paces itself by, but are never touched.
 	ballastBytes = 20 << 20
 	gcPercent    = 200
-	// hugeBytes of the heap may have huge pages. Only what is used of them takes memory.
-	hugeBytes = 256 << 20
+	// hugeBytes of the heap may have huge pages: enough for the garbage of one small collection.
+	hugeBytes = ballastBytes * gcPercent / 100
 )
 
 var ballast []byte
