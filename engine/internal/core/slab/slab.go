@@ -3,7 +3,10 @@
 // A value keeps its whole allocation alive, so a slab suits values that die together.
 package slab
 
-import "unsafe"
+import (
+	"sync"
+	"unsafe"
+)
 
 const (
 	// Allocations double from the least size to the most, so a slab that is little used wastes little.
@@ -14,13 +17,14 @@ const (
 
 // Of is a slab of Ts. The zero value is ready to use.
 type Of[T any] struct {
+	_     [0]sync.Mutex // so that vet refuses a copy, which would hand out the same memory again
 	free  []T
 	bytes int // of the last allocation
 }
 
-// Cut returns an empty slice with room for n elements, all of which are zero.
+// Cut returns an empty slice, never nil, with room for n elements, all of which are zero.
 func (s *Of[T]) Cut(n int) []T {
-	if len(s.free) < n {
+	if len(s.free) < n || s.free == nil {
 		if n > longest {
 			return make([]T, 0, n)
 		}
