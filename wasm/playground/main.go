@@ -21,24 +21,12 @@ import (
 // the heap grows to twice what a run holds, and a wasm memory never shrinks.
 const heapGoal = 320 << 20
 
-// ballastBytes are never touched, but count as live, so a small heap is collected less often.
-const ballastBytes = 8 << 20
-
-var ballast []byte
-
-// putOffCollecting spares the first verdicts a collection, which is slow until the browser has
-// optimised it. Making the ballast would set one off, so that waits for the first.
-func putOffCollecting() {
-	const earlyGCPercent = 700 // of 4 MB
-	runtime.AddCleanup(new(*byte), func(usual int) {
-		ballast = make([]byte, ballastBytes)
-		debug.SetGCPercent(usual)
-	}, debug.SetGCPercent(earlyGCPercent))
-}
+// earlyGCPercent, of 4 MB, spares the first verdicts a collection, which is slow until the browser has optimised it.
+const earlyGCPercent = 700
 
 func main() {
 	debug.SetMemoryLimit(heapGoal)
-	putOffCollecting()
+	usual := debug.SetGCPercent(earlyGCPercent)
 	verifier := startVerifier()
 	js.Global().Set("provisoCall", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		switch operation, r := args[0].String(), (request{args[1]}); operation {
@@ -50,6 +38,15 @@ func main() {
 			return string(call(operation, r))
 		}
 	}))
+
+	// The ballast is never touched, but counts as live, so a small heap is collected less often.
+	// Making it sets off a collection, so it waits for the first.
+	collected := make(chan struct{})
+	runtime.AddCleanup(new(*byte), func(done chan struct{}) { close(done) }, collected)
+	<-collected
+	ballast := make([]byte, 8<<20)
+	defer runtime.KeepAlive(ballast)
+	debug.SetGCPercent(usual)
 	select {}
 }
 

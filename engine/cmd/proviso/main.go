@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -25,8 +26,10 @@ const (
 var version string
 
 func main() {
-	system.PrepareHeap()
-	os.Exit(execute(os.Args[1:]))
+	ballast := system.PrepareHeap()
+	status := execute(os.Args[1:])
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
 
 // An app is the state that one invocation's commands share.

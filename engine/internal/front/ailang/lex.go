@@ -123,9 +123,10 @@ func Tokens(file *source.File) []source.Span {
 		} else if t.kind != tokenEnd {
 			spans = append(spans, t.span)
 		}
-		if t.kind == tokenHead {
+		switch t.kind {
+		case tokenHead:
 			depth++
-		} else if t.kind == tokenTail {
+		case tokenTail:
 			depth = max(depth-1, 0)
 		}
 	}

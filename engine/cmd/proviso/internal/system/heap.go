@@ -15,10 +15,8 @@ const (
 	hugeBytes = ballastBytes * gcPercent / 100
 )
 
-var ballast []byte
-
-// PrepareHeap suits the heap to verifying. It is called once, at the start.
-func PrepareHeap() {
+// PrepareHeap suits the heap to verifying. It is called once, at the start, and the caller keeps the ballast alive.
+func PrepareHeap() (ballast []byte) {
 	percent := debug.SetGCPercent(-1)
 	if os.Getenv("GOGC") == "" {
 		percent = gcPercent
@@ -29,4 +27,5 @@ func PrepareHeap() {
 	ballast = make([]byte, ballastBytes)
 	runtime.GC()
 	debug.SetGCPercent(percent)
+	return ballast
 }
