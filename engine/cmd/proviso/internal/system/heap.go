@@ -11,8 +11,8 @@ const (
 	// ballastBytes count as live, which is what the collector paces itself by, but are never touched.
 	ballastBytes = 20 << 20
 	gcPercent    = 200
-	// hugeBytes of the heap may have huge pages: enough for the garbage of one small collection.
-	hugeBytes = ballastBytes * gcPercent / 100
+	// hugeBytes of the heap may have huge pages: enough for a small job's garbage. More would fail under `ulimit -v`.
+	hugeBytes = 3 * ballastBytes
 )
 
 // PrepareHeap suits the heap to verifying. It is called once, at the start, and the caller keeps the ballast alive.
