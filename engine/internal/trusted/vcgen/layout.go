@@ -112,14 +112,7 @@ func visibleWrites(f *core.Func) []*core.Var {
 			visible[v.Index] = true
 		}
 	}
-	var found []*core.Var
-	core.Walk(f.Body.Body, func(s core.Stmt) {
-		for _, v := range core.Writes(s) {
-			if v != f.Result && (v.InOut || visible[v.Index]) {
-				found = append(found, v)
-			}
-		}
+	return slices.DeleteFunc(flow.Assigned(f.Body), func(v *core.Var) bool {
+		return v == f.Result || !v.InOut && !visible[v.Index]
 	})
-	slices.SortFunc(found, func(a, b *core.Var) int { return a.Index - b.Index })
-	return slices.Compact(found)
 }
