@@ -88,6 +88,19 @@ func TestSizeLosesNoVerdict(t *testing.T) {
 			returning(engine.Ingle, "var t = 0\nvar u = 0\nfor i in 0..x { u += 1 }\n"+numbered("for i in 0..x { if i > # { t += 1 } }\n", 20)+"return u"),
 			"proved",
 		},
+		"a counted loop with many comparisons": {
+			returning(engine.Ingle, "var t = 0\nfor i in 0..x {\n"+numbered("//@ invariant t >= i - #\n", 30)+"t += 1\n}\nreturn t"), "proved",
+		},
+		"a counted loop with many variables": {
+			returning(engine.Ingle, numbered("var v# = 0\n", 100)+"for i in 0..x {\n"+numbered("v# = i\n", 100)+"}\nreturn x"), "proved",
+		},
+		"a recursion with many parameters": {
+			ailang("func f(" + numbered("a#: int, ", 100) + "k: int) -> int ensures { result == 0 } = if k <= 0 then 0 else f(" + numbered("a#, ", 100) + "k - 1)\n"),
+			"proved",
+		},
+		"a recursion with many calls": {
+			ailang("func f(k: int) -> int ensures { result >= 0 } = " + numbered("if k == # + 1 then f(k - 1) else ", 200) + "0\n"), "proved",
+		},
 		"a match on a pair of sums":                   {pairs("x == y"), "proved"},
 		"a match on a pair of sums, wrong in one arm": {pairs("x == y || x == 4 && y == 7 && a == V0(4)"), "refuted, same(V0(4), V0(7))"},
 		"a ring of functions": {

@@ -85,7 +85,7 @@ func (a *analysis) proveOver(box vcgen.Box, helps func(*place) bool) {
 	for _, value := range box.Cases() {
 		plan, work := deep.Plan, a.b.Work
 		if plan.Turns = shallow.Turns; value.Rest {
-			plan = modular.Plan
+			plan = modularPlan(a.f)
 		}
 		plan.Case = &value
 		c := a.generate(plan)

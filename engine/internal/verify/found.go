@@ -250,7 +250,7 @@ func (a *analysis) ensuresAdditions(proofs []*prove.Proof) (additions []Addition
 		if i == most || a.program.FileOf(p.f) != a.program.FileOf(a.f) || p.f.Role != core.RoleDeclared {
 			return nil, false
 		}
-		vc := a.gate.Conditions(p.f, modular.Plan, a.assumed)
+		vc := a.gate.Conditions(p.f, modularPlan(p.f), a.assumed)
 		if vc == nil || vc.Returned == nil {
 			return nil, false
 		}

@@ -53,7 +53,7 @@ func (v *verifier) verifyGroup(funcs []*core.Func) []*analysis {
 	g := v.newGroup(funcs)
 	if v.options.SkipProver {
 		for _, a := range g.members {
-			a.first = a.generate(modular.Plan)
+			a.first = a.generate(modularPlan(a.f))
 			a.fuzz()
 		}
 		return g.members

@@ -42,7 +42,7 @@ func (o *overflow) learnFrom(c fuzz.Case) {
 
 // examineOverflow finds a witness, or proves that the function's own operations all fit.
 func (a *analysis) examineOverflow(c *prove.Conditions) {
-	const mostModels = 2
+	const mostModels, mostInherited = 2, 256
 	o := &a.overflow
 	if !o.open() || c.Plan.Ranges != vcgen.Machine {
 		return
@@ -51,10 +51,10 @@ func (a *analysis) examineOverflow(c *prove.Conditions) {
 	if a.allow(sideBudget); slices.Contains(a.efforts, infer.Polynomial) {
 		a.allow(glanceBudget)
 	}
-	models, unproved := 0, source.Span{}
+	models, inherited, unproved := 0, 0, source.Span{}
 	for _, goal := range c.Overflows {
 		// A callee's overflow is worth repeating here only with a witness.
-		if goal.Inherited && (models > 0 || a.prover.Budget < sideBudget.total/2) {
+		if inherited += btoi(goal.Inherited); goal.Inherited && (models > 0 || inherited > mostInherited || a.prover.Budget < sideBudget.total/2) {
 			continue
 		}
 		answer := c.At(goal.Point).Ask(goal.Bad)

@@ -18,7 +18,7 @@ func (a *analysis) inferContract(f *core.Func, guess func(*core.Func) *infer.Rel
 		if !vcgen.Reported(member) {
 			continue
 		}
-		vc := a.gate.Conditions(member, modular.Plan, a.assumed)
+		vc := a.gate.Conditions(member, modularPlan(member), a.assumed)
 		if vc == nil {
 			return nil
 		}

@@ -3,6 +3,7 @@ package verify
 import (
 	"slices"
 
+	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/flow"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/search/infer"
@@ -45,7 +46,7 @@ func (a *analysis) quickStage() {
 }
 
 func (a *analysis) proveQuickly() {
-	plan := modular.Plan
+	plan := modularPlan(a.f)
 	if !a.f.HasContract {
 		plan.Work /= 5
 	}
@@ -68,6 +69,21 @@ func (a *analysis) proveQuickly() {
 			a.followBodies(0)
 		}
 	}
+}
+
+// modularPlan has room for the clauses of all the calls in a long function.
+func modularPlan(f *core.Func) vcgen.Plan {
+	const long, workPerClause, varsPerWork, most = 100, 8, 8, 100_000
+	plan, work := modular.Plan, 0
+	if len(f.Vars) > long {
+		f.Walk(func(s core.Stmt) {
+			if call, ok := s.(*core.Call); ok && call.Func != nil && call.Func.HasContract {
+				work += workPerClause*(len(call.Func.Requires)+len(call.Func.Ensures)) + len(call.Func.Vars)/varsPerWork
+			}
+		})
+	}
+	plan.Work = max(plan.Work, min(work, most))
+	return plan
 }
 
 func (a *analysis) followBodies(depth int) {

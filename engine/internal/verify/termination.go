@@ -140,7 +140,7 @@ func (a *analysis) endsHere(c *prove.Conditions, call vcgen.Call) bool {
 		if !vcgen.Reported(f) || !sameSignature(f, call.Func) {
 			return false
 		}
-		vc := a.gate.Conditions(f, modular.Plan, nil)
+		vc := a.gate.Conditions(f, modularPlan(f), nil)
 		if vc == nil {
 			return false
 		}

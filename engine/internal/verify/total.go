@@ -13,16 +13,18 @@ import (
 // A function is total if it returns on every valid input, with no overflow to stop it. Only then may its contract be used where no run calls it.
 
 // wantedTotal marks, by index, the functions whose being total could help some proof: lemmas, recursive
-// functions under a contract, those that a hint may call, and all that these repeat through.
+// functions under another's contract, those that a hint may call, and all that these repeat through.
 func wantedTotal(program *core.Program, graph *flow.Graph) []bool {
 	wanted, specified, beneath := make([]bool, len(program.Funcs)), make([]bool, len(program.Funcs)), make([]bool, len(program.Funcs))
 	for _, group := range slices.Backward(graph.Groups) {
 		isSpecified := slices.ContainsFunc(group, func(f *core.Func) bool { return f.HasContract || specified[f.Index] })
-		isBeneath := slices.ContainsFunc(group, func(f *core.Func) bool {
-			return wanted[f.Index] || beneath[f.Index] || isSpecified && graph.Recursive(f) || graph.Has(f, flow.Repeats) && isLemma(graph, f) && len(recursionsUnder(graph, f)) > 0
+		isWanted := slices.ContainsFunc(group, func(f *core.Func) bool {
+			return wanted[f.Index] || beneath[f.Index] || specified[f.Index] && graph.Recursive(f) || graph.Has(f, flow.Repeats) && isLemma(graph, f) && len(recursionsUnder(graph, f)) > 0
 		})
+		// A recursion's own proof may define it, but is over before it is proved total.
+		isBeneath := isWanted || isSpecified && graph.Recursive(group[0])
 		for _, f := range group {
-			wanted[f.Index] = wanted[f.Index] || isBeneath && graph.Has(f, flow.Repeats)
+			wanted[f.Index] = wanted[f.Index] || isWanted && graph.Has(f, flow.Repeats)
 			hinted := f.HasContract && isGuided(f)
 			for _, callee := range graph.References(f) {
 				specified[callee.Index], beneath[callee.Index] = specified[callee.Index] || isSpecified, beneath[callee.Index] || isBeneath || hinted
@@ -82,7 +84,7 @@ func (g *group) proveTotal() {
 
 // proveSafeOn gives conditions with the given ranges in which all is proved but that recursion ends, or nil.
 func (a *analysis) proveSafeOn(ranges vcgen.Ranges) *prove.Conditions {
-	for _, plan := range []vcgen.Plan{modular.Plan, {Work: transparent.Work}} {
+	for _, plan := range []vcgen.Plan{modularPlan(a.f), {Work: transparent.Work}} {
 		plan.Ranges = ranges
 		c := a.generate(plan)
 		if c == nil {

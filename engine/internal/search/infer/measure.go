@@ -37,7 +37,7 @@ func LoopEnds(c *prove.Conditions, index int, guess bool) bool {
 	scope := loopScope(loop)
 	measures := filter(loop.Measure, maxMeasures, scope.allows)
 	if guess || len(loop.Stmt.Body) > 0 && isCounted(loop.Stmt) {
-		measures = append(measures, candidateMeasures(b, scope, atomsAround(c, loop).all, sizes(c.Generator, leaves), quantities(c.Generator, leaves))...)
+		measures = append(measures, candidateMeasures(b, scope, comparisonsOf(c, loop, scope), sizes(c.Generator, leaves), quantities(c.Generator, leaves))...)
 	}
 	if guess {
 		measures = append(measures, byFlags(b, leaves, measures)...)
@@ -56,6 +56,21 @@ func LoopEnds(c *prove.Conditions, index int, guess bool) bool {
 	}
 	c.KeepMeasure(index, measure)
 	return c.Proves(loop.Descent(b, measure))
+}
+
+// comparisonsOf lists the comparisons that may bound a loop. However many the function has, the loop's own first tests are among them.
+func comparisonsOf(c *prove.Conditions, loop *vcgen.Loop, s *scope) []term {
+	const mostTests = 4
+	tests := loop.Back.Path.Conds(loop.Entry.Path)
+	var own []term
+	walk(tests[:min(len(tests), mostTests)], func(t term) { own = append(own, t) })
+	return append(bounding(s, atomsAround(c, loop).all), bounding(s, own)...)
+}
+
+// bounding picks the first few comparisons of something that changes.
+func bounding(s *scope, conds []term) []term {
+	s.examine(conds...)
+	return filter(conds, maxComparisons, func(t term) bool { return isComparison(t) && !comparesWithWidth(t) && s.changing(t) })
 }
 
 // isCounted reports whether a loop starts by comparing a counter and ends by stepping it, as a front end writes a "for".
@@ -181,7 +196,7 @@ func recursionMeasures(group []Recursion, guess bool) [][]term {
 			for _, call := range r.Calls {
 				walk(g.Builder.Substitute(call.Path.Conds(nil), with), func(t term) { conds = append(conds, t) })
 			}
-			measures[i] = append(measures[i], candidateMeasures(g.Builder, scope, conds, sizes(g, formals), quantities(g, formals))...)
+			measures[i] = append(measures[i], candidateMeasures(g.Builder, scope, bounding(scope, conds), sizes(g, formals), quantities(g, formals))...)
 		} else {
 			measures[i] = append(measures[i], sizes(g, formals)...)
 		}
@@ -212,14 +227,16 @@ func toFormals(g *vcgen.Generator, formals []vcgen.Leaf, values []term) map[term
 }
 
 // candidateMeasures lists terms that might fall on every turn.
-func candidateMeasures(b *logic.Builder, s *scope, conds, sizes, numbers []term) []term {
+func candidateMeasures(b *logic.Builder, s *scope, comparisons, sizes, numbers []term) []term {
 	const most = 96
 	numbers = slices.Concat(sizes, numbers)
-	measures := slices.Clone(numbers)
-	s.examine(conds...)
-	for _, atom := range filter(conds, maxComparisons, func(t term) bool { return isComparison(t) && !comparesWithWidth(t) && s.changing(t) }) {
+	// Many variables must not crowd out the comparisons.
+	ahead := min(len(numbers), most/3)
+	measures := slices.Clone(numbers[:ahead])
+	for _, atom := range comparisons {
 		measures = append(measures, atom.Args[0], b.Neg(atom.Args[0]))
 	}
+	measures = append(measures, numbers[ahead:]...)
 	for i, q := range numbers[:min(len(numbers), maxRelated)] {
 		measures = append(measures, b.Ite(b.Lt(q, b.Int(0)), b.Neg(q), q))
 		for _, other := range numbers[:i] {
@@ -255,6 +272,13 @@ func byFlags(b *logic.Builder, leaves []vcgen.Leaf, others []term) (measures []t
 // sets aside the cases in which it falls from a non-negative value, which can happen only so often.
 // It succeeds when the transitions that are left form no cycle, and gives those and the candidates taken.
 func rank(b *logic.Builder, open []*transition) (chosen []int, left []*transition, found bool) {
+	// An example costs as much as the whole function, so with very many transitions it pays to hope for a plain measure.
+	const many, mostHoped = 16, 8
+	for i := 0; len(open) > many && i < min(len(open[0].before), mostHoped); i++ {
+		if !slices.ContainsFunc(open, func(t *transition) bool { return !t.question.Ask(b.Not(t.falls(b, i))).Refuted() }) {
+			return []int{i}, nil, true
+		}
+	}
 	for range maxMeasures + 1 {
 		stuck := false
 		open = slices.DeleteFunc(open, func(t *transition) bool {

@@ -83,7 +83,7 @@ func (m *minimiser) fields(t *core.Type, fields []core.Field, v term, variant in
 func (m *minimiser) elements(t *core.Type, v, elements term) {
 	n, _ := m.integer(m.vc.Length(t, v)).Int64()
 	if n > maxMinimised {
-		m.parts = maxVisited + 1
+		m.moved = max(m.moved, maxMinimised) // it may well be all zeros, which takes no question
 	}
 	defer func() { m.least = m.least && !m.spent() }()
 	for i := int64(0); i < n && !m.spent(); i++ {

@@ -225,6 +225,9 @@ func (r *round) compareTrees(equation term, cost int) {
 
 // compareArguments asks whether two calls are of one sequence or record, written in two ways.
 func (r *round) compareArguments(call term) {
+	if !slices.ContainsFunc(call.Args, func(arg term) bool { return arg.Sort.Record || arg.Sort.Kind == logic.KindSeq }) {
+		return
+	}
 	for _, other := range r.alike(call) {
 		if other.ID >= call.ID || !r.p.Spend(2) {
 			return
