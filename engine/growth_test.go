@@ -94,6 +94,12 @@ func TestSizeLosesNoVerdict(t *testing.T) {
 		"a counted loop with many variables": {
 			returning(engine.Ingle, numbered("var v# = 0\n", 100)+"for i in 0..x {\n"+numbered("v# = i\n", 100)+"}\nreturn x"), "proved",
 		},
+		"loops with many bystanders": {
+			engine.Source{Dialect: engine.Ingle, Text: "fn f(mut xs: [int], x: int)\n//@ ensures forall k: 0..xs.len() => xs[k] == 5\n{\n" +
+				numbered("var v# = x % 9973\n", 12) + "var i = 0\n" +
+				numbered("i = 0\nloop {\nif i >= xs.len() { break }\n"+chain("", "v%[2]d = v%[2]d / 2 + %[1]d\n", 12)+"xs[i] = #\ni += 1\n}\n", 6) + "}\n"},
+			"proved",
+		},
 		"a recursion with many parameters": {
 			ailang("func f(" + numbered("a#: int, ", 100) + "k: int) -> int ensures { result == 0 } = if k <= 0 then 0 else f(" + numbered("a#, ", 100) + "k - 1)\n"),
 			"proved",

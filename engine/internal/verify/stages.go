@@ -285,6 +285,7 @@ func (a *analysis) generate(plan vcgen.Plan) *prove.Conditions {
 
 // pursue infers the plain invariants and asks every open question. It gives the conditions that it ended with.
 func (a *analysis) pursue(c *prove.Conditions, s attempt) *prove.Conditions {
+	effort := infer.Quick
 	for {
 		if s.Turns == 0 && a.needsPolynomials(c) {
 			a.strengthen(c, infer.Linear, s.inference)
@@ -293,10 +294,12 @@ func (a *analysis) pursue(c *prove.Conditions, s attempt) *prove.Conditions {
 			}
 			a.strengthen(c, infer.Polynomial, polynomialBudget)
 		} else if a.needsInvariants(c, s) {
-			// Whoever writes hints has written the nonlinear ones.
-			effort := infer.Quick
-			if a.hinted && !a.options.SkipInference && infer.NeedsPolynomials(c) {
+			switch effort = infer.Quick; {
+			case a.options.SkipInference:
+			case a.hinted && infer.NeedsPolynomials(c): // whoever writes hints has written the nonlinear ones
 				effort, s.inference = infer.Linear, polynomialBudget
+			case infer.IsCrowded(c):
+				effort = infer.Focused
 			}
 			a.strengthen(c, effort, s.inference)
 		}
@@ -306,6 +309,9 @@ func (a *analysis) pursue(c *prove.Conditions, s attempt) *prove.Conditions {
 		c = c.Without(c.Doubted)
 	}
 	a.examine(c, s.proof)
+	if effort == infer.Focused && a.overflow.open() && !a.unfinished() && a.strengthen(c, infer.Quick, s.inference) {
+		a.examineOverflow(c)
+	}
 	return c
 }
 

@@ -226,3 +226,18 @@ fn slow_div_slips(a: int, b: int) -> int
     }
     return r
 }
+
+// A log that no claim depends on doesn't keep the loop from being numeric.
+// expect logged_halves: proved
+fn logged_halves(n: int, mut log: [int]) -> int
+    ensures result == 0
+{
+    var x = 0
+    var y = 0
+    for i in 0..n {
+        log.append(i)
+        if i < 500 { x += 1 } else { y += 1 }
+    }
+    if n == 1000 { return x - y }
+    return 0
+}

@@ -28,6 +28,8 @@ type Effort uint8
 const (
 	// Quick tries bounds on x and x - y, affine equalities and the program's own comparisons.
 	Quick Effort = iota
+	// Focused is Quick without the bystanders, and so leaves their overflow open.
+	Focused
 	// Linear is Quick without the nonlinear comparisons.
 	Linear
 	// Counters tries only that the counter of a "for" stays within its range, which goes without saying.
@@ -62,33 +64,18 @@ type pool interface {
 // Invariants adds to the invariants of every loop of c, and has the gate accept them. If it can't
 // prove any, it leaves the loops as they were and reports false. Sample runs call functions through e.
 func Invariants(c *prove.Conditions, effort Effort, e *eval.Evaluator) bool {
-	pools := make([]pool, len(c.Loops))
+	c.Shortsighted = len(c.Loops) > manyLoops && !effort.Runs()
+	defer func() { c.Shortsighted = false }()
+	var pools []pool
 	switch effort {
 	case Sampled:
-		pools = sampledPools(c, e)
+		pools = sampledPools(withoutBystanders(c), e)
 	case Polynomial, Phases, Extremes:
-		pools = seededPools(c, effort, e)
+		pools = seededPools(withoutBystanders(c), effort, e)
+	case Focused, Thorough:
+		pools = templatePools(withoutBystanders(c), effort)
 	default:
-		c.Shortsighted = len(c.Loops) > manyLoops
-		defer func() { c.Shortsighted = false }()
-		var found atoms
-		var known *logic.Bounds
-		if c.Shortsighted {
-			known = c.Bounds.Given()
-		}
-		for i, loop := range c.Loops {
-			if i == 0 || c.Shortsighted {
-				found = atomsAround(c, loop)
-			}
-			if c.Shortsighted {
-				found.extents = extents(c.Builder, known, loop)
-			}
-			if effort == Counters {
-				pools[i] = counterBounds(c.Builder, loop)
-			} else {
-				pools[i] = newLearner(c, loop, found, effort)
-			}
-		}
+		pools = templatePools(c, effort)
 	}
 	var inductions []*induction
 	var checks []*check
@@ -116,6 +103,29 @@ func Invariants(c *prove.Conditions, effort Effort, e *eval.Evaluator) bool {
 		}
 	})
 	return true
+}
+
+func templatePools(c *prove.Conditions, effort Effort) []pool {
+	pools := make([]pool, len(c.Loops))
+	var found atoms
+	var known *logic.Bounds
+	if c.Shortsighted {
+		known = c.Bounds.Given()
+	}
+	for i, loop := range c.Loops {
+		if i == 0 || c.Shortsighted {
+			found = atomsAround(c, loop)
+		}
+		if c.Shortsighted {
+			found.extents = extents(c.Builder, known, loop)
+		}
+		if effort == Counters {
+			pools[i] = counterBounds(c.Builder, loop)
+		} else {
+			pools[i] = newLearner(c, loop, found, effort)
+		}
+	}
+	return pools
 }
 
 // submit gives the gate the claims, part by part. Each proof assumes them all, so keep adds the proofs only with the last.

@@ -24,17 +24,17 @@ const (
 // manyRuns gives enough unlike states to fit a polynomial to.
 var manyRuns = sampling{tries: 3000, wanted: 64, sizes: 64, samplesPerRun: 24, independent: true}
 
-// IsNumeric reports whether the loops of c change only numbers and flags.
+// IsNumeric reports whether the loops of c change only numbers and flags, bystanders apart.
 func IsNumeric(c *prove.Conditions) bool {
-	return !slices.ContainsFunc(c.Loops, func(loop *vcgen.Loop) bool {
+	return !slices.ContainsFunc(withoutBystanders(c).Loops, func(loop *vcgen.Loop) bool {
 		return slices.ContainsFunc(loop.State, func(c vcgen.Change) bool { return !c.Term.IsInt() && !c.Term.IsBool() })
 	})
 }
 
 // NeedsPolynomials reports whether c is numeric, and claims something nonlinear of what its loops compute.
 func NeedsPolynomials(c *prove.Conditions) bool {
-	return len(c.Loops) > 0 && !c.Nonlinear.IsZero() && IsNumeric(c) &&
-		slices.ContainsFunc(c.Failures, func(goal vcgen.Goal) bool { return goal.Bad.Born() >= c.Loops[0].Born && !isLinear(goal.Bad) })
+	return len(c.Loops) > 0 && !c.Nonlinear.IsZero() &&
+		slices.ContainsFunc(c.Failures, func(goal vcgen.Goal) bool { return goal.Bad.Born() >= c.Loops[0].Born && !isLinear(goal.Bad) }) && IsNumeric(c)
 }
 
 // nonlinear adds the polynomial equations that the samples satisfy, and the bounds that go with them. It notes the equations, for later loops.

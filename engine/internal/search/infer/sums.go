@@ -24,6 +24,7 @@ func addends(total, next term) (elements []term) {
 // SummedTwice is the sort of the lists that two loops add up, or nil if no two do.
 func SummedTwice(c *prove.Conditions) *logic.Sort {
 	var sorts []*logic.Sort
+	c = withoutBystanders(c)
 	f := newFlow(c)
 	for _, loop := range c.Loops {
 		p := &proposer{sampler: &sampler{c: c}, flow: f, loop: loop, scope: loopScope(loop)}
