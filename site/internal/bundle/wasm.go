@@ -14,13 +14,9 @@ import (
 // enginePackage is the browser's entry to the engine.
 const enginePackage = "./wasm/playground"
 
-// hotPackages are the only ones compiled with inlining, which makes wasm a good
-// deal larger. They hold the loops in which a check spends its time.
-var hotPackages = []string{
-	"runtime", "internal/...", "math/...", "reflect", "strings", "strconv", "unicode/utf8", "encoding/binary",
-	"./engine/internal/core/slab", "./engine/internal/core/stack", "./engine/internal/source", "./engine/internal/verify/memo",
-	"./engine/internal/core/value", "./engine/internal/run/vm", "./engine/internal/trusted/num", "./engine/internal/search/solver/...",
-}
+// hotPackages are the only ones compiled with inlining: the runtime, and the machine's loop with what it calls.
+// Elsewhere it makes the wasm larger, and the browser takes as much longer to compile a function as it saves in running it.
+var hotPackages = []string{"runtime", "internal/...", "math", "math/bits", "./engine/internal/core/value", "./engine/internal/run/vm"}
 
 // goForWasm runs the go command in a module, with the browser as its target.
 func goForWasm(module string, args ...string) (string, error) {
