@@ -20,6 +20,18 @@ func hashOf(text string) (hash uint64) {
 
 // Draw is a value of a sort, of about the given size. With no dice it is the simplest.
 func (e *Evaluator) Draw(sort *logic.Sort, dice *rand.Rand, size int) Value {
+	// Size alone doesn't bound a tree whose records each hold several lists of trees.
+	const mostParts, freeParts, stepsPerPart = 400, 32, 8
+	e.partsLeft = mostParts
+	v := e.draw(sort, dice, size)
+	e.Steps += stepsPerPart * max(0, mostParts-e.partsLeft-freeParts)
+	return v
+}
+
+func (e *Evaluator) draw(sort *logic.Sort, dice *rand.Rand, size int) Value {
+	if e.partsLeft--; e.partsLeft < 0 {
+		dice = nil
+	}
 	below := func(n int) int {
 		if dice == nil {
 			return 0
@@ -41,7 +53,7 @@ func (e *Evaluator) Draw(sort *logic.Sort, dice *rand.Rand, size int) Value {
 	case logic.KindSeq:
 		items := make([]Value, below(size+1))
 		for i := range items {
-			items[i] = e.Draw(sort.Elem, dice, (size+1)/2)
+			items[i] = e.draw(sort.Elem, dice, (size+1)/2)
 		}
 		// Claims about sorted lists would otherwise hardly be tested.
 		if below(3) == 2 && (sort.Elem.Kind == logic.KindInt || sort.Elem.Kind == logic.KindData) {
@@ -76,7 +88,7 @@ func (e *Evaluator) drawTree(sort *logic.Sort, dice *rand.Rand, size int, below 
 		if field.Sort.Kind != logic.KindInt && !sort.Record {
 			within = (size - 1) * 2 / (1 + max(1, subtrees(constructor)))
 		}
-		fields[i] = e.Draw(field.Sort, dice, max(0, within))
+		fields[i] = e.draw(field.Sort, dice, max(0, within))
 	}
 	return e.Make(constructor, fields)
 }

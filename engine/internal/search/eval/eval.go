@@ -32,14 +32,15 @@ type Evaluator struct {
 	Unknown func(t term) (Value, bool)
 	Steps   int // taken in all
 
-	bound logic.Table[binding]
-	memos logic.Table[memo]
-	scope uint32 // memos of another scope are stale
-	last  uint32
-	calls map[string]Value
-	limit int
-	depth int
-	guard stack.Guard
+	bound     logic.Table[binding]
+	memos     logic.Table[memo]
+	scope     uint32 // memos of another scope are stale
+	last      uint32
+	calls     map[string]Value
+	limit     int
+	depth     int
+	guard     stack.Guard
+	partsLeft int // of the value being drawn
 }
 
 type binding struct {
