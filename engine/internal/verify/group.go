@@ -153,8 +153,9 @@ func (g *group) reconsider() {
 		g.assumed = slices.DeleteFunc(slices.Clone(g.assumed), func(f *core.Func) bool { return !g.gate.Summary(f).Known().Safe })
 		g.each(func(a *analysis) {
 			if a.hasOpen() {
-				a.proveQuickly()
-				a.useTheorems()
+				if a.proveQuickly(); a.f.HasContract {
+					a.useTheorems()
+				}
 			}
 		})
 	}

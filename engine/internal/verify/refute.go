@@ -181,7 +181,11 @@ func (a *analysis) ranEveryInput() bool { return a.findings != nil && a.findings
 // simplestFailure is p's failure, shrunk unless the prover has shown that it is the least.
 func (a *analysis) simplestFailure(p *place) *fuzz.Case {
 	if !p.least {
-		shrunk := a.fuzzer.Shrink(*p.failure, func(out vm.Outcome) bool { return out.End == vm.Failed && out.Stop.Place == p.Place })
+		shrink := a.fuzzer.ShrinkWitness
+		if a.f.HasContract {
+			shrink = a.fuzzer.Shrink
+		}
+		shrunk := shrink(*p.failure, func(out vm.Outcome) bool { return out.End == vm.Failed && out.Stop.Place == p.Place })
 		p.failure, p.least = &shrunk, true
 	}
 	p.failure = new(a.fuzzer.Inspect(*p.failure))

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/front/library"
+	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
@@ -24,9 +26,17 @@ func (s *suggester) withoutNaN() (guards []guard) {
 	return guards
 }
 
+// hasNaN reports whether an argument of in doesn't equal itself.
+func (a *analysis) hasNaN(in fuzz.Input) bool {
+	return slices.ContainsFunc(a.f.Params, func(param *core.Var) bool {
+		arg := in.Args[slices.Index(a.f.Params, param)]
+		return param.Type.Contains(vcgen.IsInexact) && !param.Type.Contains(vcgen.HasIdentity) && !library.Equal(param.Type, arg, arg)
+	})
+}
+
 // suggestNoNaN is a guard from withoutNaN under which p is proved, by induction if need be; or "".
 func (a *analysis) suggestNoNaN(p *place) string {
-	if a.first == nil || !slices.ContainsFunc(a.f.Params, func(param *core.Var) bool { return param.Type.Contains(vcgen.IsInexact) }) {
+	if a.first == nil || !a.hasNaN(p.failure.Input) {
 		return ""
 	}
 	c := a.first

@@ -225,8 +225,12 @@ func (a *analysis) endlessRun() *fuzz.Case {
 	if a.findings.Unfinished == nil || a.graph.Has(a.f, flow.Impure) {
 		return nil
 	}
-	c := a.fuzzer.Shrink(*a.findings.Unfinished, func(out vm.Outcome) bool { return out.End == vm.Limited })
-	if c = a.fuzzer.RunLong(c.Input); c.Outcome.End != vm.Limited {
+	c := a.fuzzer.ShrinkWitness(*a.findings.Unfinished, func(out vm.Outcome) bool { return out.End == vm.Limited })
+	steps := int64(fuzz.LongSteps)
+	if !a.f.HasContract {
+		steps /= 10
+	}
+	if c = a.fuzzer.RunFor(c.Input, steps); c.Outcome.End != vm.Limited {
 		return nil
 	}
 	return &c

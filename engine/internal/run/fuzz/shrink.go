@@ -14,6 +14,8 @@ const (
 	shrinkSteps    = 5_000_000
 	// runsOfALongFailure raises the budget for a failure that takes long to get to.
 	runsOfALongFailure = 400
+	// witnessPatience is the patience for the witness of a warning.
+	witnessPatience = 200_000
 )
 
 type shrinker struct {
@@ -22,6 +24,8 @@ type shrinker struct {
 	best Case
 	// brief is set if a huge integer is likely to be needed for its size, so that counting up to it is futile.
 	brief bool
+	// patience bounds the steps of the last pass on a large input, where it is long and seldom gains. Zero is no bound.
+	patience int64
 
 	seen          map[uint64]bool
 	boundaries    map[*core.Type][]value.Value
@@ -34,26 +38,29 @@ type shrinker struct {
 // Shrink is the simplest case it can find whose outcome passes same, as c's does.
 // The result was run, and is c itself if nothing simpler passes.
 func (fz *Fuzzer) Shrink(c Case, same func(vm.Outcome) bool) Case {
-	return fz.shrink(c, same, false)
+	return fz.shrink(c, &shrinker{same: same})
 }
 
-// ShrinkOverflow is Shrink for the witness of an overflow, which nearly every function has. It takes
-// fewer runs. A witness that wraps and then outlasts a case is run on, since it may yet fail.
+// ShrinkWitness is Shrink for the witness of a warning, of which a large program has hundreds. It gives up sooner.
+func (fz *Fuzzer) ShrinkWitness(c Case, same func(vm.Outcome) bool) Case {
+	return fz.shrink(c, &shrinker{same: same, patience: witnessPatience})
+}
+
+// ShrinkOverflow is ShrinkWitness for an overflow, which nearly every function has. It takes fewer runs.
+// A witness that wraps and then outlasts a case is run on, since it may yet fail.
 func (fz *Fuzzer) ShrinkOverflow(c Case, same func(vm.Outcome) bool) Case {
-	c = fz.shrink(c, same, true)
+	c = fz.shrink(c, &shrinker{same: same, patience: witnessPatience, brief: true})
 	if c.Outcome.Wrapped != nil && isUnfinished(c.Outcome) {
 		fz.run(c.plan, vm.Options{Limits: vm.Limits{Steps: LongSteps / 10}}, nil)
 	}
 	return c
 }
 
-func (fz *Fuzzer) shrink(c Case, same func(vm.Outcome) bool, brief bool) Case {
+func (fz *Fuzzer) shrink(c Case, s *shrinker) Case {
 	fz.prepare()
 	c.plan = fz.planOf(c.Input)
-	s := &shrinker{
-		fz: fz, same: same, best: c, budget: shrinkSteps, brief: brief, drawer: fz.newDrawer(0),
-		seen: map[uint64]bool{}, boundaries: map[*core.Type][]value.Value{},
-	}
+	s.fz, s.best, s.budget, s.drawer = fz, c, shrinkSteps, fz.newDrawer(0)
+	s.seen, s.boundaries = map[uint64]bool{}, map[*core.Type][]value.Value{}
 	if c.Outcome.End == vm.Failed {
 		s.budget = min(max(s.budget, runsOfALongFailure*cost(c.Outcome)), 4*LongSteps)
 	}
@@ -66,7 +73,7 @@ func (fz *Fuzzer) shrink(c Case, same func(vm.Outcome) bool, brief bool) Case {
 		func() { s.eachNode(s.lowerTogether) },
 		s.enumerate,
 		func() { s.eachNode(s.sweep) },
-		func() { s.eachNode(s.trade) },
+		s.tradeEach,
 	}
 	for pass := 0; pass < len(passes) && !s.spent(); pass++ {
 		before := s.improvements
@@ -75,6 +82,16 @@ func (fz *Fuzzer) shrink(c Case, same func(vm.Outcome) bool, brief bool) Case {
 		}
 	}
 	return s.best
+}
+
+func (s *shrinker) tradeEach() {
+	const fewParts = 16
+	whole := s.budget
+	if _, parts := s.fz.digest(s.best.plan); s.patience > 0 && parts > fewParts {
+		s.budget = min(whole, s.steps+s.patience)
+	}
+	s.eachNode(s.trade)
+	s.budget = whole
 }
 
 func (s *shrinker) spent() bool { return s.attempts >= shrinkAttempts || s.steps >= s.budget }

@@ -207,15 +207,16 @@ func (s *shrinker) varyAll(tr *tree, i int, kept path) bool {
 	if i+1 == len(tr.nodes) {
 		return false
 	}
-	for draw := range draws {
+	for draw := 0; draw < draws && !s.spent(); draw++ {
 		s.drawer.begin(scales[max(0, draw%(len(scales)+3)-3)]) // the smallest scale most often
 		for _, earlier := range tr.nodes[max(0, i-mostPartners) : i+1] {
 			s.drawer.note(earlier.t, earlier.v)
 		}
-		in := tr.in
+		in, fuel := tr.in, s.drawer.fuel
 		for j, count := i+1, 0; j < len(tr.nodes) && count < 2*mostPartners; j, count = tr.nodes[j].end, count+1 {
 			in = s.fz.set(in, tr.path(j), s.drawer.value(tr.nodes[j].t))
 		}
+		s.steps += int64(stepsPerPart * (fuel - s.drawer.fuel))
 		if s.try(in) || s.tryRepaired(in, kept) {
 			return true
 		}

@@ -119,9 +119,10 @@ func newRule(b *logic.Builder, q term) *rule {
 		patterns = telling
 	}
 	whole := slices.DeleteFunc(slices.Clone(patterns), func(t term) bool { return !covers(t, used) })
+	inCalls := partsOf(slices.DeleteFunc(slices.Clone(whole), func(t term) bool { return t.Op != logic.OpApp }))
 	for _, t := range whole {
 		cost := step
-		if slices.ContainsFunc(whole, func(other term) bool { return other != t && other.Op == logic.OpApp && other.Contains(t) }) && t.Op != logic.OpAt {
+		if *inCalls.At(t) && t.Op != logic.OpAt {
 			cost = 2 * step
 		}
 		r.triggers = append(r.triggers, trigger{[]term{t}, cost})
@@ -142,9 +143,8 @@ func newRule(b *logic.Builder, q term) *rule {
 // addMultiples adds triggers of several patterns: one that starts from each of the first few of the largest.
 func (r *rule) addMultiples(patterns, variables []term) {
 	const most = 3
-	largest := slices.DeleteFunc(slices.Clone(patterns), func(t term) bool {
-		return slices.ContainsFunc(patterns, func(other term) bool { return other != t && other.Contains(t) })
-	})
+	inner := partsOf(patterns)
+	largest := slices.DeleteFunc(slices.Clone(patterns), func(t term) bool { return *inner.At(t) })
 	for i := range min(len(largest), most) {
 		chosen := cover(slices.Concat(largest[i:], largest[:i]), variables)
 		slices.SortFunc(chosen, func(a, b term) int { return a.ID - b.ID })
@@ -152,6 +152,16 @@ func (r *rule) addMultiples(patterns, variables []term) {
 			r.triggers = append(r.triggers, trigger{chosen, step + step/2})
 		}
 	}
+}
+
+// partsOf marks the terms that lie strictly inside one of terms.
+func partsOf(terms []term) (inside logic.Table[bool]) {
+	logic.Walk(terms, func(t term) {
+		for _, arg := range t.Args {
+			*inside.At(arg) = true
+		}
+	})
+	return inside
 }
 
 // cover takes patterns in turn while they mention new variables. It is empty if they never mention all.
