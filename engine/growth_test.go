@@ -51,6 +51,7 @@ func TestSizeLosesNoVerdict(t *testing.T) {
 		return ailang("type E = " + numbered("V#(int) | ", 70) + "W\nfunc same(a: E, b: E) -> bool ensures { result == (a == b) } = match (a, b) {\n" +
 			numbered("(V#(x), V#(y)) => "+arm+",\n", 70) + "(W, W) => true, _ => false }\n")
 	}
+	bush := "struct Node {\n" + numbered("kids#: [Node]\n", 6) + "}\n"
 	const walk = "if t > # { t = t - 1 } else { t = t + 2 }\nassert(t >= 0)\n"
 	for name, c := range map[string]struct {
 		src  engine.Source
@@ -98,6 +99,11 @@ func TestSizeLosesNoVerdict(t *testing.T) {
 			engine.Source{Dialect: engine.Ingle, Text: "fn f(mut xs: [int], x: int)\n//@ ensures forall k: 0..xs.len() => xs[k] == 5\n{\n" +
 				numbered("var v# = x % 9973\n", 12) + "var i = 0\n" +
 				numbered("i = 0\nloop {\nif i >= xs.len() { break }\n"+chain("", "v%[2]d = v%[2]d / 2 + %[1]d\n", 12)+"xs[i] = #\ni += 1\n}\n", 6) + "}\n"},
+			"proved",
+		},
+		"a tree with many lists of children": {
+			engine.Source{Dialect: engine.Ingle, Text: bush + "fn f(n: Node) -> bool ensures result {\n" +
+				numbered("for kid in n.kids# { if !f(kid) { return false } }\n", 6) + "return true\n}\n"},
 			"proved",
 		},
 		"a recursion with many parameters": {

@@ -37,7 +37,12 @@ func LoopEnds(c *prove.Conditions, index int, guess bool) bool {
 	scope := loopScope(loop)
 	measures := filter(loop.Measure, maxMeasures, scope.allows)
 	if guess || len(loop.Stmt.Body) > 0 && isCounted(loop.Stmt) {
-		measures = append(measures, candidateMeasures(b, scope, comparisonsOf(c, loop, scope), sizes(c.Generator, leaves), quantities(c.Generator, leaves))...)
+		tests := testsOf(loop, scope)
+		if len(measures) == 0 && len(tests) > 0 && endsByItsTest(c, index, tests[0]) {
+			return true
+		}
+		comparisons := append(bounding(scope, atomsAround(c, loop).all), tests...)
+		measures = append(measures, candidateMeasures(b, scope, comparisons, sizes(c.Generator, leaves), quantities(c.Generator, leaves))...)
 	}
 	if guess {
 		measures = append(measures, byFlags(b, leaves, measures)...)
@@ -58,13 +63,28 @@ func LoopEnds(c *prove.Conditions, index int, guess bool) bool {
 	return c.Proves(loop.Descent(b, measure))
 }
 
-// comparisonsOf lists the comparisons that may bound a loop. However many the function has, the loop's own first tests are among them.
-func comparisonsOf(c *prove.Conditions, loop *vcgen.Loop, s *scope) []term {
-	const mostTests = 4
+// testsOf lists the comparisons in the first few tests of a loop, which a function's many others must not crowd out.
+func testsOf(loop *vcgen.Loop, s *scope) []term {
+	const most = 4
 	tests := loop.Back.Path.Conds(loop.Entry.Path)
-	var own []term
-	walk(tests[:min(len(tests), mostTests)], func(t term) { own = append(own, t) })
-	return append(bounding(s, atomsAround(c, loop).all), bounding(s, own)...)
+	var parts []term
+	walk(tests[:min(len(tests), most)], func(t term) { parts = append(parts, t) })
+	return bounding(s, parts)
+}
+
+// endsByItsTest tries the distance that a comparison measures, if each turn changes that by a constant. Most loops
+// end so, and it takes one easy question, where a search starts with an example of a whole turn.
+func endsByItsTest(c *prove.Conditions, index int, test term) bool {
+	loop, b, distance := c.Loops[index], c.Builder, test.Args[0]
+	step, constant := unwrapped(b, b.Sub(loop.AfterTurn(b, test.Args)[0], distance), 0).Const()
+	if step.Sign() > 0 {
+		distance = b.Neg(distance)
+	}
+	if !constant || step.IsZero() || !c.Proves(loop.Descent(b, []term{distance})) {
+		return false
+	}
+	c.KeepMeasure(index, []term{distance})
+	return true
 }
 
 // bounding picks the first few comparisons of something that changes.
@@ -248,6 +268,14 @@ func candidateMeasures(b *logic.Builder, s *scope, comparisons, sizes, numbers [
 		for _, other := range numbers[:i] {
 			measures = append(measures, b.Ite(b.Lt(q, other), q, other), b.Ite(b.Lt(q, other), other, q))
 		}
+	}
+	// A record that holds several lists of its own kind is known by its fields, and any may be the one that a call goes down.
+	if len(sizes) > 2 && len(sizes) <= maxRelated {
+		greatest := sizes[0]
+		for _, size := range sizes[1:] {
+			greatest = b.Ite(b.Lt(greatest, size), size, greatest)
+		}
+		measures = slices.Insert(measures, ahead, greatest)
 	}
 	// A question about a product costs a hundred others.
 	measures = filter(measures, most, s.changing)
