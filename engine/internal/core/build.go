@@ -286,6 +286,6 @@ func (b *Builder) Count(i *Var, hi Operand, at source.Span, body func(loop *Loop
 	b.Loop(at, func(loop *Loop, done *Block) {
 		b.ExitUnless(b.Op(OpLt, Bool, at, i, hi), done, at)
 		body(loop, done)
-		b.Emit(&Assign{Dst: i, Op: OpAdd, Args: []Operand{i, IntConst(i.Type, 1)}})
+		b.Assign(i, OpAdd, source.Span{}, i, IntConst(i.Type, 1))
 	})
 }

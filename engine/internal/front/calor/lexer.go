@@ -136,9 +136,6 @@ func (l *lexer) token() token {
 		return l.quoted()
 	case r == '\'':
 		return l.character()
-	case r == '(' || r == ')':
-		l.pos++
-		return token{kind: tokenSymbol, text: l.text[start:l.pos]}
 	case l.accept("§"):
 		return l.tag(start)
 	case l.accept("->"), l.accept("→"):

@@ -34,7 +34,7 @@ type Project struct {
 	Reader *Reader
 	// Check, if set, may refuse the text of an imported source file.
 	Check func(text string) error
-	// Alone hides every source file but the roots. Asking for one then sets WantsMore.
+	// Alone hides every source file but the roots. Asking for one then sets WantsMore, as does ShareWithRoots.
 	Alone, WantsMore bool
 
 	bases   map[*source.File]*Basis

@@ -69,7 +69,7 @@ func (l *Listing) walk(root string) {
 		case entry.IsDir():
 			l.Folders = append(l.Folders, path)
 		case dialect.OfPath(name) != "":
-			in, isFile := l.examine(path)
+			in, isFile := l.examine(path, entry)
 			if isFile && entry.Type().IsRegular() {
 				found = append(found, in)
 			} else if isFile {
@@ -98,14 +98,14 @@ func skip(entry fs.DirEntry) error {
 }
 
 // examine looks at something with a source file's name. A pipe or a link to a folder is no file.
-func (l *Listing) examine(path string) (in Input, isFile bool) {
+func (l *Listing) examine(path string, entry fs.DirEntry) (in Input, isFile bool) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil: // a broken link, or a loop of them, which reading will report
 		return Input{Path: path}, true
 	case !info.Mode().IsRegular():
 		return in, false
-	case !IsSource(path):
+	case !entry.Type().IsRegular() && !IsSource(path):
 		// An error would quote the file, and a repository's links can lead anywhere.
 		return Input{Path: path, Err: errors.New("it is a symbolic link to a file that is not a .ail, .ig or .calr file")}, true
 	}

@@ -52,7 +52,7 @@ func (s *Facts) New(kind Kind, n int) *Fact {
 // Asserted returns the fact that a literal states.
 func (s *Facts) Asserted(lit int32) *Fact {
 	f := s.facts.New()
-	f.Lit = lit
+	f.Kind, f.Lit = Asserted, lit
 	return f
 }
 
