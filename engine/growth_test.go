@@ -106,6 +106,9 @@ func TestSizeLosesNoVerdict(t *testing.T) {
 				numbered("for kid in n.kids# { if !f(kid) { return false } }\n", 6) + "return true\n}\n"},
 			"proved",
 		},
+		"a dictionary that is filled, and then searched": {
+			returning(engine.Calor, "  §B{d} §NEW{Dict<i32,i32>} §/NEW\n"+numbered("  §PUT{d} # (+ x #)\n", 60)+"  §R §IDX d (% x 60)\n"), "proved",
+		},
 		"a recursion with many parameters": {
 			ailang("func f(" + numbered("a#: int, ", 100) + "k: int) -> int ensures { result == 0 } = if k <= 0 then 0 else f(" + numbered("a#, ", 100) + "k - 1)\n"),
 			"proved",

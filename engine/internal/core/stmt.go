@@ -92,6 +92,8 @@ const (
 	MeansWellFormed                    // (s) true of every string that a run holds, and perhaps of no other
 
 	MeansSame // (x, y) whether they are one value, bit for bit
+	// MeansPosition is of (items, key): where the first item that == key is, or -1. Items of another type than key's are records, and their first fields count.
+	MeansPosition
 
 	MeansGrowth   // (x) of a float: a greater one gives no less, where neither gives a NaN
 	MeansRounding // (x) likewise, and a whole number gives itself

@@ -58,9 +58,9 @@ func (l *Library) keySearch(table, key core.Operand) *core.Prim {
 	if isMap(table, key) {
 		keyOf = entryKey
 	}
-	return l.Prim("key search", func(args []value.Value) value.Value {
+	return meaning(core.MeansPosition, l.Prim("key search", func(args []value.Value) value.Value {
 		return value.Int(int64(positionIn(args[0].Items(), keyOf, keyType, args[1])))
-	}, table.TypeOf().Elem, keyType)
+	}, table.TypeOf().Elem, keyType))
 }
 
 // Position is where a map or set holds key, or -1.

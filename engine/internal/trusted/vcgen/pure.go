@@ -116,6 +116,11 @@ func (x *executor) apply(s *core.Apply) term {
 			x.libraryNeeds(x.Fits(arg))
 		}
 	}
+	if s.Prim.Meaning == core.MeansPosition {
+		if found := x.position(args[0], args[1]); found != nil {
+			return found
+		}
+	}
 	gap, at := fmt.Sprintf("the prover doesn't model `%s`", s.Prim.Name), x.spanOf(s.Span)
 	if t.Contains(HasIdentity) {
 		return x.fresh(t, s.Prim.Name, x.now(gap, at))

@@ -252,3 +252,36 @@ fn f(x: int) -> bool
     //@ let g = small(x * 100000000000)
     return true
 }
+
+=== a search is spelled out only in a table of known length, and compares keys by ==
+import "std/map" as mp
+import "std/set" as st
+// expect absent: unproved absent(map_of([(1, 0)]))
+fn absent(m: mp.Map<int, int>) -> bool
+    ensures !result
+{ return m.has(1) }
+// expect other_zero: unproved other_zero(-0.0)
+fn other_zero(x: float) -> bool
+    ensures !result || float_bits(x) == 0
+{
+    var s = st.Set<float> { slots: [], count: 0 }
+    s.add(0.0)
+    return s.has(x)
+}
+// expect just_added: unproved just_added(NaN)
+fn just_added(x: float) -> bool
+    ensures result
+{
+    var s = st.Set<float> { slots: [], count: 0 }
+    s.add(x)
+    return s.has(x)
+}
+// expect by_value: unproved by_value(7)
+fn by_value(x: int) -> bool
+    requires x != 1
+    ensures result
+{
+    var m = mp.Map<int, int> { buckets: [], count: 0 }
+    m.set(1, x)
+    return m.has(x)
+}
