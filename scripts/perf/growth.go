@@ -30,6 +30,8 @@ var shapes = []shape{
 	{"%d ifs on one variable, each with an assert", "walk_%d.ig", 400, walk, "verify", oneProof, 15, false},
 	{"%d loops in a row, with a sum that could wrap", "sums_%d.calr", 300, wrappingLoops, "verify", oneProof, 15, false},
 	{"%d loops in a row", "loops_%d.ig", 300, loops, "verify", oneProof, 15, false},
+	{"a loop with %d variables that no claim depends on", "bystanders_%d.ig", 300, bystanders, "verify", oneProof, 15, false},
+	{"a recursion over %d constructors", "syntax_%d.ail", 100, syntaxTree, "verify", oneProof, 15, false},
 	{"%d false ensures", "false_%d.ig", 100, falseEnsures, "verify", counterexamples, 25, false},
 	{"a match on a pair of %d variants", "pairs_%d.ail", 500, pairs, "verify", oneProof, 100, false},
 	{"strength on %d arms", "arms_%d.ail", 100, arms, "strength", survivors, 15, false},
@@ -123,6 +125,16 @@ func ifs(n int) string {
 func loops(n int) string {
 	return fmt.Sprintf("fn g0(n: int) -> int\n    requires 0 <= n && n <= 1000\n    ensures result == %d * n\n{\n    var t = 0\n", n) +
 		strings.Repeat("    for i in 0..n { t += 1 }\n", n) + "    return t\n}\n"
+}
+
+func bystanders(n int) string {
+	return "fn g0(n: int) -> int\n    requires 0 <= n && n <= 1000\n    ensures result == 2 * n\n{\n" + numbered(n, "    var v%[1]d = 0\n") +
+		"    var t = 0\n    for i in 0..n {\n" + numbered(n, "        v%[1]d = v%[1]d / 2 + i\n") + "        t += 2\n    }\n    return t\n}\n"
+}
+
+func syntaxTree(n int) string {
+	return "type E = " + numbered(n, "N%[1]d(E, E) | ") + "Leaf\nfunc g0(e: E) -> int ensures { result >= 1 } = match e {\n" +
+		numbered(n, "  N%[1]d(a, b) => g0(a) + g0(b) + 1,\n") + "  Leaf => 1\n}\n"
 }
 
 func falseEnsures(n int) string {
