@@ -7,12 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
-	"github.com/proviso-verify/proviso/engine/cmd/proviso/internal/system"
+	_ "github.com/proviso-verify/proviso/engine/cmd/proviso/internal/heap" // for what it does when initialised
 )
 
 // The exit statuses.
@@ -22,14 +21,17 @@ const (
 	exitBadInput = 2 // bad usage, an unreadable file or a compile error
 )
 
+// gcPercent lets the heap grow to three times what is live. The collector would otherwise run every few milliseconds.
+const gcPercent = 200
+
 // version is set by the linker in a release.
 var version string
 
 func main() {
-	ballast := system.PrepareHeap()
-	status := execute(os.Args[1:])
-	runtime.KeepAlive(ballast)
-	os.Exit(status)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	os.Exit(execute(os.Args[1:]))
 }
 
 // An app is the state that one invocation's commands share.

@@ -1,5 +1,5 @@
 //go:build !linux
 
-package system
+package heap
 
 func preferHugePages([]byte) {}
