@@ -123,7 +123,7 @@ func (m *Machine) describe(site *core.Site, message string) *Stop {
 		stop.Span = site.Span
 	}
 	var entry position
-	args := make([]value.Value, 0, len(m.args))
+	args := make([]value.Value, 0, len(m.args)*m.depth())
 	for p := range m.positions {
 		if entry = p; p.inLibrary() {
 			continue

@@ -103,7 +103,8 @@ func coneOfInfluence(c *prove.Conditions) *cone {
 	}
 	// Any other unknown, such as the result of a call, gets its value from the facts about it, which come after those about its arguments.
 	for _, fact := range slices.Backward(c.Facts) {
-		if kind := fact.Source.Kind; kind != vcgen.FromNoOverflow && kind != vcgen.FromType && !(fact.Lazy && kind == vcgen.FromClause) && k.informs(fact.Claim) {
+		kind := fact.Source.Kind
+		if routine := kind == vcgen.FromNoOverflow || kind == vcgen.FromType || kind == vcgen.FromClause && fact.Lazy; !routine && k.informs(fact.Claim) {
 			k.add(fact.Claim, fact.Guard)
 		}
 	}
