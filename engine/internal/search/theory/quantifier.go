@@ -33,9 +33,6 @@ func (r *round) instantiate() {
 		rule := r.rules.of(r.b, q)
 		seen := map[string]bool{}
 		offer := func(values []term, cost int, at term) {
-			if r.isFull() {
-				return
-			}
 			c := candidate{rule, slices.Clone(values), nil, cost, at, false}
 			if key := r.complete(&c); seen[key] || c.blind && r.rules.NeverBlind {
 				return

@@ -30,9 +30,6 @@ const step = 8
 // maxInstances bounds those of one query, for each step of its effort.
 const maxInstances = 400
 
-// maxTerms bounds those that instances make for all the queries that share some Rules. Terms are never freed, so steps alone wouldn't bound memory.
-const maxTerms = 400_000
-
 // A Theory serves one solver.
 type Theory struct {
 	Effort Effort
@@ -78,21 +75,15 @@ type round struct {
 	p     *solver.Point
 	m     *model.Model
 	added bool
-	room  int // how many terms the builder may hold
 	// postponed is the least cost of an instance that was too costly for the present level, or 0.
 	postponed int
 }
 
 // Refine implements solver.Theory.
 func (t *Theory) Refine(p *solver.Point) *model.Model {
-	work, made := t.b.Work, t.b.Made()
-	r := &round{Theory: t, p: p, graph: newGraph(p), room: made + maxTerms - t.rules.made}
-	defer func() {
-		p.Spend(3 * (t.b.Work - work))
-		if t.rules.made += t.b.Made() - made; r.isFull() {
-			p.Spend(p.Left() + 1)
-		}
-	}()
+	work := t.b.Work
+	defer func() { p.Spend(3 * (t.b.Work - work)) }()
+	r := &round{Theory: t, p: p, graph: newGraph(p)}
 	if r.followScript(); r.added {
 		return nil
 	}
@@ -124,8 +115,6 @@ func (t *Theory) Refine(p *solver.Point) *model.Model {
 	}
 }
 
-func (r *round) isFull() bool { return r.b.Made() > r.room }
-
 // release adds the held hypotheses that the model breaks.
 func (r *round) release() {
 	if len(r.waiting) == 0 || !r.p.Satisfies(r.m) {
@@ -151,7 +140,7 @@ func (r *round) affords(cost int) bool {
 
 // state adds an instance of a law, which matters with trigger where all of when hold. Its new terms have the given cost.
 func (r *round) state(instance axiom.Instance, cost int, trigger term, when ...term) bool {
-	return !r.isFull() && r.stateClaim(instance.Claim(r.b), instance, cost, trigger, when...)
+	return r.stateClaim(instance.Claim(r.b), instance, cost, trigger, when...)
 }
 
 func (r *round) stateClaim(claim term, instance axiom.Instance, cost int, trigger term, when ...term) bool {

@@ -18,7 +18,6 @@ type Rules struct {
 	byQuantifier map[term]*rule
 	script       []axiom.Instance
 	scripted     bool
-	made         int // terms, by the theories that use these rules
 }
 
 type rule struct {

@@ -37,9 +37,6 @@ func NewBuilder() *Builder {
 	return b
 }
 
-// Made is how many terms b holds.
-func (b *Builder) Made() int { return b.count }
-
 type tooLarge struct{}
 
 // Within runs build, and abandons it after the given Work: a few lines of source can
