@@ -64,7 +64,7 @@ func (x *executor) equalSeqs(t *core.Type, left, right term, depth int) term {
 
 // position spells out the search for a key among items, as MeansPosition has it. It is nil unless their number is known, and small.
 func (x *executor) position(items, key Leaf) term {
-	const most = 256
+	const most = 1024
 	length, known := x.b.Length(items.Term).Const()
 	count, small := length.Int64()
 	if !known || !small || count > most {
