@@ -153,7 +153,8 @@ func (g *group) reconsider() {
 		g.assumed = slices.DeleteFunc(slices.Clone(g.assumed), func(f *core.Func) bool { return !g.gate.Summary(f).Known().Safe })
 		g.each(func(a *analysis) {
 			if a.hasOpen() {
-				if a.proveQuickly(); a.f.HasContract {
+				a.proveQuickly()
+				if a.f.HasContract {
 					a.useTheorems()
 				}
 			}

@@ -3,7 +3,6 @@ package verify
 import (
 	"slices"
 
-	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/front/library"
 	"github.com/proviso-verify/proviso/engine/internal/run/fuzz"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
@@ -28,10 +27,12 @@ func (s *suggester) withoutNaN() (guards []guard) {
 
 // hasNaN reports whether an argument of in doesn't equal itself.
 func (a *analysis) hasNaN(in fuzz.Input) bool {
-	return slices.ContainsFunc(a.f.Params, func(param *core.Var) bool {
-		arg := in.Args[slices.Index(a.f.Params, param)]
-		return param.Type.Contains(vcgen.IsInexact) && !param.Type.Contains(vcgen.HasIdentity) && !library.Equal(param.Type, arg, arg)
-	})
+	for i, param := range a.f.Params {
+		if vcgen.MayBeIrreflexive(param.Type) && !library.Equal(param.Type, in.Args[i], in.Args[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // suggestNoNaN is a guard from withoutNaN under which p is proved, by induction if need be; or "".

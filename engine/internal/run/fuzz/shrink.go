@@ -14,8 +14,6 @@ const (
 	shrinkSteps    = 5_000_000
 	// runsOfALongFailure raises the budget for a failure that takes long to get to.
 	runsOfALongFailure = 400
-	// witnessPatience is the patience for the witness of a warning.
-	witnessPatience = 200_000
 )
 
 type shrinker struct {
@@ -24,8 +22,8 @@ type shrinker struct {
 	best Case
 	// brief is set if a huge integer is likely to be needed for its size, so that counting up to it is futile.
 	brief bool
-	// patience bounds the steps of the last pass on a large input, where it is long and seldom gains. Zero is no bound.
-	patience int64
+	// hasty cuts the last pass short on a large input, where it is long and seldom gains.
+	hasty bool
 
 	seen          map[uint64]bool
 	boundaries    map[*core.Type][]value.Value
@@ -43,13 +41,13 @@ func (fz *Fuzzer) Shrink(c Case, same func(vm.Outcome) bool) Case {
 
 // ShrinkWitness is Shrink for the witness of a warning, of which a large program has hundreds. It gives up sooner.
 func (fz *Fuzzer) ShrinkWitness(c Case, same func(vm.Outcome) bool) Case {
-	return fz.shrink(c, &shrinker{same: same, patience: witnessPatience})
+	return fz.shrink(c, &shrinker{same: same, hasty: true})
 }
 
 // ShrinkOverflow is ShrinkWitness for an overflow, which nearly every function has. It takes fewer runs.
 // A witness that wraps and then outlasts a case is run on, since it may yet fail.
 func (fz *Fuzzer) ShrinkOverflow(c Case, same func(vm.Outcome) bool) Case {
-	c = fz.shrink(c, &shrinker{same: same, patience: witnessPatience, brief: true})
+	c = fz.shrink(c, &shrinker{same: same, hasty: true, brief: true})
 	if c.Outcome.Wrapped != nil && isUnfinished(c.Outcome) {
 		fz.run(c.plan, vm.Options{Limits: vm.Limits{Steps: LongSteps / 10}}, nil)
 	}
@@ -85,10 +83,10 @@ func (fz *Fuzzer) shrink(c Case, s *shrinker) Case {
 }
 
 func (s *shrinker) tradeEach() {
-	const fewParts = 16
+	const fewParts, hastySteps = 16, 200_000
 	whole := s.budget
-	if _, parts := s.fz.digest(s.best.plan); s.patience > 0 && parts > fewParts {
-		s.budget = min(whole, s.steps+s.patience)
+	if _, parts := s.fz.digest(s.best.plan); s.hasty && parts > fewParts {
+		s.budget = min(whole, s.steps+hastySteps)
 	}
 	s.eachNode(s.trade)
 	s.budget = whole

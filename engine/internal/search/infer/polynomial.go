@@ -26,9 +26,10 @@ var manyRuns = sampling{tries: 3000, wanted: 64, sizes: 64, samplesPerRun: 24, i
 
 // IsNumeric reports whether the loops of c change only numbers and flags, bystanders apart.
 func IsNumeric(c *prove.Conditions) bool {
-	return !slices.ContainsFunc(withoutBystanders(c).Loops, func(loop *vcgen.Loop) bool {
+	changesMore := func(loop *vcgen.Loop) bool {
 		return slices.ContainsFunc(loop.State, func(c vcgen.Change) bool { return !c.Term.IsInt() && !c.Term.IsBool() })
-	})
+	}
+	return !slices.ContainsFunc(c.Loops, changesMore) || !slices.ContainsFunc(withoutBystanders(c).Loops, changesMore)
 }
 
 // NeedsPolynomials reports whether c is numeric, and claims something nonlinear of what its loops compute.

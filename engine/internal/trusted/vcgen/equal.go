@@ -71,9 +71,10 @@ func (x *executor) position(items, key Leaf) term {
 		return nil
 	}
 	t, found := items.Type.Elem, x.b.Int(-1)
+	isEntry := !core.Identical(t, key.Type)
 	for i := count - 1; i >= 0; i-- {
 		item := x.unboxed(t, x.b.Element(items.Term, x.b.Int(i)))
-		if !core.Identical(t, key.Type) {
+		if isEntry {
 			item = x.Field(t, item, 0, 0)
 		}
 		found = x.b.Ite(x.equal(key.Type, item, key.Term, 0), x.b.Int(i), found)
@@ -90,9 +91,12 @@ func (x *executor) equivalent(left, right term) term {
 	return x.b.And(x.b.Eq(class(left), class(right)), x.b.Ge(class(left), x.b.Int(0)))
 }
 
+// MayBeIrreflexive reports whether == compares values of type t by their contents, and those may include a NaN.
+func MayBeIrreflexive(t *core.Type) bool { return t.Contains(IsInexact) && !t.Contains(HasIdentity) }
+
 // Reflexive is whether parameter i equals itself, as a requires would put it. It is nil if that goes without saying.
 func (vc *VC) Reflexive(i int) (holds term) {
-	if t := vc.Func.Params[i].Type; t.Contains(IsInexact) && !t.Contains(HasIdentity) {
+	if t := vc.Func.Params[i].Type; MayBeIrreflexive(t) {
 		vc.Builder.Within(maxWork, func() {
 			x := vc.newExecutor(vc.Func, Plan{}, func(*core.Func) Summary { return Summary{} })
 			x.formula = true
