@@ -263,17 +263,23 @@ func (m *Machine) dispatch(t *task) {
 			regs[in.a].N, in, pc, fuel = sum, code[pc], pc+1, fuel-1
 			fallthrough
 		case opCall:
-			fn, top := m.functions[in.b].Load(), t.top
-			if frames := t.frames; fn != nil && fuel >= 0 && uint(top+1) < uint(len(frames)) && int(in.c)+fn.size <= len(regs) {
-				caller, callee := &frames[top], &frames[top+1]
-				base := caller.base + in.c
-				caller.pc, caller.result, callee.base, t.top = int32(pc-1), caller.base+in.a, base, top+1
-				if callee.fn != fn {
-					callee.fn = fn
-				}
-				code, pc, regs = fn.code, 0, regs[in.c:len(regs):len(regs)]
+			fn, top, frames := m.functions[in.b].Load(), t.top, t.frames
+			if fn == nil || fuel < 0 || uint(top+1) >= uint(len(frames)) || int(in.c)+fn.size > len(regs) {
+				break
+			}
+			caller, callee := &frames[top], &frames[top+1]
+			base := caller.base + in.c
+			caller.pc, caller.result, callee.base, t.top = int32(pc-1), caller.base+in.a, base, top+1
+			if callee.fn != fn {
+				callee.fn = fn
+			}
+			code, pc, regs = fn.code, 0, regs[in.c:len(regs):len(regs)]
+			// A recursion starts with its base case.
+			if code[0].op != opJumpGeKElseReturn {
 				continue
 			}
+			in, pc, fuel = code[0], 1, fuel-1
+			fallthrough
 		case opJumpGeKElseReturn:
 			if regs[in.a].N >= int64(in.b) {
 				pc = int(in.c)
