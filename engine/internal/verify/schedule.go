@@ -152,6 +152,8 @@ func (s *schedule) work() {
 		}
 		w.settle(group, results)
 	}
+	// While every core is busy the collector waits for a turn, and its write barrier stays on.
+	runtime.Gosched()
 }
 
 func (w *worker) take() (group int, ok bool) {
