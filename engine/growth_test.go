@@ -109,6 +109,21 @@ func TestSizeLosesNoVerdict(t *testing.T) {
 		"a dictionary that is filled, and then searched": {
 			returning(engine.Calor, "  §B{d} §NEW{Dict<i32,i32>} §/NEW\n"+numbered("  §PUT{d} # (+ x #)\n", 60)+"  §R §IDX d (% x 60)\n"), "proved",
 		},
+		"a key that many writes leave alone": {
+			engine.Source{Dialect: engine.Calor, Text: "§F{f} (Dict<i32,i32>:d, i32:k) -> i32\n  §Q (< k 0)\n  §S (== result 7)\n  §PUT{d} k 7\n" +
+				numbered("  §PUT{d} # #\n", 20) + "  §R §IDX d k\n"},
+			"proved",
+		},
+		"a claim for each key that is written": {
+			engine.Source{Dialect: engine.Ingle, Text: "import \"std/map\" as mp\nfn f(mut m: mp.Map<string, int>)\n" +
+				numbered("ensures m.get(\"k#\").unwrap_or(-1) == #\n", 20) + "{\n" + numbered("m.set(\"k#\", #)\nm.remove(\"j#\")\n", 20) + "}\n"},
+			"proved",
+		},
+		"many removals from a list": {
+			engine.Source{Dialect: engine.Ingle, Text: "fn f(mut xs: [int], i: int) -> int\nrequires 0 < i && i < xs.len() - 30\nensures result == old(xs[0])\n{\n" +
+				numbered("xs.remove_at(i)\n", 30) + "return xs[0]\n}\n"},
+			"proved",
+		},
 		"a recursion with many parameters": {
 			ailang("func f(" + numbered("a#: int, ", 100) + "k: int) -> int ensures { result == 0 } = if k <= 0 then 0 else f(" + numbered("a#, ", 100) + "k - 1)\n"),
 			"proved",

@@ -94,6 +94,9 @@ const (
 	MeansSame // (x, y) whether they are one value, bit for bit
 	// MeansPosition is of (items, key): where the first item that == key is, or -1. Items of another type than key's are records, and their first fields count.
 	MeansPosition
+	// MeansWritten is of (before, after, key, held), and of a value too if held is true of a map. It is whether a search of after
+	// finds key just if held, with that value, and finds for every other key what a search of before does.
+	MeansWritten
 
 	MeansGrowth   // (x) of a float: a greater one gives no less, where neither gives a NaN
 	MeansRounding // (x) likewise, and a whole number gives itself

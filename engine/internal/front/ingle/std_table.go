@@ -42,15 +42,22 @@ func mapMethods() map[string]*native {
 		"set<K: Hash + Eq, V>(mut m: Map<K, V>, key: K, move val: V)": func(f *body, u use) core.Operand {
 			m, i := u.args[0].(*core.Var), f.position(u)
 			entry := f.b.Op(core.OpMakeRecord, m.Type.Elem, nowhere, u.args[1], u.args[2])
-			f.b.If(f.found(i), nowhere,
-				func() { f.b.Emit(&core.Store{Var: m, Path: []core.Step{{Index: i}}, Value: entry}) },
-				func() { f.update(m, core.OpAppend, u.at, m, entry) })
+			f.storeKey(u, func(m *core.Var) {
+				f.b.If(f.found(i), nowhere,
+					func() { f.b.Emit(&core.Store{Var: m, Path: []core.Step{{Index: i}}, Value: entry}) },
+					func() { f.update(m, core.OpAppend, u.at, m, entry) })
+			})
 			return core.UnitValue
 		},
 		"remove<K: Hash + Eq, V>(mut m: Map<K, V>, key: K) -> bool": func(f *body, u use) core.Operand {
 			i := f.position(u)
 			found := f.found(i)
-			f.b.If(found, nowhere, func() { f.removeAt(u.args[0], i, u.at) }, nil)
+			m, remove := u.args[0].(*core.Var), func(m *core.Var) { f.b.If(found, nowhere, func() { f.removeAt(m, i, u.at) }, nil) }
+			if f.comparesItself(u.vals[0].typ) {
+				f.library.Delete(f.b, m, remove, u.args[1])
+			} else {
+				remove(m)
+			}
 			return found
 		},
 		"keys<K: Hash + Eq, V>(m: Map<K, V>) -> [K]": func(f *body, u use) core.Operand {
@@ -64,7 +71,10 @@ func setMethods() map[string]*native {
 		"size<K: Hash + Eq>(s: Set<K>) -> int":         lowerLen,
 		"has<K: Hash + Eq>(s: Set<K>, key: K) -> bool": lowerHas,
 		"add<K: Hash + Eq>(mut s: Set<K>, key: K)": func(f *body, u use) core.Operand {
-			f.b.If(lowerHas(f, u), nowhere, nil, func() { f.update(u.args[0], core.OpAppend, u.at, u.args...) })
+			found := lowerHas(f, u)
+			f.storeKey(u, func(s *core.Var) {
+				f.b.If(found, nowhere, nil, func() { f.update(s, core.OpAppend, u.at, s, u.args[1]) })
+			})
 			return core.UnitValue
 		},
 		"items<K: Hash + Eq>(s: Set<K>) -> [K]": func(f *body, u use) core.Operand { return f.inTableOrder(u, u.args[0]) },
@@ -80,6 +90,15 @@ func lowerHas(f *body, u use) core.Operand { return f.found(f.position(u)) }
 // comparesItself reports whether the keys of a table are told apart by `==`, and not by methods of the program's.
 func (f *body) comparesItself(table *typ) bool {
 	return isKey(table.args[0]) && !f.holdsFunction(table.args[0])
+}
+
+// storeKey makes a change that gives the table in the first argument the key in the second, and the value in any third.
+func (f *body) storeKey(u use, change library.Change) {
+	if table := u.args[0].(*core.Var); f.comparesItself(u.vals[0].typ) {
+		f.library.Store(f.b, table, change, u.args[1], u.args[2:]...)
+	} else {
+		change(table)
+	}
 }
 
 // position is where the table in the first argument holds the key in the second, or -1.

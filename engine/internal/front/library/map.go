@@ -12,6 +12,7 @@ import (
 // the order of insertion and with no two keys equal by ==. So Len is the size, and
 // indexing gives the entries. Only Position is a primitive: its Facts and the
 // plain sequence operations around it give the laws, such as get after set.
+// Each write also states that law outright, which saves deriving it over and over.
 //
 // Those Facts are false of a sequence that repeats a key. A front end must build
 // maps and sets only from the empty one, with the routines here.
@@ -53,14 +54,70 @@ func positionIn(entries []value.Value, keyOf func(value.Value) value.Value, t *c
 // isMap tells a map from a set, given a key of it.
 func isMap(table, key core.Operand) bool { return !core.Identical(table.TypeOf().Elem, key.TypeOf()) }
 
-func (l *Library) keySearch(table, key core.Operand) *core.Prim {
-	keyOf, keyType := itself, key.TypeOf()
+// keysOf gives the key of an entry of a table.
+func keysOf(table, key core.Operand) func(entry value.Value) value.Value {
 	if isMap(table, key) {
-		keyOf = entryKey
+		return entryKey
 	}
+	return itself
+}
+
+func (l *Library) keySearch(table, key core.Operand) *core.Prim {
+	keyOf, keyType := keysOf(table, key), key.TypeOf()
 	return meaning(core.MeansPosition, l.Prim("key search", func(args []value.Value) value.Value {
 		return value.Int(int64(positionIn(args[0].Items(), keyOf, keyType, args[1])))
 	}, table.TypeOf().Elem, keyType))
+}
+
+// written is the primitive with MeansWritten.
+func (l *Library) written(table, key core.Operand) *core.Prim {
+	keyOf, keyType, hasValues := keysOf(table, key), key.TypeOf(), isMap(table, key)
+	search := func(table, key value.Value) (found bool, val value.Value) {
+		i := positionIn(table.Items(), keyOf, keyType, key)
+		if i >= 0 && hasValues {
+			val = table.Items()[i].Items()[1]
+		}
+		return i >= 0, val
+	}
+	return meaning(core.MeansWritten, l.Prim("a write", func(args []value.Value) value.Value {
+		before, after, key := args[0], args[1], args[2]
+		keys := []value.Value{key}
+		for _, entry := range slices.Concat(before.Items(), after.Items()) {
+			keys = append(keys, keyOf(entry))
+		}
+		return value.Bool(!slices.ContainsFunc(keys, func(sought value.Value) bool {
+			held, want := search(before, sought)
+			if Equal(keyType, sought, key) {
+				held, want = args[3].N != 0, args[len(args)-1]
+			}
+			found, got := search(after, sought)
+			return found != held || found && hasValues && !isSame(got, want)
+		}))
+	}, table.TypeOf().Elem, keyType))
+}
+
+// A Change emits a write to the map or set in a variable.
+type Change func(table *core.Var)
+
+// write makes a change, and states what it comes to: effect is the arguments of MeansWritten from the key on.
+func (l *Library) write(b *core.Builder, table *core.Var, change Change, effect ...core.Operand) {
+	// The Fact changes a copy of its own, so that a run needn't keep the table as it was.
+	b.Fact(func() core.Operand {
+		after := b.Copy(table)
+		change(after)
+		return b.Apply(l.written(table, effect[0]), core.Bool, nowhere, append([]core.Operand{table, after}, effect...)...)
+	})
+	change(table)
+}
+
+// Store makes a change after which table holds key, with val if it is a map, and is otherwise as it was.
+func (l *Library) Store(b *core.Builder, table *core.Var, change Change, key core.Operand, val ...core.Operand) {
+	l.write(b, table, change, append([]core.Operand{key, core.True}, val...)...)
+}
+
+// Delete makes a change after which table lacks key, and is otherwise as it was.
+func (l *Library) Delete(b *core.Builder, table *core.Var, change Change, key core.Operand) {
+	l.write(b, table, change, key, core.False)
 }
 
 // Position is where a map or set holds key, or -1.
@@ -99,13 +156,11 @@ func (l *Library) Lookup(b *core.Builder, m, key core.Operand, at source.Span) *
 // Put makes the map in the variable m hold val for key. A key that is there keeps its place.
 func (l *Library) Put(b *core.Builder, m *core.Var, key, val core.Operand, at source.Span) {
 	i := l.Position(b, m, key, at)
-	b.If(isFound(b, i), nowhere, func() {
-		b.Move(m, l.call(b, "put", m.Type, at, func(b *core.Builder, p []*core.Var) core.Operand {
-			changed := b.Copy(p[0])
-			b.Emit(&core.Store{Var: changed, Path: []core.Step{{Index: p[1]}, {Field: 1}}, Value: p[2]})
-			return changed
-		}, m, i, val), nowhere)
-	}, func() { push(b, m, b.Op(core.OpMakeRecord, m.Type.Elem, nowhere, key, val)) })
+	l.Store(b, m, func(m *core.Var) {
+		b.If(isFound(b, i), nowhere,
+			func() { b.Emit(&core.Store{Var: m, Path: []core.Step{{Index: i}, {Field: 1}}, Value: val}) },
+			func() { push(b, m, b.Op(core.OpMakeRecord, m.Type.Elem, nowhere, key, val)) })
+	}, key, val)
 	l.placed(b, m, key, i)
 }
 
@@ -127,7 +182,7 @@ func push(b *core.Builder, xs *core.Var, x core.Operand) {
 func (l *Library) Add(b *core.Builder, s *core.Var, key core.Operand, at source.Span) core.Operand {
 	i := l.Position(b, s, key, at)
 	isNew := test(b, core.OpNot, isFound(b, i))
-	b.If(isNew, nowhere, func() { push(b, s, key) }, nil)
+	l.Store(b, s, func(s *core.Var) { b.If(isNew, nowhere, func() { push(b, s, key) }, nil) }, key)
 	l.placed(b, s, key, i)
 	return isNew
 }
@@ -136,11 +191,13 @@ func (l *Library) Add(b *core.Builder, s *core.Var, key core.Operand, at source.
 func (l *Library) Remove(b *core.Builder, table *core.Var, key core.Operand, at source.Span) core.Operand {
 	i := l.Position(b, table, key, at)
 	found := isFound(b, i)
-	b.If(found, nowhere, func() {
-		before := b.Op(core.OpSlice, table.Type, nowhere, table, integer(0), i)
-		after := b.Op(core.OpSlice, table.Type, nowhere, table, arithmetic(b, core.OpAdd, i, integer(1)), Len(b, table))
-		b.Move(table, b.Op(core.OpConcat, table.Type, nowhere, before, after), nowhere)
-	}, nil)
+	l.Delete(b, table, func(table *core.Var) {
+		b.If(found, nowhere, func() {
+			before := b.Op(core.OpSlice, table.Type, nowhere, table, integer(0), i)
+			after := b.Op(core.OpSlice, table.Type, nowhere, table, arithmetic(b, core.OpAdd, i, integer(1)), Len(b, table))
+			b.Move(table, b.Op(core.OpConcat, table.Type, nowhere, before, after), nowhere)
+		}, nil)
+	}, key)
 	return found
 }
 
@@ -168,6 +225,16 @@ func (l *Library) column(b *core.Builder, name string, field int, m core.Operand
 
 // Equal is the core's OpEq at type t.
 func Equal(t *core.Type, x, y value.Value) bool {
+	switch t.Kind { // as most keys are
+	case core.KindInt:
+		return x.N == y.N
+	case core.KindString:
+		return x.Text() == y.Text()
+	}
+	return equalParts(t, x, y)
+}
+
+func equalParts(t *core.Type, x, y value.Value) bool {
 	type pairing struct {
 		t    *core.Type
 		x, y value.Value

@@ -84,6 +84,31 @@ func TestSimplerFormsAgreeWhereTheyApply(t *testing.T) {
 	}
 }
 
+// The pool seldom cuts two pieces from one sequence, so this does.
+func TestASequenceCutFromAnotherHasItsElements(t *testing.T) {
+	for seed := range logictest.Seeds(30) {
+		p, worlds := grown(seed, 200), logictest.SomeWorlds(seed, 6)
+		b := p.Builder
+		for _, whole := range p.Terms {
+			if whole.Sort.Kind != logic.KindSeq {
+				continue
+			}
+			perhaps := func() *logic.Term { return []*logic.Term{whole, whole, p.Of(whole.Sort)}[p.IntN(3)] }
+			piece := func() *logic.Term { return b.Slice(perhaps(), b.Int(p.Int64N(2)), b.Int(1+p.Int64N(3))) }
+			cut := b.Concat(piece(), piece())
+			for _, s := range []*logic.Term{cut, b.Ite(p.Of(logic.Bool), cut, perhaps()), b.Ite(p.Of(logic.Bool), perhaps(), cut)} {
+				worlds.Each(func(w *logictest.World) {
+					for i, want := range w.Value(s).Items {
+						if got := w.Value(b.Element(s, b.Int(int64(i)))); !got.Equal(want) {
+							t.Fatalf("seed %d: %v has %v at %d, not %v", seed, s, want, i, got)
+						}
+					}
+				})
+			}
+		}
+	}
+}
+
 func TestBoundsHoldWhereTheirConditionsDo(t *testing.T) {
 	for seed := range logictest.Seeds(30) {
 		p, worlds := grown(seed, 200), logictest.SomeWorlds(seed, 6)

@@ -172,6 +172,9 @@ func (b *Builder) Element(s, i *Term) *Term {
 	args := s.Args
 	of := func(s, i *Term) func() *Term { return func() *Term { return b.Element(s, i) } }
 	return b.part(partKey{op: OpAt, whole: s, which: i}, func() *Term {
+		if whole := s.cutFrom(); whole != s && whole.IsBuilt() {
+			return b.Element(whole, b.positionIn(whole, s, i))
+		}
 		switch s.Op {
 		case OpList:
 			return b.pick(s, args, 0, i)
@@ -190,6 +193,34 @@ func (b *Builder) Element(s, i *Term) *Term {
 		}
 		return b.eitherPart(s, (*Term).IsEmpty, func(side *Term) *Term { return b.Element(side, i) })
 	})
+}
+
+// cutFrom is the one sequence that s is made of pieces of, as after a removal that may have happened; or else s.
+// Reading each piece in turn would double the reads of that sequence, and n removals would take 2^n.
+func (t *Term) cutFrom() *Term {
+	switch args := t.Args; {
+	case t.Op == OpConcat && args[0].Op == OpSlice && args[1].Op == OpSlice && args[0].Args[0] == args[1].Args[0]:
+		return args[0].Args[0]
+	case t.Op == OpIte && args[1].Op == OpConcat && args[1].cutFrom() == args[2]:
+		return args[2]
+	case t.Op == OpIte && args[2].Op == OpConcat && args[2].cutFrom() == args[1]:
+		return args[1]
+	}
+	return t
+}
+
+// positionIn is where whole has the element that s, which is cut from it, has at i.
+func (b *Builder) positionIn(whole, s, i *Term) *Term {
+	switch args := s.Args; {
+	case s == whole:
+		return i
+	case s.Op == OpIte:
+		return b.Ite(args[0], b.positionIn(whole, args[1], i), b.positionIn(whole, args[2], i))
+	case s.Op == OpSlice:
+		return b.Add(args[1], i)
+	}
+	first := b.Len(s.Args[0])
+	return b.Ite(b.Lt(i, first), b.positionIn(whole, s.Args[0], i), b.positionIn(whole, s.Args[1], b.Sub(i, first)))
 }
 
 // pick selects by bisection, so that a long table makes a shallow term.

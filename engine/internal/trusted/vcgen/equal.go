@@ -62,26 +62,6 @@ func (x *executor) equalSeqs(t *core.Type, left, right term, depth int) term {
 	return b.And(sameLength, sameItems)
 }
 
-// position spells out the search for a key among items, as MeansPosition has it. It is nil unless their number is known, and small.
-func (x *executor) position(items, key Leaf) term {
-	const most = 1024
-	length, known := x.b.Length(items.Term).Const()
-	count, small := length.Int64()
-	if !known || !small || count > most {
-		return nil
-	}
-	t, found := items.Type.Elem, x.b.Int(-1)
-	isEntry := !core.Identical(t, key.Type)
-	for i := count - 1; i >= 0; i-- {
-		item := x.unboxed(t, x.b.Element(items.Term, x.b.Int(i)))
-		if isEntry {
-			item = x.Field(t, item, 0, 0)
-		}
-		found = x.b.Ite(x.equal(key.Type, item, key.Term, 0), x.b.Int(i), found)
-	}
-	return found
-}
-
 // equivalent is an unknown relation that is symmetric and transitive, as == is at every type.
 // Each value has a class, and the values of a negative class equal nothing.
 func (x *executor) equivalent(left, right term) term {

@@ -28,6 +28,7 @@ type executor struct {
 	lengths         map[term]term // of the arrays that the run has made
 	valid           map[*logic.Symbol]bool
 	records         map[heldRecord]bool
+	writes          map[term]write // by the table that each gave
 	lookalikes      [][2]*core.Type
 	outcomes        []outcome // the last few of float operations
 	readings        []Draw    // the last few of the clock

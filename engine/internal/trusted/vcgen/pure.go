@@ -116,20 +116,24 @@ func (x *executor) apply(s *core.Apply) term {
 			x.libraryNeeds(x.Fits(arg))
 		}
 	}
-	if s.Prim.Meaning == core.MeansPosition {
-		if found := x.position(args[0], args[1]); found != nil {
-			return found
-		}
+	switch s.Prim.Meaning {
+	case core.MeansPosition:
+		return x.position(s, args[0], args[1])
+	case core.MeansWritten:
+		return x.written(s, args)
+	case core.MeansGrowth, core.MeansRounding:
+		return x.growing(s, args[0].Term, x.unknownResult(s, args...))
 	}
-	gap, at := fmt.Sprintf("the prover doesn't model `%s`", s.Prim.Name), x.spanOf(s.Span)
+	return x.unknownResult(s, args...)
+}
+
+// unknownResult names the result of the primitive of s.
+func (x *executor) unknownResult(s *core.Apply, args ...Leaf) term {
+	t, gap, at := s.Dst.Type, fmt.Sprintf("the prover doesn't model `%s`", s.Prim.Name), x.spanOf(s.Span)
 	if t.Contains(HasIdentity) {
 		return x.fresh(t, s.Prim.Name, x.now(gap, at))
 	}
-	result := x.held(t, x.resultOf(s.Prim, s.Prim.Name, Origin{Gap: gap, Span: at}, t, args))
-	if s.Prim.Meaning == core.MeansGrowth || s.Prim.Meaning == core.MeansRounding {
-		return x.growing(s, args[0].Term, result)
-	}
-	return result
+	return x.held(t, x.resultOf(s.Prim, s.Prim.Name, Origin{Gap: gap, Span: at}, t, args))
 }
 
 // mostChoices bounds the cases that a primitive is run on, as on the rows of a table.

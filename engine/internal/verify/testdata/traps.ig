@@ -285,3 +285,53 @@ fn by_value(x: int) -> bool
     m.set(1, x)
     return m.has(x)
 }
+
+=== a key is read over only those writes that are to other keys
+import "std/map" as mp
+import "std/set" as st
+// expect overwritten: unproved overwritten(map_of([]), 2)
+fn overwritten(mut m: mp.Map<int, int>, k: int) -> bool
+    ensures result
+{
+    m.set(2, 5)
+    m.set(k, 6)
+    return m.get(2).unwrap_or(0) == 5
+}
+// expect removed: unproved removed(map_of([]), 2)
+fn removed(mut m: mp.Map<int, int>, k: int) -> bool
+    ensures result
+{
+    m.set(2, 5)
+    m.remove(k)
+    return m.has(2)
+}
+// expect one_branch: unproved one_branch(map_of([]), false)
+fn one_branch(mut m: mp.Map<int, int>, c: bool) -> bool
+    ensures result
+{
+    if c { m.set(2, 5) }
+    return m.has(2)
+}
+// expect other_value: unproved other_value(map_of([]), 2)
+fn other_value(mut m: mp.Map<int, int>, k: int) -> bool
+    ensures result
+{
+    m.set(k, 5)
+    m.set(2, 6)
+    return m.get(k).unwrap_or(0) == 5
+}
+// expect nan: unproved nan(set_of([]), NaN)
+fn nan(mut s: st.Set<float>, x: float) -> bool
+    ensures result
+{
+    s.add(x)
+    return s.has(x)
+}
+// expect zeros: unproved zeros(map_of([]), -0.0)
+fn zeros(mut m: mp.Map<float, int>, x: float) -> bool
+    ensures result || float_bits(x) == 0
+{
+    m.set(0.0, 5)
+    m.remove(x)
+    return m.has(0.0)
+}
