@@ -124,6 +124,15 @@ func TestSizeLosesNoVerdict(t *testing.T) {
 				numbered("xs.remove_at(i)\n", 30) + "return xs[0]\n}\n"},
 			"proved",
 		},
+		"a member that several removals leave": {
+			engine.Source{Dialect: engine.Calor, Text: "§F{f} (List<i32>:xs, i32:x) -> void\n  §Q §HAS{xs} x\n  §Q (< x 0)\n  §S §HAS{xs} x\n" + numbered("  §REM{xs} #\n", 4)},
+			"proved",
+		},
+		"a member that two filters keep": {
+			ailang("import std/list (filter, member)\nfunc f(xs: [int], k: int) -> [int] requires { member(k, xs), k < 0 } ensures { member(k, result) }\n" +
+				"= filter(\\x. x != 1, filter(\\x. x != 2, xs))\n"),
+			"proved",
+		},
 		"a recursion with many parameters": {
 			ailang("func f(" + numbered("a#: int, ", 100) + "k: int) -> int ensures { result == 0 } = if k <= 0 then 0 else f(" + numbered("a#, ", 100) + "k - 1)\n"),
 			"proved",

@@ -26,8 +26,9 @@ type analysis struct {
 	overflow overflow
 	ending   ending
 
-	first  *prove.Conditions // under the modular plan; nil if the function is too large
-	latest *prove.Conditions // of the quick stage
+	first   *prove.Conditions // under the modular plan; nil if the function is too large
+	outline *prove.Conditions // the same without the library's loops, if it has no others
+	latest  *prove.Conditions // of the quick stage
 
 	nearMisses []fuzz.Input // models that didn't fail when run
 	suspect    *fuzz.Input  // the simplest of them that reached a limit

@@ -60,6 +60,7 @@ func (a *analysis) proveQuickly() {
 		c.Effort = 0
 	}
 	a.proveByVariants()
+	a.proveByFacts(plan)
 	a.latest = a.pursue(c, modular)
 	if a.first = a.latest; a.unfinished() && (c.UsedContracts || len(c.Cuts) > len(c.Loops) && a.f.HasContract) || a.overflow.open() && (c.UsedContracts || c.HidesValues) {
 		if a.isTall() {
@@ -68,6 +69,30 @@ func (a *analysis) proveQuickly() {
 		if !a.isTall() || a.f.HasContract && a.unfinished() {
 			a.followBodies(0)
 		}
+	}
+}
+
+// proveByFacts tries a function whose only loops are the library's without them, which spares finding their invariants.
+func (a *analysis) proveByFacts(plan vcgen.Plan) {
+	loops := a.first.Loops
+	if !a.hasOpen() || a.cautious || len(loops) == 0 || slices.ContainsFunc(loops, func(loop *vcgen.Loop) bool { return loop.Func.Role != core.RoleLibrary }) {
+		return
+	}
+	plan.Facts = true
+	if a.outline = a.generate(plan); a.outline != nil {
+		a.outline.Effort += theory.Effort(2 * len(loops)) // an element is traced through each by an instance and a witness
+	}
+	a.proveOutline(glanceBudget)
+}
+
+// proveOutline examines the outline only if it proves every obligation. A model of it says too little to be worth running.
+func (a *analysis) proveOutline(limit budget) {
+	c := a.outline
+	if c == nil || !a.hasOpen() {
+		return
+	}
+	if a.allow(limit); !slices.ContainsFunc(c.Failures, func(goal vcgen.Goal) bool { return !c.Proves(goal.Question) }) {
+		a.examine(c, limit)
 	}
 }
 
@@ -114,6 +139,7 @@ func (a *analysis) deepStage() {
 	} else if !a.latest.Nonlinear.IsZero() {
 		a.proveByCases()
 	}
+	a.proveOutline(sideBudget)
 	a.tryHarder(a.first)
 	a.proveExhaustively()
 	a.narrow(a.first, fullNarrowing)

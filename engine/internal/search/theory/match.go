@@ -136,6 +136,14 @@ func (m *matcher) solve(numbers []task, cost int) {
 		}
 		return
 	}
+	solved := false
+	try := func(i int, value term) {
+		if value != nil && value.Closed() && m.variables[i].Sort.Has(value) && value.K.BitLen() < 30 {
+			m.values[i], solved = value, true
+			m.solve(numbers[1:], cost)
+			m.values[i] = nil
+		}
+	}
 	// An index that may wrap is a choice, of which some branch is the plain sum.
 	for forms := []term{pattern}; len(forms) > 0; forms = forms[1:] {
 		if form := forms[0]; form.Op == logic.OpIte {
@@ -143,11 +151,43 @@ func (m *matcher) solve(numbers []task, cost int) {
 			continue
 		}
 		for i, v := range m.variables {
-			if value := solveFor(m.b, v, forms[0], target); m.values[i] == nil && value != nil && value.Closed() && v.Sort.Has(value) && value.K.BitLen() < 30 {
-				m.values[i] = value
-				m.solve(numbers[1:], cost)
-				m.values[i] = nil
+			if m.values[i] == nil {
+				try(i, solveFor(m.b, v, forms[0], target))
 			}
 		}
 	}
+	for i, v := range m.variables {
+		if !solved && m.values[i] == nil && isShifted(v, pattern) {
+			try(i, m.shiftedBack(v, pattern, target))
+		}
+	}
+}
+
+// isShifted reports whether pattern is v plus some amounts that v only chooses among, as an index is after removals.
+func isShifted(v, pattern term) bool {
+	i := slices.Index(pattern.Args, v)
+	return pattern.Op == logic.OpSum && i >= 0 && pattern.Coefs[i].Is(1) &&
+		!slices.ContainsFunc(pattern.Args, func(t term) bool { return t != v && t.Op != logic.OpIte && t.Mentions(v) })
+}
+
+// shiftedBack is a value of v at which the point makes such a pattern equal target, or nil.
+func (m *matcher) shiftedBack(v, pattern, target term) term {
+	const tries = 4
+	value := target
+	for range tries {
+		at := m.b.Substitute([]term{pattern}, map[term]term{v: value})[0]
+		if !at.Closed() {
+			return nil
+		}
+		got, sure := m.m.Sure(at)
+		if !sure {
+			return nil
+		}
+		miss := got.Sub(m.valueOf(target))
+		if miss.IsZero() {
+			return value
+		}
+		value = m.b.Sub(value, m.b.Const(miss))
+	}
+	return nil
 }

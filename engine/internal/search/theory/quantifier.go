@@ -11,8 +11,32 @@ import (
 // addWitnesses gives each false quantifier its counterexample.
 func (r *round) addWitnesses() {
 	for _, q := range r.foralls[0] {
-		r.state(axiom.Of(axiom.Witness, q), r.costs[q], q, r.b.Not(q))
+		if r.costs[q] == 0 || !r.hasCounterexample(q) {
+			r.state(axiom.Of(axiom.Witness, q), r.costs[q], q, r.b.Not(q))
+		}
 	}
+}
+
+// hasCounterexample reports whether the terms of the point already show that q is false. Two facts that
+// each say "for all, there is" of the other's elements would otherwise make new witnesses without end.
+func (r *round) hasCounterexample(q term) (found bool) {
+	rule := r.rules.of(r.b, q)
+	for _, t := range rule.triggers {
+		r.matchAll(rule, t, func(values []term, _ int, _ term) {
+			if !found && !slices.Contains(values, nil) {
+				found = r.settled(r.b.Not(r.b.Instantiate(q, values...)))
+			}
+		})
+	}
+	return found
+}
+
+// matchAll finds the values of a rule's variables at which a trigger matches.
+func (r *round) matchAll(rule *rule, t trigger, found func(values []term, cost int, at term)) {
+	variables := rule.q.Args[1:]
+	m := &matcher{round: r, variables: slices.Concat(variables, rule.wildcards), values: make([]term, len(variables)+len(rule.wildcards))}
+	m.found = func(values []term, cost int, at term) { found(values[:len(variables)], cost, at) }
+	m.match(t.patterns, 0, nil)
 }
 
 // followScript adds the instances of a planned proof, all at once.
@@ -49,11 +73,7 @@ func (r *round) instantiate() {
 			}
 		}
 		for _, t := range rule.triggers {
-			m := &matcher{round: r, variables: slices.Concat(q.Args[1:], rule.wildcards), values: make([]term, len(q.Args)-1+len(rule.wildcards))}
-			m.found = func(values []term, cost int, at term) {
-				offer(values[:len(q.Args)-1], max(cost, r.costs[q])+t.cost, at)
-			}
-			m.match(t.patterns, 0, nil)
+			r.matchAll(rule, t, func(values []term, cost int, at term) { offer(values, max(cost, r.costs[q])+t.cost, at) })
 		}
 		for _, landmark := range rule.landmarks {
 			offer([]term{landmark}, r.costs[q]+2*step, q)

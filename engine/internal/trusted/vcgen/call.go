@@ -251,6 +251,8 @@ func (x *executor) follows(inv *invocation) bool {
 		return !x.Repeats(f) || f.Role == core.RoleLibrary && !recursive && !x.offRecord && !inv.Safe
 	case x.followed > x.plan.Work:
 		return false
+	case x.plan.Facts && f.Role == core.RoleLibrary && inv.Safe && x.Repeats(f):
+		return false
 	case !recursive && x.plan.Contracts && inv.callee.safe && inv.Safe && len(f.Ensures) > 0:
 		x.vc.UsedContracts = true
 		return false

@@ -42,6 +42,7 @@ const (
 type Plan struct {
 	Ranges    Ranges
 	Contracts bool  // let a proved callee's ensures stand in for its body
+	Facts     bool  // let what the library states of a routine stand in for its loop
 	Depth     int   // recursive calls to follow, one inside another
 	Nesting   int   // if set, how deep to follow the calls of functions that are known to return
 	Turns     int   // turns of a loop to follow, not counting those that are certain
