@@ -231,6 +231,7 @@ func TestARequiresIsSuggestedOnlyAsADomain(t *testing.T) {
 		"fn share(n: int) -> int\n requires n < 5\n{ return 100 / n }":                                           "n != 0",
 		"fn even(a: int, b: int) -> int\n requires a % b == 0\n ensures result == 0\n{ return 0 }":               "b != 0",
 		"fn at(xs: [int], i: int) -> int\n requires xs.len() > 0\n{ return xs[i] }":                              "i >= 0 && i < xs.len()",
+		"fn second(xs: [int]) -> int\n requires xs.len() > 0\n{ return xs[1] }":                                  "xs.len() >= 2",
 		"func same[a](xs: [a]) -> [a] ensures { result == xs } = xs":                                             "xs == xs",
 		// The hint would give x <= 1, but it overflows first, and is passed over.
 		"fn digit(x: int) -> int\n ensures result >= 0 && result < 9\n{\n//@ assert(x * 9223372036854775807 <= 9223372036854775807)\nreturn x }": "",

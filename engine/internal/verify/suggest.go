@@ -33,6 +33,8 @@ type guard struct {
 	text string
 	// arbitrary marks one that is no sign, range or index, and so is a domain only if no input outside it gets through.
 	arbitrary bool
+	// skipsLength marks one that rules out a single length, which isn't 0.
+	skipsLength bool
 }
 
 // A suggester looks for a requires that rules out some goals.
@@ -131,11 +133,15 @@ func (s *suggester) compare(left subject, op string, right subject) guard {
 	default:
 		cond = s.b.Not(s.b.Eq(x, y))
 	}
-	arbitrary := x.IsInt() && (op == "!=" && y != s.b.Int(0) || y.Op != logic.OpConst && !left.isLength && !right.isLength)
-	if s.program.Notation.Prefix {
-		return guard{cond, "(" + op + " " + left.text + " " + right.text + ")", arbitrary}
+	skips := x.IsInt() && op == "!=" && y != s.b.Int(0)
+	g := guard{
+		cond: cond, text: left.text + " " + op + " " + right.text,
+		arbitrary: skips || x.IsInt() && y.Op != logic.OpConst && !left.isLength && !right.isLength, skipsLength: skips && left.isLength,
 	}
-	return guard{cond, left.text + " " + op + " " + right.text, arbitrary}
+	if s.program.Notation.Prefix {
+		g.text = "(" + op + " " + left.text + " " + right.text + ")"
+	}
+	return g
 }
 
 // against compares x with a constant. That is no guard at all if the constant isn't a literal of x's type.
@@ -260,6 +266,10 @@ func (a *analysis) suggestGuard(p *place) string {
 		s.suffices(guard{cond: s.b.Bool(true)})
 	}
 	for g := range s.guards {
+		// An index needs a list that is long enough, and not one of any other length.
+		if g.skipsLength && p.Kind() == string(core.SiteIndex) {
+			continue
+		}
 		if s.suffices(g) && (!p.promise() || s.readsAsDomain(g)) && s.leavesInputs(g) {
 			return g.text
 		}

@@ -310,7 +310,7 @@ func cost(o vm.Outcome) int64 {
 	if o.Stop == nil {
 		return o.Steps + o.HintSteps
 	}
-	return o.Steps + o.HintSteps + stepsPerFrame*int64(len(o.Stop.Frames))
+	return o.Steps + o.HintSteps + stepsPerFrame*int64(o.Stop.Depth)
 }
 
 // isUnfinished reports whether a run reached the full step limit, or the depth limit.

@@ -3,6 +3,7 @@ package launch
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/literal"
@@ -29,7 +30,7 @@ func ArgumentsOf(f *core.Func, values []value.Value, spell func(*core.Type, valu
 // Violation describes a run that didn't return.
 func Violation(u *compile.Unit, outcome vm.Outcome) report.Violation {
 	stop := outcome.Stop
-	v := report.Violation{File: u.FileAt(stop.Span).Path, Range: u.Range(stop.Span), Args: []report.Argument{}, Route: route(u, stop.Frames)}
+	v := report.Violation{File: u.FileAt(stop.Span).Path, Range: u.Range(stop.Span), Args: []report.Argument{}, Route: route(u, stop)}
 	v.Kind, v.Message = cause(outcome)
 	if note := u.Program.Notation.OverflowNote; v.Kind == "overflow" && note != "" {
 		v.Message += "; " + note
@@ -91,16 +92,17 @@ func cause(outcome vm.Outcome) (kind, message string) {
 }
 
 // route keeps both ends of a deep recursion.
-func route(u *compile.Unit, frames []vm.Frame) []report.Frame {
-	const inner, outer = 12, 4
-	route := []report.Frame{}
-	for i, frame := range frames {
-		if i >= inner && i < len(frames)-outer {
-			route[inner-1].Omitted++
-			continue
-		}
+func route(u *compile.Unit, stop *vm.Stop) []report.Frame {
+	frames, omitted := stop.Frames, stop.Depth-vm.InnerFrames-vm.OuterFrames
+	if omitted > 0 {
+		frames = slices.Concat(frames[:vm.InnerFrames], frames[len(frames)-vm.OuterFrames:])
+	}
+	route := report.Each(frames, func(frame vm.Frame) report.Frame {
 		file, line := u.Line(frame.Span)
-		route = append(route, report.Frame{Function: frame.Func.Name, File: file, Line: line})
+		return report.Frame{Function: frame.Func.Name, File: file, Line: line}
+	})
+	if omitted > 0 {
+		route[vm.InnerFrames-1].Omitted = omitted
 	}
 	return route
 }

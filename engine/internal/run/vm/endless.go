@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"slices"
+
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
 )
@@ -212,7 +214,7 @@ func (s *state) visit(work *int64, read func(*state)) bool {
 	s.work, s.same, s.nextWord, s.nextText = work, true, 0, 0
 	read(s)
 	s.numbers = nil // so as to keep none of the run's memory alive
-	clear(s.pending[:cap(s.pending)])
+	s.dropPending(0)
 	return s.same
 }
 
@@ -236,14 +238,16 @@ func (s *state) text(text string) {
 }
 
 func (s *state) value(v value.Value) {
-	s.pending = s.pending[:0]
+	s.dropPending(0)
 	for s.head(v); s.same && len(s.pending) > 0; s.head(v) {
 		rest := &s.pending[len(s.pending)-1]
 		if v, *rest = (*rest)[0], (*rest)[1:]; len(*rest) == 0 {
-			s.pending = s.pending[:len(s.pending)-1]
+			s.dropPending(len(s.pending) - 1)
 		}
 	}
 }
+
+func (s *state) dropPending(from int) { s.pending = slices.Delete(s.pending, from, len(s.pending)) }
 
 // head takes in v but for its items, which it leaves pending.
 func (s *state) head(v value.Value) {

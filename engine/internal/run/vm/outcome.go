@@ -108,7 +108,8 @@ type Stop struct {
 	Endless     bool         // the run was shown to repeat itself for ever
 	Details     *Details     // of a failure, if the run was inspected
 	IO          bool         // the host couldn't read or write
-	Frames      []Frame      // innermost first, without library code
+	Depth       int          // the calls under way, without library code
+	Frames      []Frame      // those calls, innermost first; see InnerFrames
 	Result      *value.Value // the innermost function's, when stopped in its ensures
 	EntryResult *value.Value // the called function's, if its body returned
 }

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"github.com/proviso-verify/proviso/engine/internal/core"
+	"github.com/proviso-verify/proviso/engine/internal/core/slab"
 	"github.com/proviso-verify/proviso/engine/internal/core/value"
 	"github.com/proviso-verify/proviso/engine/internal/source"
 )
@@ -16,7 +17,7 @@ func (m *Machine) stop(end End, site *core.Site, message string) {
 	case m.inHint() && end != Failed:
 		m.passOver(end)
 	default:
-		m.outcome.End, m.outcome.Stop = end, m.describe(site, message)
+		m.outcome.End, m.outcome.Stop = end, m.describe(end, site, message)
 		if end == Failed && m.mode&inspecting != 0 {
 			m.outcome.Stop.Details = m.details(site)
 		}
@@ -68,42 +69,46 @@ func (m *Machine) noteWrap() {
 		first = &m.outcome.WrappedInRequires
 	}
 	if *first == nil && !m.inHint() {
-		*first = m.describe(nil, "integer overflow")
+		*first = m.describe(Overflowed, nil, "integer overflow")
 	}
 }
 
-// A position is a call under way, and what it is doing.
+// A position is a call under way.
 type position struct {
-	origin
-	fn        *function
-	regs      []value.Value
-	returning bool // its body is done
+	*frame
+	task  *task
+	spawn *core.Call // what it is doing, if that is to wait for a task that it spawned
 }
 
 // positions yields the calls under way, innermost first, through the tasks that spawned this one.
 func (m *Machine) positions(yield func(position) bool) {
 	var spawn *core.Call
 	for t := m.task; t != nil; t, spawn = t.parent, t.spawnedBy {
-		for i := t.top; i >= 0; i-- {
-			f := &t.frames[i]
-			p := position{f.origin(), f.fn, t.stack[f.base:], f.pc >= f.fn.returnAt}
-			if spawn != nil && i == t.top {
-				p.origin = origin{stmt: spawn, span: spawn.Span}
-			}
-			if !yield(p) {
+		for i := t.top; i >= 0; i, spawn = i-1, nil {
+			if !yield(position{&t.frames[i], t, spawn}) {
 				return
 			}
 		}
 	}
 }
 
+func (p position) origin() origin {
+	if p.spawn != nil {
+		return origin{stmt: p.spawn, span: p.spawn.Span}
+	}
+	return p.frame.origin()
+}
+
+func (p position) regs() []value.Value { return p.task.stack[p.base:] }
+
 func (p position) inLibrary() bool { return p.fn.source.Role == core.RoleLibrary }
 
+// result is nil until the call's body is done.
 func (p position) result() *value.Value {
-	if !p.returning {
+	if p.pc < p.fn.returnAt {
 		return nil
 	}
-	result := shared(p.fn.read(p.regs, p.fn.source.Result))
+	result := shared(p.fn.read(p.regs(), p.fn.source.Result))
 	return &result
 }
 
@@ -111,34 +116,52 @@ func (p position) result() *value.Value {
 func (m *Machine) span() source.Span {
 	for p := range m.positions {
 		if !p.inLibrary() {
-			return p.span
+			return p.origin().span
 		}
 	}
 	return source.Span{}
 }
 
-func (m *Machine) describe(site *core.Site, message string) *Stop {
-	stop := &Stop{Site: site, Span: m.span(), Message: message, Frames: make([]Frame, 0, m.depth())}
+// InnerFrames and OuterFrames are how many calls a Stop lists from each end, unless the run has failed.
+// The fuzzer takes a recursion to the limit of depth many times over.
+const InnerFrames, OuterFrames = 12, 4
+
+func (m *Machine) describe(end End, site *core.Site, message string) *Stop {
+	stop := &Stop{Site: site, Span: m.span(), Message: message}
 	if site != nil {
 		stop.Span = site.Span
 	}
 	var entry position
-	args := make([]value.Value, 0, len(m.args)*m.depth())
+	for entry = range m.positions {
+		if !entry.inLibrary() {
+			stop.Depth++
+		}
+	}
+	omitted := 0
+	if end != Failed {
+		omitted = max(0, stop.Depth-InnerFrames-OuterFrames)
+	}
+	stop.Frames = make([]Frame, 0, stop.Depth-omitted)
+	var lists slab.Of[value.Value]
 	for p := range m.positions {
-		if entry = p; p.inLibrary() {
+		if p.inLibrary() {
 			continue
 		}
+		if len(stop.Frames) == InnerFrames && omitted > 0 {
+			omitted--
+			continue
+		}
+		frame := Frame{p.fn.source, p.origin().span, m.args}
 		if len(stop.Frames) == 0 {
-			stop.Result, p.span = p.result(), stop.Span
+			stop.Result, frame.Span = p.result(), stop.Span
 		}
-		start := len(args)
-		for i := range p.fn.source.Params {
-			args = append(args, shared(p.fn.argument(p.regs, i)))
+		if p != entry {
+			frame.Args = lists.Cut(len(frame.Func.Params))
+			for i := range frame.Func.Params {
+				frame.Args = append(frame.Args, shared(p.fn.argument(p.regs(), i)))
+			}
 		}
-		stop.Frames = append(stop.Frames, Frame{p.fn.source, p.span, args[start:len(args):len(args)]})
-	}
-	if !entry.inLibrary() {
-		stop.Frames[len(stop.Frames)-1].Args = m.args
+		stop.Frames = append(stop.Frames, frame)
 	}
 	stop.EntryResult, stop.Place = entry.result(), m.place(entry, site)
 	return stop
@@ -146,7 +169,7 @@ func (m *Machine) describe(site *core.Site, message string) *Stop {
 
 // place is where the run stands as seen from entry, the outermost call.
 func (m *Machine) place(entry position, site *core.Site) core.Place {
-	call, _ := entry.stmt.(*core.Call)
+	call, _ := entry.origin().stmt.(*core.Call)
 	isOwnMeasure := site != nil && site.Kind == core.SiteTermination && m.task.frames[m.task.top].fn == entry.fn
 	if m.depth() == 1 || isOwnMeasure {
 		return core.Place{Site: site}

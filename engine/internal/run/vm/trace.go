@@ -212,8 +212,8 @@ func (m *Machine) activate(f *core.Func, args []Datum) *Activation {
 	isOwn := true
 	for p := range m.positions {
 		if !isOwn && !p.inLibrary() {
-			call.From = p.span
-			call.ForClause = slices.ContainsFunc(p.fn.specifications, func(clause source.Span) bool { return within(p.span, clause) })
+			call.From = p.origin().span
+			call.ForClause = slices.ContainsFunc(p.fn.specifications, func(clause source.Span) bool { return within(call.From, clause) })
 			break
 		}
 		isOwn = false
