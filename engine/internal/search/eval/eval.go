@@ -10,6 +10,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/core/stack"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
 type term = *logic.Term
@@ -238,6 +239,9 @@ func (e *Evaluator) call(t term, args []Value) Value {
 			f, args = e.Closures[closure.Symbol], append(args[1:len(args):len(args)], closure.Items...)
 			return e.run(f, args)
 		}
+	}
+	if len(args) == 2 && t.Symbol.Name == vcgen.KeySearch {
+		return e.search(t.Args[0].Sort, args[0], args[1])
 	}
 	key := e.key(t.Symbol, args)
 	if v, known := e.calls[key]; known {

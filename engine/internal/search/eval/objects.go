@@ -169,3 +169,16 @@ func (e *Evaluator) size(sort *logic.Sort, v Value) (size int64) {
 	}
 	return size
 }
+
+// KeyOf is the key of an entry of a map or a set, if keys are no records.
+func (e *Evaluator) KeyOf(table *logic.Sort, entry Value) Value {
+	if table.Elem.Record && len(e.Object(entry).Items) > 0 {
+		return e.Object(entry).Items[0]
+	}
+	return entry
+}
+
+// search is where a table holds a key, or -1.
+func (e *Evaluator) search(sort *logic.Sort, table, key Value) Value {
+	return num.Of(int64(slices.IndexFunc(e.Object(table).Items, func(entry Value) bool { return e.KeyOf(sort, entry).Equal(key) })))
+}

@@ -79,7 +79,11 @@ func (s *sampler) drawInputs() {
 		for _, leaf := range s.c.Leaves(nil, vcgen.Leaf{Type: param.Type, Term: s.c.Params[i]}) {
 			switch leaf.Type.Kind {
 			case core.KindSeq:
-				s.bind(leaf.Term, s.drawList(leaf.Term, s.size))
+				list := s.drawList(leaf.Term, s.size)
+				if leaf.Type.Abstract != nil {
+					list = withoutRepeats(s.e, leaf.Term.Sort, list)
+				}
+				s.bind(leaf.Term, list)
 			case core.KindArray:
 				load, length := s.c.Load(s.c.Heaps, leaf.Type, leaf.Term), s.size
 				if leaf.Type.Cell {

@@ -66,6 +66,10 @@ func (p *proposer) restateGoals() {
 		}
 	}
 	for _, goal := range goals {
+		// The samples may not meet a requires that is narrow.
+		if p.waived[p.loop.OnEntry(b, []term{goal})[0]] {
+			p.add(goal)
+		}
 		// Unless it holds all along, the stretch over which such a body holds is found from the samples.
 		if goal.Op == logic.OpForall && readsElement(goal) {
 			p.propose(goal)
@@ -91,7 +95,7 @@ func (p *proposer) restateGoals() {
 				}
 			}
 		}
-		if !p.proposeBest(claims...) || goal.Quantified() {
+		if !p.proposeBest(claims...) || goal.Quantified() || logic.Any(goal, isSearch) {
 			p.proposeBest(goal)
 		}
 		p.companions(claims)
@@ -145,6 +149,12 @@ func (p *proposer) remainders(call term) (claims []term) {
 func (p *proposer) goalBodies(k term) (families []family) {
 	for _, body := range filter(p.present(bodiesAt(p.b, p.goals(), k)), maxCandidates, func(body term) bool { return !p.isTangled(body, k) }) {
 		families = append(families, family{body})
+		// What is to hold of a key in the end may hold all along, once the key is there.
+		walk([]term{body}, func(t term) {
+			if isSearch(t) && t.Closed() {
+				families = append(families, family{p.b.Implies(p.b.Ge(t, p.b.Int(0)), body)})
+			}
+		})
 		// An inner loop does the part of a nested claim that belongs to one turn of the outer.
 		if outer := p.parents[p.loop]; outer != nil && body.Quantified() {
 			for _, s := range p.steppers(outer) {

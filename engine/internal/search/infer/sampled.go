@@ -130,7 +130,7 @@ func (p *proposer) survey() {
 // add makes a candidate of the first claim, and of each other the fallback of the one before. They must be about the state, and small enough to be read.
 func (p *proposer) add(claims ...term) {
 	const largest = 120
-	claims = filter(p.b.Substitute(claims, p.apart), len(claims), func(claim term) bool {
+	claims = filter(withinTables(p.b, p.b.Substitute(claims, p.apart)), len(claims), func(claim term) bool {
 		size := 0
 		walk([]term{claim}, func(term) { size++ })
 		return size <= largest && p.scope.changing(claim)

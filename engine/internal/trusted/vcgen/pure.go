@@ -118,7 +118,7 @@ func (x *executor) apply(s *core.Apply) term {
 	}
 	switch s.Prim.Meaning {
 	case core.MeansPosition:
-		return x.position(s, args[0], args[1])
+		return x.position(args[0], args[1])
 	case core.MeansWritten:
 		return x.written(s, args)
 	case core.MeansGrowth, core.MeansRounding:

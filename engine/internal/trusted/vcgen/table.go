@@ -10,23 +10,37 @@ import (
 // This file has the search for a key in a table, which is a map or a set: see MeansPosition and MeansWritten.
 
 // position is where table holds key.
-func (x *executor) position(s *core.Apply, table, key Leaf) term {
+func (x *executor) position(table, key Leaf) term {
 	if found := x.spelledOut(table, key); found != nil {
 		return found
 	}
-	found := x.unknownResult(s, table, key)
-	if x.formula || len(x.writes) == 0 {
-		return found
+	if !x.formula && len(x.writes) > 0 {
+		x.assume(x.readBack(table, key))
 	}
-	r := &reader{executor: x, search: s, table: table.Type, key: key, read: map[term]reading{}}
-	if earlier := r.through(table.Term); !earlier.provided.IsTrue() {
-		b, now := x.b, r.at(table.Term, found)
-		x.assume(b.Implies(earlier.provided, b.Eq(now.found, earlier.found)))
-		if earlier.value != nil {
-			x.assume(b.Implies(b.And(earlier.provided, now.found), b.Eq(now.value, earlier.value)))
-		}
+	return x.searched(table, key)
+}
+
+// KeySearch is the name of each symbol for a position. Its arguments are the table, and then the leaves of the key.
+const KeySearch = "key search"
+
+// searched names the position of key in table.
+func (x *executor) searched(table, key Leaf) term {
+	return x.held(core.I64, x.resultOf(core.MeansPosition, KeySearch, Origin{}, core.I64, []Leaf{table, key}))
+}
+
+// readBack is the claim that a search finds what the writes to the table have left for its key.
+func (x *executor) readBack(table, key Leaf) term {
+	b, r := x.b, &reader{executor: x, table: table.Type, key: key, read: map[term]reading{}}
+	earlier := r.through(table.Term)
+	if earlier.provided.IsTrue() {
+		return earlier.provided
 	}
-	return found
+	now := r.at(table.Term, x.searched(table, key))
+	same := b.Eq(now.found, earlier.found)
+	if earlier.value != nil {
+		same = b.And(same, b.Implies(now.found, b.Eq(now.value, earlier.value)))
+	}
+	return b.Implies(earlier.provided, same)
 }
 
 // spelledOut is the position of key among items, or nil unless their number is known, and small.
@@ -74,16 +88,35 @@ func (x *executor) written(s *core.Apply, args []Leaf) term {
 	if before.ID < after.ID {
 		x.writes[after] = w
 	}
+	if x.layoutOf(x.vc.Func).loops || len(x.vc.Loops) > 0 {
+		x.readBackAll(args[0], args[1], w.key.Type)
+	}
 	return holds
+}
+
+// readBackAll states the laws of a write for every key. An invariant that is guessed may speak of one that the program never looks for.
+func (x *executor) readBackAll(before, after Leaf, keyType *core.Type) {
+	b, sort := x.b, x.SortOf(keyType)
+	if keyType.Kind == core.KindBool || sort.Record {
+		return
+	}
+	var claims []term
+	key := Leaf{Type: keyType, Term: x.Unknown("key", sort)}
+	x.in(func(m *mode) { m.formula = true }, func() {
+		claims = append(claims, x.readBack(after, key))
+		for _, table := range []Leaf{before, after} {
+			claims = append(claims, b.Lt(x.searched(table, key), b.Len(table.Term)))
+		}
+	})
+	x.assumeLazily(b.Forall([]term{key.Term}, b.And(claims...)))
 }
 
 // A reader follows one key back through the writes to a table, as the theory of arrays reads over a write.
 type reader struct {
 	*executor
-	search *core.Apply
-	table  *core.Type
-	key    Leaf
-	read   map[term]reading
+	table *core.Type
+	key   Leaf
+	read  map[term]reading
 }
 
 func (r *reader) at(table, position term) reading {
@@ -112,7 +145,7 @@ func (r *reader) through(table term) reading {
 		items := Leaf{Type: r.table, Term: table}
 		found := r.spelledOut(items, r.key)
 		if found == nil {
-			found = r.unknownResult(r.search, items, r.key)
+			found = r.searched(items, r.key)
 		}
 		known = r.at(table, found)
 	}
