@@ -30,6 +30,12 @@ func (a *analysis) argument(proof *prove.Proof, lemmas []*induct.Theorem) explai
 		if len(used.Instances) > 0 && (fact.Source.Kind == vcgen.FromType || fact.Source.Kind == vcgen.FromMeaning) {
 			cite = unsaid
 		}
+		// That a write took place goes without saying, and what follows from it is too long to write out.
+		if logic.Any(fact.Claim, vcgen.IsWrite) {
+			if cite = unsaid; fact.Claim.Op != logic.OpNonNeg {
+				cite = func(string, bool) source.Text { return source.Say("that a key holds what was last written to it") }
+			}
+		}
 		name := a.nameOf(vc, fact.Source)
 		if loop := loopGuessing(proof.Conditions(), fact); loop != nil && a.restates(proof.Conditions(), loop, fact.Claim) {
 			name = "the invariant"

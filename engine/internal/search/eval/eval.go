@@ -240,7 +240,7 @@ func (e *Evaluator) call(t term, args []Value) Value {
 			return e.run(f, args)
 		}
 	}
-	if len(args) == 2 && t.Symbol.Name == vcgen.KeySearch {
+	if len(args) == 2 && vcgen.IsSearch(t) {
 		return e.search(t.Args[0].Sort, args[0], args[1])
 	}
 	key := e.key(t.Symbol, args)

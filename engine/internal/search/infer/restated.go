@@ -95,7 +95,7 @@ func (p *proposer) restateGoals() {
 				}
 			}
 		}
-		if !p.proposeBest(claims...) || goal.Quantified() || logic.Any(goal, isSearch) {
+		if !p.proposeBest(claims...) || goal.Quantified() || logic.Any(goal, vcgen.IsSearch) {
 			p.proposeBest(goal)
 		}
 		p.companions(claims)
@@ -151,7 +151,7 @@ func (p *proposer) goalBodies(k term) (families []family) {
 		families = append(families, family{body})
 		// What is to hold of a key in the end may hold all along, once the key is there.
 		walk([]term{body}, func(t term) {
-			if isSearch(t) && t.Closed() {
+			if vcgen.IsSearch(t) && t.Closed() {
 				families = append(families, family{p.b.Implies(p.b.Ge(t, p.b.Int(0)), body)})
 			}
 		})

@@ -9,9 +9,6 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
-// isSearch reports whether t is where a map or a set holds a key.
-func isSearch(t term) bool { return t.Op == logic.OpApp && t.Symbol.Name == vcgen.KeySearch }
-
 // withinTables restates claims so that a key is found only inside its table. That is so of every
 // search, but no fact says it of one that the program doesn't make, as in the empty table before a loop.
 func withinTables(b *logic.Builder, claims []term) []term {
@@ -24,7 +21,7 @@ func withinTables(b *logic.Builder, claims []term) []term {
 		return results
 	}
 	walk(claims, func(t term) {
-		if args := each(t.Args); t.Op == logic.OpNonNeg && isSearch(args[0]) {
+		if args := each(t.Args); t.Op == logic.OpNonNeg && vcgen.IsSearch(args[0]) {
 			restated[t] = b.Inside(args[0].Args[0], args[0])
 		} else if !slices.Equal(args, t.Args) {
 			restated[t] = b.Rebuild(t, args)

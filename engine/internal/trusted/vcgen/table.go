@@ -20,12 +20,18 @@ func (x *executor) position(table, key Leaf) term {
 	return x.searched(table, key)
 }
 
-// KeySearch is the name of each symbol for a position. Its arguments are the table, and then the leaves of the key.
-const KeySearch = "key search"
+// The names of the symbols for the two meanings. No program can use them.
+const keySearch, keyWritten = "key search", "key written"
+
+// IsWrite reports whether t is whether a write has had its effect.
+func IsWrite(t *logic.Term) bool { return t.Op == logic.OpApp && t.Symbol.Name == keyWritten }
+
+// IsSearch reports whether t is the position of a key. Its arguments are the table, and then the leaves of the key.
+func IsSearch(t *logic.Term) bool { return t.Op == logic.OpApp && t.Symbol.Name == keySearch }
 
 // searched names the position of key in table.
 func (x *executor) searched(table, key Leaf) term {
-	return x.held(core.I64, x.resultOf(core.MeansPosition, KeySearch, Origin{}, core.I64, []Leaf{table, key}))
+	return x.held(core.I64, x.resultOf(core.MeansPosition, keySearch, Origin{}, core.I64, []Leaf{table, key}))
 }
 
 // readBack is the claim that a search finds what the writes to the table have left for its key.
@@ -76,7 +82,7 @@ type write struct {
 
 // written names the result of a primitive with MeansWritten, and keeps what that says.
 func (x *executor) written(s *core.Apply, args []Leaf) term {
-	before, after, holds := args[0].Term, args[1].Term, x.unknownResult(s, args...)
+	before, after, holds := args[0].Term, args[1].Term, x.resultOf(s.Prim, keyWritten, Origin{}, core.Bool, args)
 	w := write{before: before, holds: holds, key: args[2], found: args[3].Term}
 	if len(args) > 4 {
 		w.value = args[4].Term

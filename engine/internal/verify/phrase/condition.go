@@ -7,6 +7,7 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
 // A literal is a condition, or its negation.
@@ -78,7 +79,7 @@ func (p *Printer) conjuncts(parts []literal, l literal) []literal {
 		}
 		return parts
 	}
-	if slices.Contains(parts, l) {
+	if slices.Contains(parts, l) || p.isInsideTable(l) {
 		return parts
 	}
 	return append(parts, l)
@@ -200,6 +201,9 @@ func (p *Printer) equation(holds bool, left, right Text) Text {
 }
 
 func (p *Printer) comparison(t *logic.Term, holds bool) Text {
+	if t.Op == logic.OpNonNeg && vcgen.IsSearch(t.Args[0]) {
+		return p.negatedIf(!holds, p.search("has", t.Args[0]))
+	}
 	if text, found := p.test(t, holds); found {
 		return text
 	}

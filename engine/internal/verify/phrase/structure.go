@@ -30,6 +30,9 @@ func (p *Printer) structure(t *logic.Term) Text {
 	case logic.OpConstruct:
 		return p.construction(t)
 	case logic.OpSelect:
+		if text, isValue := p.valueOfKey(t); isValue {
+			return text
+		}
 		p.flawed = p.flawed || !t.Args[0].Sort.Record || !isNamed(t.Symbol)
 		return atom(whole() + "." + t.Symbol.Name)
 	case logic.OpList, logic.OpCons, logic.OpConcat:
@@ -175,6 +178,8 @@ func (p *Printer) application(t *logic.Term) Text {
 		return p.loosely(atom(name))
 	case name == "len" && len(t.Args) == 1:
 		return p.length(t.Args[0])
+	case vcgen.IsSearch(t):
+		return p.search("position", t)
 	case name == "":
 		p.flawed = p.flawed || p.Notation.Prefix
 		return atom(p.Term(t.Args[0], OfAtom) + "(" + joined(each(p, t.Args[1:], p.Text), ", ", OfChoice) + ")")
