@@ -5,6 +5,7 @@ import (
 
 	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/search/eval"
+	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
@@ -122,6 +123,9 @@ func (s *sampler) drawList(list term, length int) eval.Value {
 		if within := s.elementRange(list); within.AtLeast(num.Of(2)) {
 			items[i] = items[i].Add(within.Lo)
 		}
+		if len(s.landmarks) > 0 && s.dice.IntN(3) == 0 {
+			items[i] = s.nearLandmark(sort.Elem, items[i])
+		}
 		items[i] = sort.Elem.Machine.Clamp(s.elementRange(list).Clamp(items[i]))
 	}
 	if sort.Elem.Kind == logic.KindInt && s.dice.IntN(3) == 0 {
@@ -135,6 +139,46 @@ func (s *sampler) drawList(list term, length int) eval.Value {
 	}
 	s.drawn[sort] = items
 	return s.e.Make(nil, items)
+}
+
+// landmarksOf lists the constants that loops compare an element with, or a part of one, and that small numbers seldom reach.
+func landmarksOf(c *prove.Conditions) (landmarks []num.Int) {
+	const small = 3 // bits
+	var work []term
+	for _, loop := range c.Loops {
+		if loop.Back != nil {
+			work = append(work, loop.Back.Path.Conds(nil)...)
+		}
+		for _, change := range loop.State {
+			work = append(work, change.Next)
+		}
+	}
+	walk(work, func(t term) {
+		if !isComparison(t) || t.Args[0].Op != logic.OpSum || len(t.Args[0].Args) != 1 {
+			return
+		}
+		if sum := t.Args[0]; sum.K.BitLen() > small && !isWidthBound(sum.K) && readsElement(sum) {
+			landmarks = append(landmarks, sum.K.Neg())
+		}
+	})
+	return sortedSet(landmarks)
+}
+
+// nearLandmark is v with one of its numbers moved to a landmark, or next to it.
+func (s *sampler) nearLandmark(sort *logic.Sort, v eval.Value) eval.Value {
+	switch {
+	case sort.Kind == logic.KindInt:
+		return sort.Range.Clamp(s.landmarks[s.dice.IntN(len(s.landmarks))].Add(num.Of(s.dice.Int64N(3) - 1)))
+	case sort.Kind != logic.KindSeq && sort.Kind != logic.KindData || len(s.e.Object(v).Items) == 0:
+		return v
+	}
+	whole := s.e.Object(v)
+	items, i, part := slices.Clone(whole.Items), s.dice.IntN(len(whole.Items)), sort.Elem
+	if whole.Symbol != nil {
+		part = whole.Symbol.Fields[i].Sort
+	}
+	items[i] = s.nearLandmark(part, items[i])
+	return s.e.Make(whole.Symbol, items)
 }
 
 // elementRange holds what the function requires of every element of a list, so that fewer draws are in vain.

@@ -10,7 +10,32 @@ import (
 
 func (p *proposer) quantified() {
 	k := p.c.Unknown("k", logic.Int)
-	p.proposeOverStretches(k, slices.Concat(p.goalBodies(k), p.fromWrites(k), p.fromOrder(k), p.fromTests(k), p.requiredBodies(k)))
+	goals := p.goalBodies(k)
+	p.proposeOverStretches(k, slices.Concat(goals, p.fromWrites(k), p.fromOrder(k), p.fromTests(k), p.requiredBodies(k)))
+	// A test that no sample fails seems to hold of every element, and so to need no invariant.
+	known := bodiesAt(p.b, slices.Concat(required(p.c), p.proposed), k)
+	var wanted []term
+	for _, f := range goals {
+		if body := f[len(f)-1]; !slices.Contains(known, body) {
+			wanted = append(wanted, conjuncts([]term{body})...)
+		}
+	}
+	p.propose(p.soFar(k, nil, slices.DeleteFunc(wanted, func(body term) bool { return slices.Contains(known, body) }))...)
+}
+
+// soFar claims each of bodies of the positions that the first sweep has passed: that of one of indexes, or else of a read.
+func (p *proposer) soFar(k term, indexes, bodies []term) (claims []term) {
+	for _, read := range reads(p.work()...) {
+		indexes = append(indexes, read.Args[1])
+	}
+	for _, index := range filter(indexes, 1, func(index term) bool { _, even := p.sweepOf(index); return even }) {
+		s, _ := p.sweepOf(index)
+		lo, hi := s.behind(p.b)
+		for _, body := range bodies {
+			claims = append(claims, p.over(lo, hi, k, body))
+		}
+	}
+	return claims
 }
 
 // untested proposes, where no small input turns the loop, what its sweeps have done and have left alone.
@@ -28,15 +53,13 @@ func (p *proposer) untested() {
 			}
 		}
 	}
-	for _, read := range reads(p.work()...) {
-		indexes = append(indexes, read.Args[1])
-	}
-	for _, index := range filter(indexes, 1, func(index term) bool { _, even := p.sweepOf(index); return even }) {
-		s, _ := p.sweepOf(index)
-		lo, hi := s.behind(b)
-		for _, f := range p.goalBodies(k) {
-			p.add(p.over(lo, hi, k, f[len(f)-1]))
+	for _, goal := range p.present(p.goals()) {
+		if goal.Quantified() {
+			p.add(goal)
 		}
+	}
+	for _, f := range p.goalBodies(k) {
+		p.add(p.soFar(k, indexes, f[len(f)-1:])...)
 	}
 }
 

@@ -59,10 +59,15 @@ func (p *proposer) restateGoals() {
 	goals := filter(p.present(p.goals()), maxContext, func(t term) bool { return p.scope.allows(t) && logic.Any(t, isDeep) })
 	limits := slices.Concat(p.numbers[len(p.counters):], quantities(p.c.Generator, p.loop.Context))
 	limits = filter(limits, maxContext, func(t term) bool { return !t.IsArithmetic() })
-	var places []term
+	// A counter that steps evenly comes first. With another, such as where something was found, a claim may be true and say nothing.
+	var places [2][]term
 	for _, lag := range lags {
 		for _, c := range p.places {
-			places = append(places, b.Add(c.Term, b.Int(lag)))
+			group := &places[0]
+			if !p.isStepper(p.loop, c.Term) {
+				group = &places[1]
+			}
+			*group = append(*group, b.Add(c.Term, b.Int(lag)))
 		}
 	}
 	for _, goal := range goals {
@@ -72,8 +77,9 @@ func (p *proposer) restateGoals() {
 		}
 		// Unless it holds all along, the stretch over which such a body holds is found from the samples.
 		if goal.Op == logic.OpForall && readsElement(goal) {
-			p.propose(goal)
-			continue
+			if p.propose(goal); !p.scope.changing(goal) {
+				continue
+			}
 		}
 		var claims, calls []term
 		walk([]term{goal}, func(t term) {
@@ -81,7 +87,7 @@ func (p *proposer) restateGoals() {
 				calls = append(calls, t)
 			}
 		})
-		for _, place := range places {
+		for _, place := range slices.Concat(places[0], places[1]) {
 			for _, limit := range limits {
 				if claim := b.Substitute([]term{goal}, map[term]term{limit: place})[0]; claim != goal {
 					claims = append(claims, claim)

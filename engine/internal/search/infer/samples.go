@@ -8,6 +8,7 @@ import (
 	"github.com/proviso-verify/proviso/engine/internal/search/eval"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
+	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
@@ -41,17 +42,18 @@ type binding struct {
 // A sampler runs conditions on small inputs. A summarised loop is run by feeding the end of each turn to the start of the next.
 type sampler struct {
 	sampling
-	c       *prove.Conditions
-	e       *eval.Evaluator
-	dice    *rand.Rand
-	size    int
-	bound   []binding
-	lengths map[eval.Value]eval.Value    // by array
-	ranges  map[term]logic.Interval      // of the elements of each list
-	drawn   map[*logic.Sort][]eval.Value // the last list of each sort, in this run
-	samples map[*vcgen.Loop][]sample
-	recent  map[*vcgen.Loop][]sample // of the present run
-	runs    map[*vcgen.Loop]int      // that have turned each loop
+	c         *prove.Conditions
+	e         *eval.Evaluator
+	dice      *rand.Rand
+	size      int
+	bound     []binding
+	lengths   map[eval.Value]eval.Value // by array
+	ranges    map[term]logic.Interval   // of the elements of each list
+	landmarks []num.Int
+	drawn     map[*logic.Sort][]eval.Value // the last list of each sort, in this run
+	samples   map[*vcgen.Loop][]sample
+	recent    map[*vcgen.Loop][]sample // of the present run
+	runs      map[*vcgen.Loop]int      // that have turned each loop
 
 	eager     bool // whether the numbers that this run reads are only 0 and 1, and mostly 1
 	geometric bool // whether a loop takes few turns unless numbers are large
@@ -63,7 +65,7 @@ type sampler struct {
 func newSampler(c *prove.Conditions, e *eval.Evaluator, plan sampling) *sampler {
 	s := &sampler{
 		sampling: plan, c: c, e: e, dice: eval.NewDice(1), lengths: map[eval.Value]eval.Value{}, ranges: map[term]logic.Interval{},
-		drawn:   map[*logic.Sort][]eval.Value{},
+		drawn: map[*logic.Sort][]eval.Value{}, landmarks: landmarksOf(c),
 		samples: map[*vcgen.Loop][]sample{}, recent: map[*vcgen.Loop][]sample{}, runs: map[*vcgen.Loop]int{},
 	}
 	if e.Unknown = s.unknown; c.Valid == nil {
