@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/proviso-verify/proviso/engine"
+	"github.com/proviso-verify/proviso/engine/host"
 )
 
 var lesson = engine.Options{SkipInference: true}
@@ -266,5 +267,25 @@ func TestALibraryCallIsOneObligation(t *testing.T) {
 		if len(f.Obligations) != 1 || f.Obligations[0].Status != engine.Refuted {
 			t.Errorf("%s has %+v", call, f.Obligations)
 		}
+	}
+}
+
+func TestAProofAboutAMapSpeaksOfItsKeys(t *testing.T) {
+	const text = `import "std/map" as mp
+fn f(mut m: mp.Map<int, int>, n: int)
+    //@ ensures forall k: 0..n => m.get(k).unwrap_or(0) == 7
+{ for i in 0..n { m.set(i, 7) } }
+fn g(mut m: mp.Map<int, int>)
+    ensures m.has(1)
+{ m.set(1, 0)  m.remove(2) }`
+	file := engine.Verify(engine.Source{Text: text, Dialect: engine.Ingle}, engine.Options{Explain: true, AllSteps: true})
+	shown := string(host.ReportJSON(file))
+	for _, words := range []string{"has(m, k)", "m[k]", "a key holds what was last written to it"} {
+		if !strings.Contains(shown, words) {
+			t.Errorf("%q is missing from %s", words, shown)
+		}
+	}
+	if strings.Contains(shown, "key search") || strings.Contains(shown, "key written") {
+		t.Errorf("a name of the prover's own is in %s", shown)
 	}
 }

@@ -102,6 +102,9 @@ const (
 	MeansRounding // (x) likewise, and a whole number gives itself
 )
 
+// SearchName names a primitive with MeansPosition, and its results in the prover. No program can use it.
+const SearchName = "key search"
+
 // Fact tells the prover something true of the library, such as the length of a
 // primitive's result. A wrong one is a wrong PROVED, so tests run the machine
 // with Facts checked; otherwise it skips them. Its code never fails or overflows.

@@ -64,7 +64,7 @@ func keysOf(table, key core.Operand) func(entry value.Value) value.Value {
 
 func (l *Library) keySearch(table, key core.Operand) *core.Prim {
 	keyOf, keyType := keysOf(table, key), key.TypeOf()
-	return meaning(core.MeansPosition, l.Prim("key search", func(args []value.Value) value.Value {
+	return meaning(core.MeansPosition, l.Prim(core.SearchName, func(args []value.Value) value.Value {
 		return value.Int(int64(positionIn(args[0].Items(), keyOf, keyType, args[1])))
 	}, table.TypeOf().Elem, keyType))
 }

@@ -7,10 +7,10 @@ package eval
 import (
 	"math/big"
 
+	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/core/stack"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/num"
-	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
 )
 
 type term = *logic.Term
@@ -240,7 +240,7 @@ func (e *Evaluator) call(t term, args []Value) Value {
 			return e.run(f, args)
 		}
 	}
-	if len(args) == 2 && vcgen.IsSearch(t) {
+	if len(args) == 2 && t.Symbol.Name == core.SearchName {
 		return e.search(t.Args[0].Sort, args[0], args[1])
 	}
 	key := e.key(t.Symbol, args)

@@ -21,6 +21,7 @@ func (p *proposer) accumulators() {
 		}
 		p.lastWritten(c)
 		p.chosen(c)
+		p.shortOfWrapping(c)
 		if form := p.closedNumber(c); form == nil || !p.proposeBest(form) {
 			p.gains(c)
 		}
@@ -60,6 +61,23 @@ func (p *proposer) chosen(c vcgen.Change) {
 				p.proposeBest(claim, p.b.Or(p.b.Eq(at.Term, at.Entry), claim))
 			}
 		}
+	}
+}
+
+// shortOfWrapping bounds a total that could wrap by the most that its turns could add, given what is known of each element.
+func (p *proposer) shortOfWrapping(c vcgen.Change) {
+	b, steppers := p.b, p.steppers(p.loop)
+	gain := b.Sub(p.unwrapped(c.Next), c.Term)
+	if gain == b.Sub(c.Next, c.Term) || len(steppers) == 0 || !steppers[0].step.Abs().Is(1) {
+		return
+	}
+	known := p.c.Bounds.Given()
+	for _, read := range reads(gain) {
+		known.Note(read, p.elementRange(read.Args[0]))
+	}
+	if within := known.Of(gain); within.Finite() && !gain.Contains(c.Term) {
+		turns, gained := b.Scale(steppers[0].step, b.Sub(steppers[0].now, steppers[0].entry)), b.Sub(c.Term, c.Entry)
+		p.propose(b.And(b.Le(b.Scale(within.Lo, turns), gained), b.Le(gained, b.Scale(within.Hi, turns))))
 	}
 }
 

@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 
+	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
@@ -142,7 +143,7 @@ func (k *check) ask(question *prove.Question, part []term) (answer prove.Answer,
 	} else if k.perPart == 1 {
 		// The more claims there are, the less each may take. One that speaks of a witness for each position needs longer chains of instances.
 		const mostShares = 4
-		if k.c.PerQuestion /= min(1+len(k.guessed)/mostShares, mostShares); hasInnerWitness(part[0]) {
+		if k.c.PerQuestion /= min(1+len(k.guessed)/mostShares, mostShares); hasInnerWitness(part[0]) || isPipeline(k.c) {
 			k.c.Effort += 2
 		}
 	}
@@ -150,6 +151,12 @@ func (k *check) ask(question *prove.Question, part []term) (answer prove.Answer,
 		k.answers[bad] = answer
 	}
 	return answer, answer.Refuted()
+}
+
+// isPipeline reports whether an element may have to be traced through several of the library's routines.
+func isPipeline(c *prove.Conditions) bool {
+	const few = 2
+	return len(c.Loops) > few && !slices.ContainsFunc(c.Loops, func(loop *vcgen.Loop) bool { return loop.Func.Role != core.RoleLibrary })
 }
 
 func hasInnerWitness(claim term) bool {

@@ -20,18 +20,18 @@ func (x *executor) position(table, key Leaf) term {
 	return x.searched(table, key)
 }
 
-// The names of the symbols for the two meanings. No program can use them.
-const keySearch, keyWritten = "key search", "key written"
+// keyWritten names the result of a primitive with MeansWritten. No program can use it.
+const keyWritten = "key written"
 
 // IsWrite reports whether t is whether a write has had its effect.
 func IsWrite(t *logic.Term) bool { return t.Op == logic.OpApp && t.Symbol.Name == keyWritten }
 
 // IsSearch reports whether t is the position of a key. Its arguments are the table, and then the leaves of the key.
-func IsSearch(t *logic.Term) bool { return t.Op == logic.OpApp && t.Symbol.Name == keySearch }
+func IsSearch(t *logic.Term) bool { return t.Op == logic.OpApp && t.Symbol.Name == core.SearchName }
 
 // searched names the position of key in table.
 func (x *executor) searched(table, key Leaf) term {
-	return x.held(core.I64, x.resultOf(core.MeansPosition, keySearch, Origin{}, core.I64, []Leaf{table, key}))
+	return x.held(core.I64, x.resultOf(core.MeansPosition, core.SearchName, Origin{}, core.I64, []Leaf{table, key}))
 }
 
 // readBack is the claim that a search finds what the writes to the table have left for its key.
