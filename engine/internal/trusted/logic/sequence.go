@@ -159,7 +159,22 @@ func (b *Builder) At(s, i *Term) *Term {
 	if !s.IsBuilt() {
 		return b.Element(s, i)
 	}
+	// An array that no write has touched is then read as it was before them, whatever is known of its length.
+	if s.isLoadUnlessWritten() {
+		return b.part(partKey{op: OpAt, exact: true, whole: s, which: i}, func() *Term {
+			return b.eachBranch(s, func(side *Term) *Term { return b.At(side, i) })
+		})
+	}
 	return b.either(b.Inside(s, i), func() *Term { return b.Element(s, i) }, func() *Term { return b.Default(s.Sort.Elem) })
+}
+
+// isLoadUnlessWritten reports whether t is a choice whose last resort is what a heap holds.
+func (t *Term) isLoadUnlessWritten() bool {
+	last := t
+	for last.Op == OpIte {
+		last = last.Args[2]
+	}
+	return last != t && last.Op == OpLoad
 }
 
 // Element equals At wherever s has the position i, and is simpler.
