@@ -75,7 +75,7 @@ func (a *analysis) proveQuickly() {
 // proveByFacts tries a function whose only loops are the library's without them, which spares finding their invariants.
 func (a *analysis) proveByFacts(plan vcgen.Plan) {
 	loops := a.first.Loops
-	if !a.hasOpen() || a.cautious || len(loops) == 0 || slices.ContainsFunc(loops, func(loop *vcgen.Loop) bool { return loop.Func.Role != core.RoleLibrary }) {
+	if !a.hasOpen() || a.cautious || len(loops) == 0 || a.first.HasWrittenLoop() {
 		return
 	}
 	plan.Facts = true

@@ -10,9 +10,9 @@ import (
 
 // A map is a sequence of (key, value) entries, and a set a sequence of keys, in
 // the order of insertion and with no two keys equal by ==. So Len is the size, and
-// indexing gives the entries. Only Position is a primitive: its Facts and the
+// indexing gives the entries. The search for a key is a primitive: its Facts and the
 // plain sequence operations around it give the laws, such as get after set.
-// Each write also states that law outright, which saves deriving it over and over.
+// Each write also states that law outright, by the primitive written, which saves deriving it over and over.
 //
 // Those Facts are false of a sequence that repeats a key. A front end must build
 // maps and sets only from the empty one, with the routines here.
@@ -221,50 +221,4 @@ func (l *Library) column(b *core.Builder, name string, field int, m core.Operand
 	return withElements(b, withLength(b, listed, core.OpEq, lengthOf(b, m)), func(i core.Operand) core.Operand {
 		return b.Field(element(b, m, i), field, nowhere)
 	})
-}
-
-// Equal is the core's OpEq at type t.
-func Equal(t *core.Type, x, y value.Value) bool {
-	switch t.Kind { // as most keys are
-	case core.KindInt:
-		return x.N == y.N
-	case core.KindString:
-		return x.Text() == y.Text()
-	}
-	return equalParts(t, x, y)
-}
-
-func equalParts(t *core.Type, x, y value.Value) bool {
-	type pairing struct {
-		t    *core.Type
-		x, y value.Value
-	}
-	pending := append(make([]pairing, 0, 8), pairing{t, x, y})
-	for len(pending) > 0 {
-		p := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		switch xs, ys := p.x.Items(), p.y.Items(); p.t.Kind {
-		case core.KindFloat:
-			if p.x.Float() != p.y.Float() {
-				return false
-			}
-		case core.KindOpaque:
-			if !value.OpaqueEqual(p.x, p.y) {
-				return false
-			}
-		case core.KindArray, core.KindChannel:
-			if p.x.Ref != p.y.Ref {
-				return false
-			}
-		default:
-			tagged := p.t.Kind != core.KindString && p.t.Kind != core.KindSeq && p.t.Kind != core.KindRecord
-			if tagged && p.x.N != p.y.N || p.x.Text() != p.y.Text() || len(xs) != len(ys) {
-				return false
-			}
-			for i := range xs {
-				pending = append(pending, pairing{p.t.Item(p.x, i), xs[i], ys[i]})
-			}
-		}
-	}
-	return true
 }

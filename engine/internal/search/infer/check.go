@@ -3,7 +3,6 @@ package infer
 import (
 	"slices"
 
-	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/search/prove"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/logic"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/vcgen"
@@ -156,7 +155,7 @@ func (k *check) ask(question *prove.Question, part []term) (answer prove.Answer,
 // isPipeline reports whether an element may have to be traced through several of the library's routines.
 func isPipeline(c *prove.Conditions) bool {
 	const few = 2
-	return len(c.Loops) > few && !slices.ContainsFunc(c.Loops, func(loop *vcgen.Loop) bool { return loop.Func.Role != core.RoleLibrary })
+	return len(c.Loops) > few && !c.HasWrittenLoop()
 }
 
 func hasInnerWitness(claim term) bool {

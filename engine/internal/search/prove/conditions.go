@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/proviso-verify/proviso/engine/internal/core"
 	"github.com/proviso-verify/proviso/engine/internal/search/model"
 	"github.com/proviso-verify/proviso/engine/internal/search/theory"
 	"github.com/proviso-verify/proviso/engine/internal/trusted/axiom"
@@ -284,4 +285,9 @@ func (p *Proof) Used() (used Grounds) {
 // Breaks reports whether fact is false in m.
 func Breaks(m *model.Model, fact *vcgen.Fact) bool {
 	return m.Holds(fact.Guard) && !m.Holds(fact.Claim)
+}
+
+// HasWrittenLoop reports whether some loop is the program's own, and not the library's.
+func (c *Conditions) HasWrittenLoop() bool {
+	return slices.ContainsFunc(c.Loops, func(loop *vcgen.Loop) bool { return loop.Func.Role != core.RoleLibrary })
 }
