@@ -28,14 +28,16 @@ func (p *proposer) soFar(k term, indexes, bodies []term) (claims []term) {
 	for _, read := range reads(p.work()...) {
 		indexes = append(indexes, read.Args[1])
 	}
-	for _, index := range filter(indexes, 1, func(index term) bool { _, even := p.sweepOf(index); return even }) {
-		s, _ := p.sweepOf(index)
-		lo, hi := s.behind(p.b)
-		for _, body := range bodies {
-			claims = append(claims, p.over(lo, hi, k, body))
+	for _, index := range indexes {
+		if s, even := p.sweepOf(index); even {
+			lo, hi := s.behind(p.b)
+			for _, body := range bodies {
+				claims = append(claims, p.over(lo, hi, k, body))
+			}
+			return claims
 		}
 	}
-	return claims
+	return nil
 }
 
 // untested proposes, where no small input turns the loop, what its sweeps have done and have left alone.
@@ -58,8 +60,12 @@ func (p *proposer) untested() {
 			p.add(goal)
 		}
 	}
+	var bodies []term
 	for _, f := range p.goalBodies(k) {
-		p.add(p.soFar(k, indexes, f[len(f)-1:])...)
+		bodies = append(bodies, f[len(f)-1])
+	}
+	for _, claim := range p.soFar(k, indexes, bodies) {
+		p.add(claim)
 	}
 }
 

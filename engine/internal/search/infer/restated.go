@@ -60,16 +60,17 @@ func (p *proposer) restateGoals() {
 	limits := slices.Concat(p.numbers[len(p.counters):], quantities(p.c.Generator, p.loop.Context))
 	limits = filter(limits, maxContext, func(t term) bool { return !t.IsArithmetic() })
 	// A counter that steps evenly comes first. With another, such as where something was found, a claim may be true and say nothing.
-	var places [2][]term
+	var even, uneven []term
 	for _, lag := range lags {
 		for _, c := range p.places {
-			group := &places[0]
-			if !p.isStepper(p.loop, c.Term) {
-				group = &places[1]
+			if place := b.Add(c.Term, b.Int(lag)); p.isStepper(p.loop, c.Term) {
+				even = append(even, place)
+			} else {
+				uneven = append(uneven, place)
 			}
-			*group = append(*group, b.Add(c.Term, b.Int(lag)))
 		}
 	}
+	places := slices.Concat(even, uneven)
 	for _, goal := range goals {
 		// The samples may not meet a requires that is narrow.
 		if p.waived[p.loop.OnEntry(b, []term{goal})[0]] {
@@ -87,7 +88,7 @@ func (p *proposer) restateGoals() {
 				calls = append(calls, t)
 			}
 		})
-		for _, place := range slices.Concat(places[0], places[1]) {
+		for _, place := range places {
 			for _, limit := range limits {
 				if claim := b.Substitute([]term{goal}, map[term]term{limit: place})[0]; claim != goal {
 					claims = append(claims, claim)
